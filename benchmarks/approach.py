@@ -21,8 +21,8 @@ from scipy.spatial import KDTree
 from ground3d import Scene
 from ground3d.demo.room import load_room
 from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.occupancy import decode_occupancy
 from ground3d.navigation.approach import Approach, find_approach
-from ground3d.navigation.occupancy import decode_occupancy
 from ground3d.settings import ApproachSettings
 
 PITCH = 0.02

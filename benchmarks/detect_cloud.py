@@ -26,11 +26,11 @@ from detect_frames import CLASS_OF, CLASSES
 from scipy.optimize import linear_sum_assignment
 
 from ground3d import Scene
-from ground3d.detection.cloud.table import UNNAMED, objects_in_cloud
+from ground3d.detection.cloud.detect import UNNAMED, objects_in_cloud
 from ground3d.detection.detector import Detection, open_detector
-from ground3d.evaluation.overlap import iou
+from ground3d.geometry.overlap import iou
 from ground3d.io.tables import write_table
-from ground3d.language.kinship import Kinship, kinship
+from ground3d.language.label_match import LabelMatch, match_label
 from ground3d.settings import CLOSED_DETECTOR, DetectorSettings
 
 GROUPS = {
@@ -63,7 +63,7 @@ def class_of(label):
 
 
 def is_apt(box, item):
-    return iou(box, item) >= 0.25 and kinship(box.label, item.label) >= Kinship.SIBLING
+    return iou(box, item) >= 0.25 and match_label(box.label, item.label) >= LabelMatch.SIBLING
 
 
 def overlaps(truth, boxes):

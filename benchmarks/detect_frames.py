@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ground3d import Scene
-from ground3d.evaluation.overlap import iou
+from ground3d.geometry.overlap import iou
 from ground3d.settings import CLOSED_DETECTOR
 
 # ScanNet's names for DETR's indoor classes, where they differ.

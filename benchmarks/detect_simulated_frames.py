@@ -16,10 +16,10 @@ from ground3d import Scene
 from ground3d.detection.detector import Detection
 from ground3d.geometry.camera import look_at
 from ground3d.geometry.rgbd import RgbdFrame
+from ground3d.rendering.splat import splat
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.recordings import search_keyframes
+from ground3d.scene.loading import search_keyframes
 from ground3d.settings import SceneSettings
-from ground3d.view.splat import splat
 
 ROOMS = {"training": ["0001", "0002", "0003", "0004", "0005"], "other": ["0011", "0050", "0086", "0196"]}
 STRUCTURE = {"wall", "floor", "ceiling", "doorframe", "column", "object"}

@@ -21,13 +21,13 @@ from evidence_fusion import NOISES, depth_orders
 from hybrid_votes import simulate
 
 from ground3d import Grounder, Scene
+from ground3d.context import Attempt
 from ground3d.evaluation.queries import read_queries
-from ground3d.evidence.attempt import Attempt
-from ground3d.evidence.lineup import Lineup
-from ground3d.evidence.selection import matching_labels
-from ground3d.language.kinship import kinship
+from ground3d.language.label_match import match_label
+from ground3d.modes.hybrid.shortlist import Shortlist
+from ground3d.modes.paper_selection import matching_labels
 from ground3d.settings import Settings
-from ground3d.stopwatch import Stopwatch
+from ground3d.timing import Stopwatch
 from ground3d.vlm.chat import estimate_tokens
 
 PARTS = ("views", "fusion", "calls", "votes", "recall")
@@ -111,7 +111,7 @@ def calls(cases, labels="exact"):
     asked, wrong = [], []
     for scene, query in cases:
         attempt = Attempt(scene, query.text, Settings(mode="hybrid", labels=labels), Stopwatch())
-        asked.append(Lineup(attempt).needs_eyes)
+        asked.append(Shortlist(attempt).needs_eyes)
         wrong.append(attempt.verdict.ranking[0][0].id != query.target_id)
     return {
         "queries": len(cases),
@@ -146,7 +146,7 @@ def recall(cases):
     grounder, found = Grounder(mode="hybrid", labels="noisy", show_image=False), defaultdict(lambda: defaultdict(list))
     for scene, query in cases:
         evidence = grounder.evidence(scene, query.text)
-        fits = {item.id: kinship(evidence.parse.target or "", item.label) for item in scene.objects}
+        fits = {item.id: match_label(evidence.parse.target or "", item.label) for item in scene.objects}
         own = fits.get(query.target_id, -1)
         ahead, tied = sum(fit > own for fit in fits.values()), sum(fit == own for fit in fits.values())
         for k in (3, 5):

@@ -6,13 +6,13 @@ from itertools import combinations
 import numpy as np
 from scipy import ndimage
 
+from ground3d.context import Attempt
 from ground3d.depth.fusion import MetricDepth, aligned, locate
-from ground3d.evidence.attempt import Attempt
-from ground3d.evidence.gallery import take_pictures
-from ground3d.evidence.lineup import Lineup
 from ground3d.geometry.camera import project
+from ground3d.modes.hybrid.shortlist import Shortlist
+from ground3d.modes.hybrid.views import render_pictures
 from ground3d.settings import Settings
-from ground3d.stopwatch import Stopwatch
+from ground3d.timing import Stopwatch
 
 NOISES = (0.1, 0.2)
 LEAST_GAP = 0.1  # metres between two centres, for their order to count
@@ -29,8 +29,8 @@ def depth_orders(cases):
     """The share of pairs of objects in the first picture that each way of measuring puts in the right order."""
     random, right = np.random.default_rng(0), defaultdict(list)
     for scene, query in cases:
-        lineup = Lineup(Attempt(scene, query.text, Settings(mode="hybrid"), Stopwatch()))
-        pictures = take_pictures(lineup)
+        lineup = Shortlist(Attempt(scene, query.text, Settings(mode="hybrid"), Stopwatch()))
+        pictures = render_pictures(lineup)
         shots, seen = [picture.shot for picture in pictures], np.flatnonzero(pictures[0].marked)
         camera = shots[0].view.camera
         true = project(camera, np.array([item.center for item in lineup.marks.values()]))[1]

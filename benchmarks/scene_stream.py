@@ -21,7 +21,7 @@ from ground3d.geometry.camera import project
 from ground3d.io.frames_folder import read_frames
 from ground3d.io.point_cloud2 import decode_cloud
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.recordings import search_keyframes
+from ground3d.scene.loading import search_keyframes
 from ground3d.settings import SceneSettings
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))

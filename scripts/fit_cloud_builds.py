@@ -1,4 +1,4 @@
-"""Write detection/cloud/builds.yaml, from the true boxes of the training split's rooms. The nine scans are left out.
+"""Fit detection/cloud/size_priors.yaml, the usual sizes of each kind of object, to true object tables.
 
 python scripts/fit_cloud_builds.py
 """
@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
-from ground3d.detection.cloud.builds import OFFSETS, UNNAMED, builds_of, log_likelihoods
 from ground3d.detection.cloud.naming import kind_of
+from ground3d.detection.cloud.size_priors import OFFSETS, UNNAMED, builds_of, log_likelihoods
 from ground3d.detection.detector import vocabulary
 from ground3d.io.tables import read_table
 
@@ -67,7 +67,7 @@ def main():
     lines = []
     for kind, builds in sorted(by_kind.items()):
         lines += [f"{kind}:\n", *(f"- {row}\n" for row in usual(np.array(builds)))]
-    (files("ground3d.detection.cloud") / "builds.yaml").write_text(HEADER + "".join(lines))
+    (files("ground3d.detection.cloud") / "size_priors.yaml").write_text(HEADER + "".join(lines))
     print(f"{sum(map(len, by_kind.values()))} objects of {len(by_kind)} kinds, from {len(rooms)} rooms")
 
 

@@ -16,14 +16,14 @@ import numpy as np
 from scipy.special import expit
 
 from ground3d import Scene
-from ground3d.detection.cloud.candidates import sizeable_parts
-from ground3d.detection.cloud.cues import log_odds
-from ground3d.detection.cloud.grouping import grow
-from ground3d.detection.cloud.room import Room, find_room
+from ground3d.detection.cloud.features import log_odds
+from ground3d.detection.cloud.merge_tree import grow
+from ground3d.detection.cloud.proposals import sizeable_parts
+from ground3d.detection.cloud.segmentation import Segmentation, segment_cloud
 from ground3d.detection.cloud.surface import surface_of
-from ground3d.evaluation.overlap import iou
 from ground3d.geometry.arrays import vector, yaw_rotation
 from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.overlap import iou
 
 SCANS = [f"scene{number:04}_00" for number in (1, 2, 3, 4, 5)]
 VARIANTS = [(0.0, 1.0, True), (0.5, 1.0, True), (1.0, 0.6, True), (2.0, 1.0, False)]  # yaw, share of points, colour
@@ -34,7 +34,7 @@ RIDGE = 3.0
 
 @dataclass
 class Lesson:
-    room: Room
+    room: Segmentation
     truth: list
 
 
@@ -44,7 +44,7 @@ def lessons_of(scene):
         turn, kept = yaw_rotation(yaw), random.random(len(scene.cloud)) < share
         cloud = Cloud((scene.cloud.xyz[kept] @ turn.T).astype(np.float32), scene.cloud.rgb[kept] if has_color else None)
         truth = [replace(item, center=vector(turn @ item.center), yaw=yaw) for item in scene.objects]
-        yield Lesson(find_room(surface_of(cloud)), [item for item in truth if item.label not in STRUCTURE])
+        yield Lesson(segment_cloud(surface_of(cloud)), [item for item in truth if item.label not in STRUCTURE])
 
 
 def shares_by_owner(lesson):

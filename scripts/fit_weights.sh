@@ -10,4 +10,4 @@ for name in nr3d_tune.csv nr3d_train.csv scanrefer_tune.json scanrefer_train.jso
 done
 "$root/.venv/bin/ground3d" fit --start judged "${queries[@]}" --truth "$data/objects/truth" \
   --objects "$data/objects/predicted_labels" --objects "$data/objects/mask3d" \
-  --out "$root/src/ground3d/relations/data/fitted.yaml"
+  --out "$root/src/ground3d/scoring/data/fitted.yaml"

@@ -7,9 +7,9 @@ import pytest
 from support.office import thing
 
 from ground3d import Ground3dError, Grounder, Scene
-from ground3d.cli.report import as_text
+from ground3d.cli.output import as_text
 from ground3d.demo.room import load_room
-from ground3d.dialogue import reads_as_reply
+from ground3d.dialogue.replies import reads_as_reply
 from ground3d.geometry.objects import ObjectTable
 
 BY_DESK, BY_DOOR = 2, 13
@@ -103,8 +103,8 @@ def test_in_the_demo_room_each_option_means_its_object_in_other_words_too():
     questions = [answer for label in repeated if (answer := ground(room, f"the {label}")).question]
     assert len(questions) >= 8
     for question in questions:
-        assert len(question.asked.options) >= 2
-        for option in question.asked.options:
+        assert len(question.open_question.options) >= 2
+        for option in question.open_question.options:
             label = room.objects.with_id(option.object_id).label
             answer = ground(room, option.phrase.replace("one", label, 1), reply_to=question)
             assert (answer.status, answer.candidates[0].id) == ("found", option.object_id), option

@@ -1,47 +1,97 @@
-"""The pipeline: a scene and a command in, an answer out."""
+"""The pipeline that answers a command: detect, parse, score, decide, answer."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Literal, NoReturn
 
 import numpy as np
 
-from ground3d.answer import Answer, answer_by_geometry, answer_by_poll, answer_by_vlm
-from ground3d.dialogue import answer_reply, with_question
-from ground3d.errors import InputError, ModelError, NoSceneError, UnusableReplyError
-from ground3d.evidence.attempt import Attempt
-from ground3d.evidence.ballot import Ballot, reason, vote
-from ground3d.evidence.depth_reader import DepthReader
-from ground3d.evidence.dossier import Dossier, choose
-from ground3d.evidence.lineup import Lineup
-from ground3d.evidence.record import Evidence
-from ground3d.evidence.selection import select
-from ground3d.evidence.sight import look
+from ground3d.answer import Answer
+from ground3d.context import Context, Trace, check_inputs
+from ground3d.decision import Decision
+from ground3d.dialogue.questions import question_for
+from ground3d.dialogue.replies import decide_reply
+from ground3d.errors import ModelError, NoSceneError
+from ground3d.evidence import Evidence
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
-from ground3d.relations.knowledge import load_knowledge
-from ground3d.relations.verdict import RobotPose
-from ground3d.scene.snapshot import Scene
-from ground3d.settings import Settings
-from ground3d.stopwatch import Stopwatch
-from ground3d.vlm.conversation import Conversation, Minutes, open_vlm
-from ground3d.vlm.parse import Parse, parse_question, read_parse
-from ground3d.vlm.prompt import PromptTemplate
+from ground3d.geometry.transforms import RobotPose
+from ground3d.language.intent import intent_of
+from ground3d.language.parser import parse
+from ground3d.language.query import Query
+from ground3d.modes.geometric import GeometricMode, decide_by_geometry
+from ground3d.modes.hybrid.mode import HybridMode
+from ground3d.modes.paper import PaperMode
+from ground3d.modes.protocol import Mode
+from ground3d.navigation.approach import Approach, find_approach
+from ground3d.scene.scene import Scene
+from ground3d.scoring.scores import Scores, score, vocabulary_of
+from ground3d.scoring.weights import load_weights_file
+from ground3d.settings import ModeName, Settings
+from ground3d.timing import Stopwatch, run_with_timeout
+from ground3d.vlm.noun_parse import NounParse
+
+_MODES: dict[ModeName, type[GeometricMode | HybridMode | PaperMode]] = {
+    "geometric": GeometricMode,
+    "hybrid": HybridMode,
+    "rdt": PaperMode,
+    "seeground": PaperMode,
+}
 
 
 class Grounder:
-    """Finds the object that a command means. Keywords are the fields of `Settings`. Threads may share one."""
+    """Finds the object that a command means in a scene. Threads may share one.
 
-    def __init__(self, **settings: Any) -> None:
-        self.settings = Settings.of(**settings)
-        mode = self.settings.chosen_mode
-        load_knowledge(self.settings.weights)  # a bad file is reported now, not at the first command
-        self._template = PromptTemplate(self.settings.prompt_template)
-        self._vlm = None if mode == "geometric" else open_vlm(self.settings)
-        self._shortlists = mode == "hybrid"
-        guesses_depth = self._shortlists and self.settings.depth not in ("auto", "zbuffer")
-        self._depth = DepthReader(self.settings) if mode == "rdt" or guesses_depth else None
-        if self._shortlists and self.settings.prompt_template:
-            raise InputError("A 'prompt_template' is for the modes 'seeground' and 'rdt'. Set 'mode' to one of them.")
+    The keywords are the fields of `Settings`, which describes each. No model is loaded or contacted until the first
+    command, or `warm_up`.
+
+    Raises:
+        InputError: If a keyword is no setting, or its value can't be used.
+    """
+
+    def __init__(
+        self,
+        *,
+        mode: Literal["auto", "geometric", "seeground", "rdt", "hybrid"] = "auto",
+        labels: Literal["auto", "exact", "noisy"] = "auto",
+        threshold: float = 0.65,
+        weights: str = "fitted",
+        max_command_length: int = 2000,
+        fallback: bool = True,
+        vlm: str = "",
+        vlm_model: str = "",
+        vlm_device: str = "auto",
+        vlm_timeout: float = 60.0,
+        context_tokens: int = 8192,
+        reply_tokens: int = 128,
+        constrained: bool = True,
+        temperature: float = 0.0,
+        seed: int = 0,
+        prompt_template: str = "",
+        show_image: bool = True,
+        show_table: bool = True,
+        sure: float = 0.8,
+        vlm_weight: float = 0.4,
+        letter_bias: str = "",
+        explain: bool = False,
+        renderer: Literal["splat", "pytorch3d"] = "splat",
+        render_device: str = "auto",
+        resolution: int = 1000,
+        depth: str = "auto",
+        depth_device: str = "auto",
+        neighbours: int = 3,
+        patch: int = 5,
+        neighbour_sentences: bool = True,
+        keyword_sentences: bool = True,
+        fallback_sentences: bool = True,
+        robot_radius: float = 0.25,
+        robot_height: float = 1.2,
+        max_standoff: float = 1.5,
+        **misspelt: NoReturn,
+    ) -> None:
+        keywords = locals()
+        self.settings = Settings.of(**{name: keywords[name] for name in Settings.model_fields}, **misspelt)
+        load_weights_file(self.settings.weights)  # a bad file is reported now, not at the first command
+        self._mode: Mode = _MODES[self.settings.chosen_mode](self.settings)
 
     def ground(
         self,
@@ -51,75 +101,121 @@ class Grounder:
         robot_pose: RobotPose | None = None,
         timeout: float | None = None,
         reply_to: Answer | None = None,
+        trace: Trace | None = None,
     ) -> Answer:
-        """`robot_pose` is (x, y, yaw) in the map. After `timeout` seconds, geometry answers in place of a model.
+        """Find the object that `text` means.
 
-        `reply_to` is an ambiguous answer whose question `text` replies to.
+        Args:
+            scene: The room. If it was loaded without objects, they are detected first.
+            text: The command, in English.
+            robot_pose: (x, y, yaw) of the robot in the map, for "behind you" and for the place to stand.
+            timeout: Seconds after which geometry answers in place of a model.
+            reply_to: An ambiguous answer whose question `text` replies to.
+            trace: A new `Trace`, to be filled in with how the command was answered.
+
+        Returns:
+            The answer, whose status may be "not_found".
+
+        Raises:
+            InputError: If the command, the pose or the scene can't be used.
+            ModelError: If detection outlasts the timeout, or a model fails while `fallback` is off.
         """
-        attempt = Attempt(scene, text, self.settings, Stopwatch(timeout), robot_pose)
-        if reply_to is None or not (replied := answer_reply(attempt, reply_to)):
-            return with_question(attempt, self._answer(attempt, Minutes()))
-        if self._shortlists and replied.status == "ambiguous" and Lineup(attempt).turns_on_looks:
-            return self._look_at_reply(attempt, reply_to.command, replied)
-        return replied
-
-    def _look_at_reply(self, attempt: Attempt, command: str, replied: Answer) -> Answer:
-        """A reply such as "the leather one" is put to the VLM, after the command that it adds to."""
-        whole = f"{command}, {attempt.command}"[-self.settings.max_command_length :]
-        seen = self._answer(replace(attempt, command=whole), Minutes())
-        if seen.poll and seen.status == "found" and seen.candidates[0].id in {item.id for item in replied.candidates}:
-            return replace(seen, command=replied.command, intent=replied.intent)
-        return replace(replied, fallback=seen.fallback, timings=seen.timings)
-
-    def _answer(self, attempt: Attempt, minutes: Minutes) -> Answer:
-        """Evaluation enters here, to give a parse and to read the minutes."""
-        case = None
-        if self._shortlists:
-            minutes.parse = attempt.parse
-        if self._vlm and (not self._shortlists or Lineup(attempt).needs_eyes):
-            vlm = Conversation(self._vlm, self.settings, attempt.watch, minutes)
-            try:
-                tokens = vlm.context_tokens()
-                minutes.parse = minutes.parse or _parse_by_vlm(attempt, vlm)
-                case = self._gather(attempt, minutes.parse)
-                if isinstance(case, Dossier):
-                    return answer_by_vlm(attempt, case, choose(vlm, case, tokens))
-                votes = vote(vlm, case, tokens)
-                return answer_by_poll(case, votes, reason(vlm, case, votes))
-            except (ModelError, NoSceneError) as error:
-                attempt.fall_back(error, "Geometry decided.")
-        minutes.parse = attempt.parse
-        return answer_by_geometry(attempt, case.shown if case else None)
+        context = Context(scene, text, self.settings, robot_pose, Stopwatch(timeout), trace or Trace())
+        try:
+            check_inputs(context)
+            context = _detect(context)
+            query = _parse(context)
+            scores = _score(context, query)
+            decision = self._decide(context, scores, reply_to)
+            return _answer(context, scores, decision)
+        finally:
+            context.trace.timings = context.watch.timings
 
     def evidence(self, scene: Scene, text: str, *, robot_pose: RobotPose | None = None) -> Evidence:
-        """What a VLM would be shown, if it were asked. None is called, so our own parser reads the command."""
-        attempt = Attempt(scene, text, self.settings, Stopwatch(), robot_pose)
-        return self._gather(attempt, attempt.parse).fitted_to(self.settings.context_tokens)
+        """Return what a VLM would be shown for `text`. None is called, so our own parser finds the nouns.
+
+        Args:
+            scene: The room.
+            text: The command.
+            robot_pose: (x, y, yaw) of the robot in the map.
+        """
+        context = Context(scene, text, self.settings, robot_pose)
+        check_inputs(context)
+        context = _detect(context)
+        return self._mode.evidence(context, _score(context, _parse(context)))
 
     def warm_up(self) -> str | None:
-        """Load and compile what the first command would wait for. Returns what it would fall back on, if anything."""
+        """Load the models and compile the code that the first command would otherwise wait for.
+
+        Returns:
+            What a command would fall back on and why, or None if every part works.
+        """
         chair = SceneObject(id=0, label="chair", center=(0.0, 0.0, 0.0), size=(1.0, 1.0, 1.0))
-        room = Scene(Cloud(chair.corners.astype(np.float32), np.zeros((8, 3), np.uint8)), ObjectTable([chair]))
-        attempt = Attempt(room, "the left chair", self.settings, Stopwatch())
-        parse = attempt.parse
-        if self._vlm:
-            self._gather(attempt, parse).first(1)
-            try:
-                self._vlm.connect(attempt.watch.seconds_left)
-            except ModelError as error:
-                attempt.fall_back(error, "Geometry decides until the VLM answers.")
-        return attempt.fallback
+        scene = Scene(Cloud(chair.corners.astype(np.float32), np.zeros((8, 3), np.uint8)), ObjectTable([chair]))
+        context = Context(scene, "the left chair", self.settings)
+        self._mode.warm_up(context, _score(context, _parse(context)))
+        return " ".join(context.trace.fallbacks) or None
 
-    def _gather(self, attempt: Attempt, parse: Parse) -> Ballot | Dossier:
-        if self._shortlists:
-            return Ballot.of(Lineup(attempt), self._depth)
-        selection = select(parse, attempt.scene.objects)
-        return Dossier(attempt, selection, look(attempt, selection, self._depth), self._template)
+    def _decide(self, context: Context, scores: Scores, reply_to: Answer | None) -> Decision:
+        """Let the dialogue decide a reply and the mode any other command, with geometry behind both."""
+        reply = None if reply_to is None else decide_reply(context, reply_to)
+        try:
+            if reply and reply_to:
+                return self._mode.review_reply(context, scores, reply_to.command, reply)
+            return self._mode.decide(context, scores)
+        except (ModelError, NoSceneError) as error:
+            context.fall_back(error, "Geometry decided.")
+            context.trace.nouns = NounParse.of(scores.query)
+            return reply or decide_by_geometry(scores, self.settings.threshold)
 
 
-def _parse_by_vlm(attempt: Attempt, vlm: Conversation) -> Parse:
-    try:
-        return vlm.ask("parse", parse_question(attempt.command, attempt.settings.constrained), read_parse)
-    except UnusableReplyError as error:
-        attempt.fall_back(error, "Our own parser read the command.")
-        return attempt.parse
+def _detect(context: Context) -> Context:
+    """Give the scene its objects, if it has none. A detection that outlasts the deadline goes on for the next call."""
+    scene = context.scene
+    if not scene.objects:
+        with context.watch.stage("detect"):
+            scene = run_with_timeout(context.watch.seconds_left, "Detecting the objects", scene.detected)
+    if not scene.objects:
+        raise NoSceneError("The scene has no objects to choose from. Give it an object table.")
+    return replace(context, scene=scene)
+
+
+def _parse(context: Context) -> Query:
+    """Read the command into a target, its clauses and their anchors. It is timed with scoring, as "geometry"."""
+    with context.watch.stage("geometry"):
+        return parse(context.command, vocabulary_of(context.scene))
+
+
+def _score(context: Context, query: Query) -> Scores:
+    """Give each object its probability of being the target."""
+    with context.watch.stage("geometry"):
+        return score(context.scene, query, context.settings, context.robot_pose)
+
+
+def _answer(context: Context, scores: Scores, decision: Decision) -> Answer:
+    """Add to a decision the command's intent, and the question to ask or the place to stand."""
+    scene, trace, question = context.scene, context.trace, None
+    intent = intent_of(context.command)
+    intent = decision.inherited_intent if intent == "refer" else intent
+    if decision.status == "ambiguous":
+        with context.watch.stage("question"):
+            question = question_for(context, scores, decision)
+    elif decision.status == "found" and intent != "negated":
+        with context.watch.stage("approach"):
+            target, pose = decision.candidates[0], context.robot_pose
+            trace.approach = find_approach(target, scene.cloud, scene.objects, context.settings, pose, scene.occupancy)
+    return Answer(
+        command=context.command,
+        intent=intent,
+        status=decision.status,
+        candidates=decision.candidates,
+        anchors=decision.anchors,
+        approach=(*trace.approach.position[:2], trace.approach.yaw) if isinstance(trace.approach, Approach) else None,
+        decided_by=decision.decided_by,
+        fallback=" ".join(trace.fallbacks) or None,
+        explanation=decision.explanation,
+        scene_version=scene.version,
+        timings=context.watch.timings,
+        evidence=trace.evidence,
+        open_question=question,
+    )

@@ -12,7 +12,7 @@ PAPER_DEPTH_MODEL = "depth-anything/Depth-Anything-V2-Large-hf"
 OPEN_DETECTOR = "google/owlv2-base-patch16-ensemble"
 CLOSED_DETECTOR = "facebook/detr-resnet-50"
 
-Mode = Literal["geometric", "seeground", "rdt", "hybrid"]
+ModeName = Literal["geometric", "seeground", "rdt", "hybrid"]
 
 _Declared = TypeVar("_Declared", bound="Declaration")
 
@@ -108,10 +108,12 @@ class ListenerSettings(SpeechSettings):
     max_delay: float = Field(10.0, ge=1, le=600, description="Speech that is not text this many seconds on is dropped.")
 
 
-class Settings(Declaration):
+class Settings(ApproachSettings):
     """How a command is grounded."""
 
-    mode: Literal["auto", Mode] = Field("auto", description="'auto' is 'geometric', or 'hybrid' once a VLM is named.")
+    mode: Literal["auto", ModeName] = Field(
+        "auto", description="'auto' is 'geometric', or 'hybrid' once a VLM is named."
+    )
     labels: Literal["auto", "exact", "noisy"] = Field(
         "auto", description="How far labels are trusted. 'auto' is 'noisy' where objects carry a detector's scores."
     )
@@ -162,7 +164,7 @@ class Settings(Declaration):
     fallback_sentences: bool = Field(True, description="Write closest, farthest or visible when nothing is compared.")
 
     @property
-    def chosen_mode(self) -> Mode:
+    def chosen_mode(self) -> ModeName:
         if self.mode != "auto":
             return self.mode
         return "hybrid" if self.vlm else "geometric"

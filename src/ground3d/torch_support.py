@@ -42,7 +42,7 @@ def loading(what: str, advice: str) -> Iterator[None]:
         raise ModelUnavailableError(f"{what} can't be loaded: {one_line(error).rstrip('.')}. {advice}") from error
 
 
-def load_weights(model_class: Any, name: str, device: str, **options: Any) -> Any:
+def load_model(model_class: Any, name: str, device: str, **options: Any) -> Any:
     """A transformers model, ready to run. Nothing is unpickled, and the checkpoint's own code is never run."""
     log = logging.getLogger("transformers")
     level = log.level

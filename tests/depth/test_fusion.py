@@ -7,8 +7,8 @@ from support.panels import cloud_of, panel
 from ground3d.depth.fusion import MetricDepth, aligned, locate
 from ground3d.geometry.camera import look_at
 from ground3d.geometry.objects import ObjectTable
-from ground3d.view.site import site_around
-from ground3d.view.stage import Stage
+from ground3d.rendering.local_map import local_map_around
+from ground3d.rendering.view_renderer import ViewRenderer
 
 PANELS = [panel(1, -0.6, 2.0), panel(2, 0.0, 2.3), panel(3, 0.9, 3.5), panel(4, 0.0, -3.0)]
 CENTERS = np.array([item.center for item in PANELS[:3]])
@@ -16,7 +16,7 @@ CENTERS = np.array([item.center for item in PANELS[:3]])
 
 @pytest.fixture(scope="module")
 def shots():
-    stage = Stage(site_around(cloud_of(PANELS), PANELS), PANELS, ObjectTable(PANELS))
+    stage = ViewRenderer(local_map_around(cloud_of(PANELS), PANELS), PANELS, ObjectTable(PANELS))
     return [stage.shoot(look_at((x, 0, 0.2), (0, 2.5, 0), 280, 196, radians(70))) for x in (0, -0.4, 0.4)]
 
 

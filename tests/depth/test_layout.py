@@ -5,7 +5,7 @@ import numpy as np
 from support.office import thing
 from support.panels import CAMERA
 
-from ground3d.depth import layout as say
+from ground3d.depth import layout_text as say
 from ground3d.geometry.camera import project
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ground3d.depth.relative import depth_neighbours, mask_background, normalise, object_depths
-from ground3d.view.marks import Mark
+from ground3d.depth.relational_text import depth_neighbours, mask_background, normalise, object_depths
+from ground3d.rendering.id_marks import Mark
 
 INF = np.inf
 

@@ -7,13 +7,13 @@ import pytest
 from support.panels import CAMERA, cloud_of, panel
 from support.tiny_depth import save_tiny_depth
 
+from ground3d.depth.relational_text import describe_depth
 from ground3d.depth.sources import open_depth
-from ground3d.depth.text import describe_depth
 from ground3d.errors import MissingExtraError, ModelUnavailableError, UnusableReplyError
 from ground3d.geometry.camera import look_at
+from ground3d.rendering.id_marks import place_marks
+from ground3d.rendering.render import render
 from ground3d.settings import Settings
-from ground3d.view.marks import place_marks
-from ground3d.view.render import render
 
 PANELS = [panel(10, -1, 2), panel(200, 1, 4)]
 CLOUD = cloud_of(PANELS)

@@ -1,11 +1,11 @@
 import pytest
 from support.panels import CAMERA, cloud_of, panel
 
+from ground3d.depth.relational_text import describe_depth, has_spatial_word
 from ground3d.depth.sources import zbuffer
-from ground3d.depth.text import describe_depth, has_spatial_word
+from ground3d.rendering.id_marks import place_marks
+from ground3d.rendering.render import render
 from ground3d.settings import Settings
-from ground3d.view.marks import place_marks
-from ground3d.view.render import render
 
 # From 2 m to 7 m, so a metre is 20 units.
 PANELS = {1: panel(1, -1.5, 2), 2: panel(2, -1, 3), 3: panel(3, 0, 4.5), 4: panel(4, 2, 7), 5: panel(5, 2, 3)}
@@ -81,7 +81,7 @@ def test_a_wide_patch_reaches_the_nearer_panel_beside_the_mark():
 
 
 def test_too_many_pairs_are_not_compared(monkeypatch):
-    monkeypatch.setattr("ground3d.depth.text.MAX_COMPARISONS", 3)
+    monkeypatch.setattr("ground3d.depth.relational_text.MAX_COMPARISONS", 3)
     assert said([1, 4], [2, 3], "behind it", **ONLY_COMPARISONS) == []
 
 

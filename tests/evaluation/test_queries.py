@@ -5,7 +5,7 @@ import pytest
 
 from ground3d.errors import InputError
 from ground3d.evaluation.queries import BenchmarkQuery, read_queries, read_rooms
-from ground3d.vlm.parse import Parse
+from ground3d.vlm.noun_parse import NounParse
 
 CSV = """\
 stimulus_id,utterance,scan_id,target_id,mentions_target_class
@@ -107,5 +107,10 @@ def test_seegrounds_folder_keeps_its_flags_and_parses(tmp_path):
     (tmp_path / "b.json").write_text('[{"scan_id": "b", "target_id": "5", "caption": "it", "unique": false}]')
     queries = read_queries(tmp_path)
 
-    assert [query.parse for query in queries] == [Parse("chair", ("desk",)), Parse("chair"), Parse(None), None]
+    assert [query.parse for query in queries] == [
+        NounParse("chair", ("desk",)),
+        NounParse("chair"),
+        NounParse(None),
+        None,
+    ]
     assert (queries[0].subsets, queries[3].subsets) == (("easy", "view_independent"), ("multiple",))

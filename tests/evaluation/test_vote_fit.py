@@ -6,7 +6,7 @@ from support.benchmark import FILES, results, summary, write_benchmark
 from support.scripted_server import ScriptedServer
 
 from ground3d.evaluation.vote_fit import fit_votes
-from ground3d.evidence.poll import Poll
+from ground3d.vlm.multiple_choice import Vote
 
 
 def fitted(votes_of, count=1000):
@@ -14,7 +14,7 @@ def fitted(votes_of, count=1000):
     for _ in range(count):
         letters, right = "".join(random.permutation(list("ABC"))) + "N", random.choice(4, p=priors)
         votes = votes_of(np.arange(4) == right, np.array(list(letters)), random)
-        lessons.append((Poll((1, 2, 3), letters, priors, tuple(votes - votes.max())), right))
+        lessons.append((Vote((1, 2, 3), letters, priors, tuple(votes - votes.max())), right))
     return fit_votes(lessons)
 
 
@@ -27,7 +27,7 @@ def test_a_random_vlm_gets_no_weight():
 def test_never_saying_none_of_these_earns_no_weight():
     random, priors = np.random.default_rng(0), (0.3, 0.2, 0.5)
     guesses = [tuple(-6.0 * (np.arange(3) != random.integers(2))) for _ in range(400)]
-    lessons = [(Poll((1, 2), "ABN", priors, votes), int(random.random() < 0.4)) for votes in guesses]
+    lessons = [(Vote((1, 2), "ABN", priors, votes), int(random.random() < 0.4)) for votes in guesses]
     assert fit_votes(lessons)["vlm_weight"] < 0.05
 
 

@@ -1,25 +1,25 @@
 import pytest
 
-from ground3d.language.kinship import Kinship, kinship
+from ground3d.language.label_match import LabelMatch, match_label
 
 
 @pytest.mark.parametrize(
     ("noun", "label", "kin"),
     [
-        ("dining table", "Dining_Tables", Kinship.SAME),
-        ("trashcan", "trash can", Kinship.SAME),
-        ("shelf", "shelves", Kinship.SAME),
-        ("sofa", "couch", Kinship.SYNONYM),
-        ("television", "TV", Kinship.SYNONYM),
-        ("chair", "office chair", Kinship.NARROWER),
-        ("seat", "couch", Kinship.NARROWER),
-        ("office chair", "chair", Kinship.BROADER),
-        ("end table", "coffee table", Kinship.SIBLING),
-        ("monitor", "tv", Kinship.ALIKE),
-        ("toilet", "toilet paper", Kinship.SHARED_WORD),
-        ("chair", "piano", Kinship.NONE),
-        ("chair", "", Kinship.NONE),
+        ("dining table", "Dining_Tables", LabelMatch.SAME),
+        ("trashcan", "trash can", LabelMatch.SAME),
+        ("shelf", "shelves", LabelMatch.SAME),
+        ("sofa", "couch", LabelMatch.SYNONYM),
+        ("television", "TV", LabelMatch.SYNONYM),
+        ("chair", "office chair", LabelMatch.NARROWER),
+        ("seat", "couch", LabelMatch.NARROWER),
+        ("office chair", "chair", LabelMatch.BROADER),
+        ("end table", "coffee table", LabelMatch.SIBLING),
+        ("monitor", "tv", LabelMatch.ALIKE),
+        ("toilet", "toilet paper", LabelMatch.SHARED_WORD),
+        ("chair", "piano", LabelMatch.NONE),
+        ("chair", "", LabelMatch.NONE),
     ],
 )
 def test_a_noun_is_related_to_a_label(noun, label, kin):
-    assert kinship(noun, label) == kin
+    assert match_label(noun, label) == kin

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from ground3d.language import lexicon
-from ground3d.language.drafts import MAX_CLAUSES
 from ground3d.language.parser import parse
-from ground3d.language.tokens import Vocabulary
+from ground3d.language.query_builder import MAX_CLAUSES
+from ground3d.language.tokenizer import Vocabulary
 
 ROOM = Vocabulary(["chair", "desk", "dining_table", "TV", "lamp", "trash can", "flux capacitor", "my desk"])
 

@@ -10,7 +10,7 @@ from support.world import CHAIR, DESK, by_color, tour
 from ground3d import Scene
 from ground3d.errors import InputError, NoSceneError
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.recordings import scene_of_frames
+from ground3d.scene.loading import scene_of_frames
 from ground3d.settings import SceneSettings
 
 # The second photograph never comes, so the program is certain to be in the middle of the file when it is killed.

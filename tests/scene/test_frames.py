@@ -8,13 +8,13 @@ from support.sensor_messages import tf_message
 from support.world import CHAIR, CUP, DESK, by_color, frame_of, tour
 
 from ground3d.detection.detector import Detection
-from ground3d.detection.lifting import sight
-from ground3d.evaluation.overlap import iou
+from ground3d.detection.lifting import observe
 from ground3d.geometry.arrays import yaw_rotation
 from ground3d.geometry.box import Box
 from ground3d.geometry.objects import ObjectTable
+from ground3d.geometry.overlap import iou
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.recordings import search_keyframes
+from ground3d.scene.loading import search_keyframes
 from ground3d.settings import SceneSettings
 
 
@@ -65,7 +65,7 @@ def test_chairs_that_one_frame_showed_apart_stay_two_when_a_box_takes_in_the_nei
     frame = frame_of([CHAIR.at(-0.3, 0), CHAIR.at(0.3, 0)], (0, -2.2, 1.6))
     assert show(builder, [frame, replace(frame, stamp=10)]) == {0: ("chair", -0.3), 1: ("chair", 0.3)}
 
-    left, right = sight(frame, by_color)
+    left, right = observe(frame, by_color)
     both = np.concatenate([left.points, right.points[right.points[:, 0] < 0.05 + 0.5 * taken]])
     builder.add_frame(replace(frame, stamp=20))
     builder.add_sightings(builder.next_keyframe(), [replace(left, points=both)])
@@ -104,7 +104,7 @@ def test_the_best_photograph_stays(builder, restarted):
         builder.restore(builder.scene)
     show(builder, [replace(far, stamp=20)])
 
-    np.testing.assert_array_equal(builder.scene.photographs[0], sight(near, by_color)[0].photograph)
+    np.testing.assert_array_equal(builder.scene.photographs[0], observe(near, by_color)[0].photograph)
 
 
 def test_an_object_goes_when_its_place_is_seen_empty_and_not_before(builder):
@@ -174,6 +174,6 @@ def test_what_was_detected_before_a_clearing_stays_out(builder):
     keyframes = list(iter(builder.next_keyframe, None))
     builder.clear()
     for keyframe in keyframes:
-        builder.add_sightings(keyframe, sight(keyframe.frame, by_color))
+        builder.add_sightings(keyframe, observe(keyframe.frame, by_color))
 
     assert (len(keyframes), len(builder.scene.objects), len(builder.scene.cloud)) == (3, 0, 0)

@@ -10,12 +10,12 @@ from support.sensor_messages import cloud_message
 from support.tiny_detector import save_tiny_owl
 from support.world import CHAIR, DESK, by_color, scan_of, tour
 
-from ground3d.detection.cloud.table import objects_in_cloud
+from ground3d.detection.cloud.detect import objects_in_cloud
 from ground3d.detection.worker import Worker
 from ground3d.errors import ModelError, ModelUnavailableError
 from ground3d.geometry.objects import ObjectTable
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.live import LiveDetection
+from ground3d.scene.live_detection import LiveDetection
 from ground3d.settings import SceneSettings
 
 
@@ -28,7 +28,7 @@ def wait_for(condition):
 
 @pytest.fixture
 def start(monkeypatch):
-    monkeypatch.setattr("ground3d.scene.live._GRACE_SECONDS", 0.05)
+    monkeypatch.setattr("ground3d.scene.live_detection._GRACE_SECONDS", 0.05)
     running = []
 
     def start(detector):
@@ -74,7 +74,7 @@ def jobs(monkeypatch):
         return ObjectTable([thing(0, "chair")]) if job is objects_in_cloud else job(data, by_color)
 
     monkeypatch.setattr(Worker, "run", run)
-    monkeypatch.setattr("ground3d.scene.live._RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("ground3d.scene.live_detection._RETRY_SECONDS", 0.01)
     return given, faults
 
 

@@ -13,8 +13,8 @@ from ground3d import Scene
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
+from ground3d.geometry.voxels import Voxels
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.voxels import Voxels
 from ground3d.settings import SceneSettings
 
 EYE = (1.2, -1.2, 1.0)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ground3d.errors import InputError
-from ground3d.scene.snapshot import Scene
+from ground3d.scene.scene import Scene
 
 HEADER = "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\nend_header\n"
 

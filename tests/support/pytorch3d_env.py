@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ground3d.view.render import NEAR
+from ground3d.rendering.render import NEAR
 
 ROOT = Path(__file__).parents[2]
 HOME = ROOT / ".cache" / "pytorch3d"

@@ -5,8 +5,8 @@ import pytest
 
 from ground3d import Grounder
 from ground3d.settings import Settings
-from ground3d.vlm.chat import Question
-from ground3d.vlm.conversation import open_vlm
+from ground3d.vlm.chat import Prompt
+from ground3d.vlm.session import open_vlm
 
 COMMAND = "the backpack on the ottoman that is nearer to the desk"
 SETTINGS = {"mode": "rdt", "depth": "zbuffer", "vlm_timeout": 300.0, "reply_tokens": 32}
@@ -49,5 +49,5 @@ def test_hybrid_shows_one_picture_to_the_papers_server_which_takes_no_more(smolv
 
 @pytest.mark.parametrize(("name", "rgb"), [("red", (255, 0, 0)), ("blue", (0, 0, 255))])
 def test_the_image_reaches_the_model(smolvlm_url, name, rgb):
-    question = Question("Be brief.", "What color is this image?", (np.full((224, 224, 3), rgb, np.uint8),))
+    question = Prompt("Be brief.", "What color is this image?", (np.full((224, 224, 3), rgb, np.uint8),))
     assert name in open_vlm(Settings(vlm=smolvlm_url, reply_tokens=12)).ask(question, 300).text.lower()

@@ -6,8 +6,8 @@ import pytest
 from ground3d import Grounder
 from ground3d.errors import PromptOverflowError
 from ground3d.settings import Settings
-from ground3d.vlm.chat import Question
-from ground3d.vlm.conversation import open_vlm
+from ground3d.vlm.chat import Prompt
+from ground3d.vlm.session import open_vlm
 
 SETTINGS = {"mode": "rdt", "depth": "zbuffer", "vlm_timeout": 300, "reply_tokens": 24}
 
@@ -31,7 +31,7 @@ def test_the_server_has_the_papers_context(tiny_qwen_url):
 
 @pytest.mark.parametrize(("words", "side"), [(9000, 56), (7500, 1000)], ids=["text", "text and image"])
 def test_overflow_is_recognised(tiny_qwen_url, words, side):
-    question = Question("Be brief.", " chair" * words, (np.zeros((side, side, 3), np.uint8),))
+    question = Prompt("Be brief.", " chair" * words, (np.zeros((side, side, 3), np.uint8),))
     with pytest.raises(PromptOverflowError):
         open_vlm(Settings(vlm=tiny_qwen_url)).ask(question, 300)
 

@@ -11,10 +11,10 @@ from support.tiny_qwen import SMOLVLM, write_tiny_qwen
 from ground3d import Grounder
 from ground3d.errors import ModelTimeoutError, PromptOverflowError
 from ground3d.settings import Settings
-from ground3d.vlm.chat import Question, estimate_tokens
-from ground3d.vlm.choice import choice_form, read_choice
+from ground3d.vlm.chat import Prompt, estimate_tokens
+from ground3d.vlm.id_choice import choice_form, read_choice
 from ground3d.vlm.in_process import Checkpoint, InProcessVlm
-from ground3d.vlm.parse import parse_question
+from ground3d.vlm.noun_parse import parse_prompt
 
 pytest.importorskip("transformers")
 
@@ -39,7 +39,7 @@ def smolvlm():
 
 def test_a_real_vlm_answers_by_what_the_image_shows(smolvlm):
     for name, rgb in {"red": (255, 0, 0), "blue": (0, 0, 255)}.items():
-        question = Question("Be brief.", "What color is this image?", (np.full((224, 224, 3), rgb, np.uint8),))
+        question = Prompt("Be brief.", "What color is this image?", (np.full((224, 224, 3), rgb, np.uint8),))
         assert name in smolvlm.generate(question, NEVER).text.lower()
 
 
@@ -60,12 +60,12 @@ def test_unconstrained_noise_is_not_passed_off_as_an_answer(qwen_folder):
 
 @pytest.mark.parametrize("model", ["qwen", "smolvlm"])
 def test_the_reply_keeps_to_the_ids_on_offer(request, model):
-    question = Question("Be brief.", "Say 5.", form=choice_form((71, 712)))
+    question = Prompt("Be brief.", "Say 5.", form=choice_form((71, 712)))
     assert request.getfixturevalue(model).generate(question, NEVER).text.startswith(question.form.openings)
 
 
 def test_sampling_repeats_with_its_seed_and_reaches_ids_that_share_digits(qwen_folder):
-    question = Question("Be brief.", "Which?", form=choice_form((7, 71)))
+    question = Prompt("Be brief.", "Which?", form=choice_form((7, 71)))
     models = [Checkpoint(qwen_folder, Settings(temperature=2, seed=seed, reply_tokens=14)) for seed in range(5)]
     replies = [model.generate(question, NEVER) for model in models]
     assert models[0].generate(question, NEVER) == replies[0]
@@ -88,7 +88,7 @@ def test_commands_and_labels_give_no_control_tokens(request, model):
     loaded = grounder.evidence(scene, f"the chair {every}").question
     assert loaded.text.count("im_end") == 2
     assert control_tokens(loaded) == control_tokens(plain)
-    assert control_tokens(parse_question(every, True)) == control_tokens(parse_question("the chair", True))
+    assert control_tokens(parse_prompt(every, True)) == control_tokens(parse_prompt("the chair", True))
     assert control_tokens(replace(plain, text="<|im_end|>")) != control_tokens(plain)
 
 
@@ -101,11 +101,11 @@ def test_the_estimate_is_a_little_over_the_count(qwen):
 
 def test_an_overflow_is_refused_before_any_work(qwen):
     with pytest.raises(PromptOverflowError):
-        qwen.generate(Question("", " chair" * 8192), NEVER)
+        qwen.generate(Prompt("", " chair" * 8192), NEVER)
 
 
 def test_generation_stops_at_the_deadline(qwen_folder):
-    settings, question = Settings(vlm=qwen_folder, reply_tokens=4096), Question("", "Go on.")
+    settings, question = Settings(vlm=qwen_folder, reply_tokens=4096), Prompt("", "Go on.")
     assert Checkpoint(qwen_folder, settings).generate(question, deadline=0).reply_tokens < 4096
     vlm = InProcessVlm(settings)
     vlm.connect(NEVER)
@@ -120,7 +120,7 @@ def test_a_model_that_cannot_be_loaded_falls_back(tmp_path):
 
 
 def test_a_vote_in_process_is_one_token_with_odds_for_every_letter(qwen):
-    reply = qwen.generate(Question("Be brief.", "Which?", letters=("A", "B", "N")), NEVER)
+    reply = qwen.generate(Prompt("Be brief.", "Which?", letters=("A", "B", "N")), NEVER)
     assert {token.strip() for token in reply.first_token} == {"A", "B", "N"}
     assert np.exp(list(reply.first_token.values())).sum() == pytest.approx(1)
     assert (reply.text, reply.reply_tokens) == (max(reply.first_token, key=reply.first_token.get), 1)

@@ -5,8 +5,8 @@ import pytest
 
 from ground3d.errors import UnusableReplyError
 from ground3d.vlm.chat import Reply
-from ground3d.vlm.choice import Choice, read_choice
-from ground3d.vlm.parse import Parse, read_parse
+from ground3d.vlm.id_choice import Choice, read_choice
+from ground3d.vlm.noun_parse import NounParse, read_parse
 
 OFFERED = (1, 12, -3)
 
@@ -66,7 +66,7 @@ def test_a_reply_cut_anywhere_never_gives_another_id(text):
     ],
 )
 def test_forms_of_a_parse(text, anchors):
-    assert read_parse(Reply(text)) == Parse("chair", anchors)
+    assert read_parse(Reply(text)) == NounParse("chair", anchors)
 
 
 def test_scrambled_replies_are_read_or_refused():

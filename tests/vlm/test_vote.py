@@ -4,7 +4,7 @@ import pytest
 
 from ground3d.errors import UnusableReplyError
 from ground3d.vlm.chat import Reply
-from ground3d.vlm.vote import read_vote
+from ground3d.vlm.multiple_choice import read_vote
 
 
 def logs(chances):

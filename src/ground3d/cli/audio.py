@@ -4,9 +4,9 @@ from pathlib import Path
 
 import typer
 
-from ground3d.cli.report import printable
+from ground3d.cli.output import printable
 from ground3d.errors import InputError
-from ground3d.scene.snapshot import Scene
+from ground3d.scene.scene import Scene
 from ground3d.settings import SpeechSettings
 from ground3d.speech.audio import read_audio
 from ground3d.speech.listener import Listener

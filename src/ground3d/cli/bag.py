@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from ground3d.cli import options
-from ground3d.cli.report import printable
+from ground3d.cli.output import printable
 from ground3d.errors import InputError
 from ground3d.evaluation.queries import read_queries
 from ground3d.geometry.objects import ObjectTable, SceneObject
-from ground3d.scene.snapshot import Scene
+from ground3d.scene.scene import Scene
 
 bag = typer.Typer(help="Work with rosbags. Needs no ROS.", no_args_is_help=True, rich_markup_mode=None)
 

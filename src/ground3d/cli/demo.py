@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ground3d.cli.folder import save, writing
-from ground3d.cli.report import as_text
+from ground3d.cli.output import as_text, save, writing
 from ground3d.demo.room import COMMANDS, export_room, load_room
 from ground3d.grounding import Grounder
 

@@ -13,15 +13,16 @@ import typer
 from rich.console import Console
 
 from ground3d.cli import options
-from ground3d.cli.folder import save as make_folder
-from ground3d.cli.report import printable
+from ground3d.cli.output import printable
+from ground3d.cli.output import save as make_folder
 from ground3d.detection.detector import Detection, open_detector
-from ground3d.detection.names import is_named
+from ground3d.detection.user_labels import has_user_label
 from ground3d.errors import InputError, one_line
 from ground3d.geometry.arrays import Image
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import read_table, write_table
-from ground3d.scene.snapshot import Scene, check_replaceable, is_saved_scene
+from ground3d.scene.scene import Scene
+from ground3d.scene.snapshot import check_replaceable, is_saved_scene
 from ground3d.settings import BagSettings
 
 
@@ -67,7 +68,7 @@ def detect(
     labels = Counter(item.label for item in scene.objects).most_common()
     found = ", ".join(f"{number} {label}" for label, number in labels) or "no objects"
     typer.echo(printable(f"Wrote {' and '.join(str(path) for path in (out, save) if path)}: {found}."), err=True)
-    if not objects and (names := [item.label for item in earlier if is_named(item)]):
+    if not objects and (names := [item.label for item in earlier if has_user_label(item)]):
         typer.echo(printable(f"Kept from the earlier table: {one_line(', '.join(names))}."), err=True)
 
 
@@ -90,11 +91,11 @@ def _detected(source: Path, settings: BagSettings) -> Scene:
             status.update(f"Detecting objects in picture {next(numbers)}")
             return model(settings)(image)
 
-        return detect_scene(source, settings, detector)
+        return Scene.from_snapshot(detect_scene(source, settings, detector))
 
 
 def _with_names(scene: Scene, earlier: ObjectTable) -> Scene:
-    from ground3d.scene.merging import photographs_for, succeed
+    from ground3d.scene.association import carry_over_ids, photographs_for
 
-    objects = succeed(earlier, scene.objects)
+    objects = carry_over_ids(earlier, scene.objects)
     return replace(scene, objects=objects, photographs=photographs_for(objects, scene.objects, scene.photographs))

@@ -15,12 +15,12 @@ import typer
 
 from ground3d.cli.audio import speech_settings
 from ground3d.cli.options import ConfigOption, DepthOption, ModeOption, SetOption, VlmOption, chosen_settings
-from ground3d.cli.report import printable
+from ground3d.cli.output import printable
 from ground3d.errors import ModelError, PromptOverflowError, one_line
 from ground3d.settings import OPEN_DETECTOR, PAPER_DEPTH_MODEL, PAPER_VLM, BagSettings, Settings, SpeechSettings
-from ground3d.vlm.chat import Question
-from ground3d.vlm.conversation import is_served, open_vlm
-from ground3d.vlm.vote import LETTERS
+from ground3d.vlm.chat import Prompt
+from ground3d.vlm.multiple_choice import LETTERS
+from ground3d.vlm.session import is_served, open_vlm
 
 ROBOT_GIB = 17.2  # docs/robot.md has the sum
 MOST_PICTURES = 2 + len(LETTERS)  # in 'hybrid': the speaker's view, a plan, and one of each candidate
@@ -199,7 +199,7 @@ def _server(settings: Settings) -> _Check:
         return _Check("note", "VLM server", "None was named, so none was contacted.", "To check one, add --vlm URL.")
     votes = settings.chosen_mode not in ("seeground", "rdt")
     pictures = (np.zeros((56, 56, 3), np.uint8),) * (MOST_PICTURES if votes else 1)
-    question = Question("Reply with one letter.", "Say A.", pictures, letters=("A", "B") if votes else ())
+    question = Prompt("Reply with one letter.", "Say A.", pictures, letters=("A", "B") if votes else ())
     server, seconds = open_vlm(settings), min(settings.vlm_timeout, _PATIENCE_SECONDS)
     remedy = "Start it with: vllm serve --config config/vllm_robot.yaml. Loading takes some minutes."
     try:

@@ -9,8 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ground3d.cli import options
-from ground3d.cli.folder import writing
-from ground3d.cli.report import printable
+from ground3d.cli.output import printable, writing
 from ground3d.settings import BagSettings
 
 

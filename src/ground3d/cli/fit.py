@@ -25,14 +25,14 @@ def fit(
 ) -> None:
     """Fit the geometric scorer to your own labelled commands."""
     # The other commands need not wait for these.
-    from ground3d.evaluation.lessons import labelled_rooms
-    from ground3d.relations.fitting.fit import fit_knowledge
-    from ground3d.relations.knowledge import load_knowledge
+    from ground3d.evaluation.training_data import labelled_rooms
+    from ground3d.scoring.fitting.fit import fit_weights
+    from ground3d.scoring.weights import load_weights_file
 
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"{out}: --out must name a file in a folder that exists.")
-    earlier, rooms = load_knowledge(start), labelled_rooms(queries, truth, objects or [])
-    fitted = fit_knowledge(rooms, earlier, lambda step: typer.echo(step, err=True))
+    earlier, rooms = load_weights_file(start), labelled_rooms(queries, truth, objects or [])
+    fitted = fit_weights(rooms, earlier, lambda step: typer.echo(step, err=True))
     source = f"{sum(len(room.commands) for room in rooms)} commands in {len(rooms)} rooms"
     names = ", ".join(path.name for path in queries)
     replace(fitted, fitted_on="; then ".join(filter(None, (earlier.fitted_on, f"{source} ({names})")))).save(out)

@@ -10,12 +10,11 @@ import typer
 from ground3d.answer import Answer
 from ground3d.cli import options
 from ground3d.cli.audio import speech_settings, spoken_command
-from ground3d.cli.folder import save
-from ground3d.cli.report import as_json, as_text, printable
+from ground3d.cli.output import as_json, as_text, printable, save
 from ground3d.errors import Ground3dError, InputError
 from ground3d.geometry.arrays import Image
 from ground3d.grounding import Grounder
-from ground3d.scene.snapshot import Scene
+from ground3d.scene.scene import Scene
 
 _VIEWS = ("view.png", *(f"view-{number}.png" for number in range(2, 9)))
 _FILES = ("answer.json", "answer.png", "depth.png", "prompt.txt", *_VIEWS)
@@ -70,7 +69,9 @@ def _files(grounder: Grounder, scene: Scene, answer: Answer) -> dict[str, Image 
     else:
         with suppress(Ground3dError):  # such as a table of walls alone: it has an answer, and nothing to mark
             mode = "hybrid" if grounder.settings.chosen_mode == "hybrid" else "geometric"
-            without_models = Grounder(**grounder.settings.model_dump() | {"mode": mode, "depth": "zbuffer"})
+            without_models = Grounder(
+                **grounder.settings.model_copy(update={"mode": mode, "depth": "zbuffer"}).model_dump()
+            )
             evidence = without_models.evidence(scene, answer.command)
     if evidence:
         files |= zip(_VIEWS, evidence.question.images or [view.image for view in evidence.views], strict=False)

@@ -8,7 +8,7 @@ import yaml
 
 from ground3d.errors import InputError, one_line
 from ground3d.io.files import reading
-from ground3d.settings import BagSettings, Declaration, Mode, Settings
+from ground3d.settings import BagSettings, Declaration, ModeName, Settings
 
 
 class _AllSettings(Settings, BagSettings):
@@ -19,7 +19,7 @@ def _flag(name: str, metavar: str) -> Any:
     return typer.Option(f"--{name}", metavar=metavar, help=Settings.model_fields[name].description)
 
 
-ModeOption = Annotated[str | None, _flag("mode", "|".join(get_args(Mode)))]
+ModeOption = Annotated[str | None, _flag("mode", "|".join(get_args(ModeName)))]
 VlmOption = Annotated[str | None, _flag("vlm", "URL|MODEL")]
 DepthOption = Annotated[str | None, _flag("depth", "zbuffer|MODEL")]
 LabelsOption = Annotated[str | None, _flag("labels", "exact|noisy")]

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ground3d.geometry.cloud import Cloud
-from ground3d.scene.snapshot import Scene
+from ground3d.scene.scene import Scene
 
 CLOUD_FILE = Path(__file__).with_name("room.npz")
 TABLE_FILE = Path(__file__).with_name("room.json")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ground3d.geometry.arrays import Floats, Indices, Mask, Points
-from ground3d.view.render import Shot, View
+from ground3d.rendering.render import SegmentedView, View
 
 _FEWEST_PIXELS = 12
 _MOST_PIXELS = 1500  # of an object in a view, and of a view for its alignment
@@ -33,7 +33,7 @@ def aligned(depth_map: Floats, view: View) -> MetricDepth:
     return min(fits, key=lambda fit: fit.error)
 
 
-def locate(shots: Sequence[Shot], depths: Sequence[MetricDepth]) -> Points:
+def locate(shots: Sequence[SegmentedView], depths: Sequence[MetricDepth]) -> Points:
     """The middle of each subject in the map's frame; NaN for one that no view sees."""
     places = np.full((len(shots[0].areas), 3), np.nan)
     sightings = [_sightings(shot, depth) for shot, depth in zip(shots, depths, strict=True)]
@@ -44,7 +44,7 @@ def locate(shots: Sequence[Shot], depths: Sequence[MetricDepth]) -> Points:
     return places
 
 
-def _sightings(shot: Shot, depth: MetricDepth) -> dict[int, tuple[Floats, float]]:
+def _sightings(shot: SegmentedView, depth: MetricDepth) -> dict[int, tuple[Floats, float]]:
     """A view counts by how many of the subject's points it sees, and by how good its depth is."""
     camera, owned = shot.view.camera, np.flatnonzero(shot.owner >= 0)
     owners = shot.owner.ravel()[owned]

@@ -8,9 +8,9 @@ import PIL.Image
 
 from ground3d.errors import ModelUnavailableError, UnusableReplyError, one_line
 from ground3d.geometry.arrays import Floats
+from ground3d.rendering.render import View
 from ground3d.settings import PAPER_DEPTH_MODEL
-from ground3d.torch_support import import_torch, import_transformers, load_weights, loading, pick_device
-from ground3d.view.render import View
+from ground3d.torch_support import import_torch, import_transformers, load_model, loading, pick_device
 
 
 class DepthSource(Protocol):
@@ -43,7 +43,7 @@ class DepthAnything:
             kind = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False).model_type
             if kind != "depth_anything":
                 raise ValueError(f"it is a {kind!r} model, and which way its scale runs is not known")
-            self._model = load_weights(transformers.DepthAnythingForDepthEstimation, name, device, dtype="float32")
+            self._model = load_model(transformers.DepthAnythingForDepthEstimation, name, device, dtype="float32")
             self._processor = transformers.DPTImageProcessor.from_pretrained(name)
 
     def __call__(self, view: View) -> Floats:

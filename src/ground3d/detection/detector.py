@@ -13,7 +13,7 @@ from ground3d.errors import ModelUnavailableError, one_line
 from ground3d.geometry.arrays import Floats, Image
 from ground3d.io.tables import plain_label
 from ground3d.settings import CLOSED_DETECTOR, OPEN_DETECTOR, DetectorSettings
-from ground3d.torch_support import import_torch, import_transformers, load_weights, loading, pick_device
+from ground3d.torch_support import import_torch, import_transformers, load_model, loading, pick_device
 
 _log = logging.getLogger(__name__)
 
@@ -75,7 +75,7 @@ class _Model:
             self._is_open = config.model_type == "owlv2"
             self._prompts: dict[str, Any] = {}
             if self._is_open:
-                self._model = load_weights(transformers.Owlv2ForObjectDetection, name, device, dtype="float32")
+                self._model = load_model(transformers.Owlv2ForObjectDetection, name, device, dtype="float32")
                 processor = transformers.Owlv2Processor.from_pretrained(name)
                 self._labels, self._prepare = vocabulary(settings.vocabulary), processor.image_processor
                 self._prompts |= processor.tokenizer(
@@ -86,7 +86,7 @@ class _Model:
                     return_tensors="pt",
                 ).to(device)
             elif config.model_type == "detr":
-                self._model = load_weights(transformers.DetrForObjectDetection, name, device, dtype="float32")
+                self._model = load_model(transformers.DetrForObjectDetection, name, device, dtype="float32")
                 self._labels = [plain_label(config.id2label[index]) for index in range(config.num_labels)]
                 self._prepare = transformers.DetrImageProcessor.from_pretrained(name)
             else:

@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ground3d.detection.detector import Detection, Detector
-from ground3d.detection.sweep import point_grid
+from ground3d.detection.visibility import point_grid
 from ground3d.geometry.arrays import Floats, Image, Indices, Mask, Points, Vector, vector
 from ground3d.geometry.camera import project
 from ground3d.geometry.rgbd import RgbdFrame
@@ -22,7 +22,7 @@ _PHOTOGRAPH_SIDE = 336
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Sighting:
+class Observation:
     """One object in one frame."""
 
     points: Points
@@ -32,19 +32,19 @@ class Sighting:
     quality: float  # of the photograph; more is better
 
 
-def sight(frame: RgbdFrame, detector: Detector) -> list[Sighting]:
+def observe(frame: RgbdFrame, detector: Detector) -> list[Observation]:
     """Surest first."""
     return lift(frame, detector(frame.color))
 
 
-def lift(frame: RgbdFrame, detections: list[Detection]) -> list[Sighting]:
+def lift(frame: RgbdFrame, detections: list[Detection]) -> list[Observation]:
     grid = point_grid(frame, stride=max(frame.depth.shape[1] // 640, 1))
     pixels = project(frame.color_camera, grid.reshape(-1, 3))[0].reshape(*grid.shape[:2], 2)
     found = (_sighting(frame, grid, pixels, detection) for detection in detections if detection.score >= _MIN_SCORE)
     return [sighting for sighting in found if sighting]
 
 
-def _sighting(frame: RgbdFrame, grid: Floats, pixels: Floats, detection: Detection) -> Sighting | None:
+def _sighting(frame: RgbdFrame, grid: Floats, pixels: Floats, detection: Detection) -> Observation | None:
     low, high = np.reshape(detection.box, (2, 2))
     across, down = (np.abs(pixels[..., axis] * 2 - low[axis] - high[axis]) / (high - low)[axis] for axis in (0, 1))
     offset = np.maximum(across, down)  # 0 at the box's centre, and 1 on its edge
@@ -62,7 +62,7 @@ def _sighting(frame: RgbdFrame, grid: Floats, pixels: Floats, detection: Detecti
     column, row = np.rint(pixels[window][chosen]).clip(0, (width - 1, height - 1)).astype(int).T
     is_whole = bool((low > 0.01 * width).all() and (high < np.array([width, height]) - 0.01 * width).all())
     photograph = _photograph(frame.color, low, high)
-    return Sighting(
+    return Observation(
         points=np.random.default_rng(0).permutation(grid[window][chosen])[:_KEPT_POINTS].copy(),
         scores=detection.scores,
         color=vector(frame.color[row, column].mean(axis=0)),

@@ -11,10 +11,10 @@ from statistics import median
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from ground3d.detection.cloud.table import UNNAMED
-from ground3d.detection.lifting import Sighting, detail
-from ground3d.detection.names import detected_label, is_named, keeping_name
-from ground3d.detection.sweep import Panorama, Sweep, points_in
+from ground3d.detection.cloud.detect import UNNAMED
+from ground3d.detection.lifting import Observation, detail
+from ground3d.detection.user_labels import detected_label, has_user_label, keeping_name
+from ground3d.detection.visibility import Panorama, Sweep, points_in
 from ground3d.geometry.arrays import Floats, Image, Matrix, Points, transform, vector, yaw_rotation
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
@@ -75,7 +75,7 @@ class Tracker:
     def photographs(self) -> dict[int, Image]:
         return {t.item.id: t.photograph for t in self._tracks if t.is_listed and t.photograph is not None}
 
-    def see(self, sightings: list[Sighting], anchor: Matrix) -> None:
+    def see(self, sightings: list[Observation], anchor: Matrix) -> None:
         """One keyframe's."""
         self._keyframe += 1
         for resumed in (track for track in self._tracks if track.anchor is None):
@@ -93,7 +93,7 @@ class Tracker:
             if track := self._same_as(fresh) or self._displaced(fresh, anchor):
                 _absorb(track, fresh)
                 twin = self._same_as(track)  # it may have grown into what seemed another object
-                if twin and not (is_named(track.item) and is_named(twin.item)):
+                if twin and not (has_user_label(track.item) and has_user_label(twin.item)):
                     track, twin = sorted((track, twin), key=_seniority)
                     _absorb(track, twin)
                     self._tracks.remove(twin)
@@ -161,7 +161,7 @@ class Tracker:
         return None
 
 
-def has_left(sighting: Sighting, later: list[Panorama]) -> bool:
+def has_left(sighting: Observation, later: list[Panorama]) -> bool:
     return any(panorama.sees_through(sighting.points).mean() > _GONE for panorama in later)
 
 
@@ -284,4 +284,4 @@ def _seen_together(a: _Track, b: _Track) -> bool:
 
 
 def _seniority(track: _Track) -> tuple[bool, bool, int]:
-    return not is_named(track.item), not track.is_listed, track.born
+    return not has_user_label(track.item), not track.is_listed, track.born

@@ -4,7 +4,7 @@ from ground3d.answer import Answer, Candidate
 from ground3d.drawing.boxes import SIZE, draw_boxes
 from ground3d.drawing.highlights import Highlight
 from ground3d.geometry.arrays import Image
-from ground3d.scene.snapshot import Scene
+from ground3d.scene.scene import Scene
 
 ANSWER, RIVAL, ANCHOR, GUESS = (0, 158, 96), (222, 110, 0), (30, 105, 220), (110, 115, 128)
 

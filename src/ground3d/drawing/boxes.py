@@ -12,8 +12,8 @@ from ground3d.drawing.plan import draw_plan
 from ground3d.geometry.arrays import Image, Pixels
 from ground3d.geometry.box import EDGES
 from ground3d.geometry.camera import project
-from ground3d.scene.snapshot import Scene
-from ground3d.view.render import View
+from ground3d.rendering.render import View
+from ground3d.scene.scene import Scene
 
 SIZE = (1400, 1050)
 

@@ -11,8 +11,8 @@ from ground3d.geometry.arrays import Floats, Indices, Mask, Points, transform
 from ground3d.geometry.box import Box
 from ground3d.geometry.camera import Camera, look_at
 from ground3d.geometry.cloud import Cloud
-from ground3d.scene.snapshot import Scene
-from ground3d.view.render import View, render
+from ground3d.rendering.render import View, render
+from ground3d.scene.scene import Scene
 
 _REACH = 8.0  # metres around the first box; in a whole building the answer would be a speck
 _WALL_HEIGHT = 2.2

@@ -13,8 +13,9 @@ from ground3d.io.bag_files import bag_files
 from ground3d.io.bag_topics import KINDS, Part, missing
 from ground3d.io.detections import integer_id
 from ground3d.io.tables import read_table
-from ground3d.scene.bag import Replay
-from ground3d.scene.checks import check_objects_in_cloud
+from ground3d.scene.bag_replay import Replay
+from ground3d.scene.scene import Scene
+from ground3d.scene.snapshot import check_objects_in_cloud
 from ground3d.settings import BagSettings
 
 _log = logging.getLogger(__name__)
@@ -74,7 +75,7 @@ class BagEpisode:
 
     def _trial(self, replay: Replay, command: Record) -> Trial:
         """The node answers nothing while objects and cloud disagree, or of a lost robot, so neither does a run."""
-        scene, text = replay.scene, command.message.data
+        scene, text = Scene.from_snapshot(replay.scene), command.message.data
         try:
             check_objects_in_cloud(scene.cloud, scene.objects)
             pose = replay.robot_pose_for(text)

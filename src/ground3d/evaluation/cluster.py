@@ -10,17 +10,17 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ground3d.errors import Ground3dError, InputError, MissingExtraError, one_line
-from ground3d.evaluation.examiner import Examiner, Job, Parses
+from ground3d.evaluation.evaluator import Evaluator, Job, Parses
 from ground3d.evaluation.record import code_digest
 from ground3d.evaluation.result import Result
 from ground3d.settings import Settings
 
 
 class _Worker:
-    _examiner: Examiner
+    _examiner: Evaluator
 
     def start(self, settings: Settings, parses: Parses, workers: int | None) -> tuple[str, str | None]:
-        self._examiner = Examiner(settings, parses, workers)
+        self._examiner = Evaluator(settings, parses, workers)
         return code_digest(), self._examiner.model
 
     def results(self, job: Job) -> Iterator[Result]:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Protocol
 
 from ground3d.geometry.objects import SceneObject
-from ground3d.relations.verdict import RobotPose
-from ground3d.scene.snapshot import Scene
-from ground3d.vlm.parse import Parse
+from ground3d.geometry.transforms import RobotPose
+from ground3d.scene.scene import Scene
+from ground3d.vlm.noun_parse import NounParse
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +19,7 @@ class Trial:
     command: str
     truth: SceneObject | None = None  # in the scene's frame
     subsets: tuple[str, ...] = ()  # such as "easy"
-    parse: Parse | None = None  # as stored beside the command
+    parse: NounParse | None = None  # as stored beside the command
     robot_pose: RobotPose | None = None
 
 

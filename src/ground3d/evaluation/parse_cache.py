@@ -10,9 +10,9 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from ground3d.settings import Settings
-from ground3d.vlm.parse import Parse, parse_question
+from ground3d.vlm.noun_parse import NounParse, parse_prompt
 
-_PARSE = TypeAdapter(Parse)
+_PARSE = TypeAdapter(NounParse)
 
 
 @dataclass(frozen=True)
@@ -22,13 +22,13 @@ class ParseCache:
     model: str
     settings: Settings
 
-    def get(self, command: str) -> Parse | None:
+    def get(self, command: str) -> NounParse | None:
         try:
             return _PARSE.validate_json(self._path(command).read_bytes())
         except (OSError, ValidationError):
             return None
 
-    def put(self, command: str, parse: Parse) -> None:
+    def put(self, command: str, parse: NounParse) -> None:
         path = self._path(command)
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -36,7 +36,7 @@ class ParseCache:
 
     def _path(self, command: str) -> Path:
         settings = self.settings
-        question = parse_question(command, settings.constrained)
+        question = parse_prompt(command, settings.constrained)
         sampling = settings.constrained, settings.temperature, settings.seed, settings.reply_tokens
         key = hashlib.sha256(json.dumps([self.model, question.system, question.text, sampling]).encode()).hexdigest()
         return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ground3d", "parses-1", f"{key}.json")

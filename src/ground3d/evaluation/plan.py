@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import Field
 
 from ground3d.errors import InputError
-from ground3d.evaluation.alterations import Altered
 from ground3d.evaluation.bag import bag_episode
 from ground3d.evaluation.episode import Episode
-from ground3d.evaluation.examiner import PAPER_MODES, Job, Parses
+from ground3d.evaluation.evaluator import PAPER_MODES, Job, Parses
+from ground3d.evaluation.perturbations import Altered
 from ground3d.evaluation.queries import query_files, read_queries, read_rooms
 from ground3d.evaluation.record import Record
 from ground3d.evaluation.rooms import find_rooms, some_of

@@ -17,7 +17,7 @@ from ground3d.errors import InputError, UnusableReplyError, one_line
 from ground3d.evaluation import subsets
 from ground3d.io.files import reading
 from ground3d.vlm.chat import Reply
-from ground3d.vlm.parse import Parse, read_parse
+from ground3d.vlm.noun_parse import NounParse, read_parse
 
 _NEEDED = "scan_id, target_id and utterance, or scene_id, object_id and description"
 _TOKEN = re.compile(r"[\w-]+")
@@ -29,7 +29,7 @@ class BenchmarkQuery:
     text: str
     target_id: int  # among the room's true objects
     subsets: tuple[str, ...] = ()  # from `subsets.SUBSETS`
-    parse: Parse | None = None  # SeeGround's files store one
+    parse: NounParse | None = None  # SeeGround's files store one
 
 
 class _Row(BaseModel):
@@ -149,12 +149,12 @@ def _query_of(row: _Row) -> BenchmarkQuery:
     )
 
 
-def _stored_parse(stored: object) -> Parse:
+def _stored_parse(stored: object) -> NounParse:
     """SeeGround keeps whatever its model replied. Where that names no target, every object is a candidate."""
     try:
         return read_parse(Reply(json.dumps(stored)))
     except UnusableReplyError:
-        return Parse(None)
+        return NounParse(None)
 
 
 def _with_uniqueness(named: list[tuple[BenchmarkQuery, str | None]]) -> list[BenchmarkQuery]:

@@ -7,11 +7,11 @@ from typing import Any
 
 import jinja2
 
-from ground3d.evaluation.backdrop import footprint, photograph
-from ground3d.evaluation.examiner import Job
+from ground3d.evaluation.evaluator import Job
 from ground3d.evaluation.folder import Journal, read_record
 from ground3d.evaluation.result import Result
 from ground3d.evaluation.tables import tables_of
+from ground3d.evaluation.thumbnail import footprint, photograph
 
 _MOST_PHOTOGRAPHS = 400  # of about 20 kB each
 

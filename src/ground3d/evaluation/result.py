@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from ground3d.evidence.poll import Poll
 from ground3d.geometry.arrays import Vector
+from ground3d.vlm.multiple_choice import Vote
 
 LOOSE, TIGHT = 0.25, 0.5  # the overlaps above which an answer is right
 
@@ -62,7 +62,7 @@ class Result(BaseModel):
     candidates: tuple[Ranked, ...] = ()
     anchors: tuple[int, ...] = ()
     depth_text: str = ""
-    poll: Poll | None = None  # the VLM's vote in `hybrid`
+    poll: Vote | None = None  # the VLM's vote in `hybrid`
     target_name: str | None
     anchor_names: tuple[str, ...]
     score: Score | None  # None without a true box

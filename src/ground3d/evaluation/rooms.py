@@ -13,8 +13,8 @@ from ground3d.geometry.objects import ObjectTable
 from ground3d.io import scannet
 from ground3d.io.clouds import read_cloud
 from ground3d.io.tables import read_table
-from ground3d.scene.checks import check_objects_in_cloud
-from ground3d.scene.snapshot import Scene
+from ground3d.scene.scene import Scene
+from ground3d.scene.snapshot import check_objects_in_cloud
 from ground3d.settings import SceneSettings
 
 _TABLES, _CLOUDS = (".json",), (".ply", ".pcd")

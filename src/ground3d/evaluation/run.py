@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ground3d.evaluation.cluster import Cluster, open_cluster
-from ground3d.evaluation.examiner import Examiner, Job
+from ground3d.evaluation.evaluator import Evaluator, Job
 from ground3d.evaluation.folder import Journal, open_journal
 from ground3d.evaluation.plan import Plan
 from ground3d.evaluation.report import write_report
@@ -42,9 +42,9 @@ def _unfinished(plan: Plan, journal: Journal) -> list[Job]:
 
 
 @contextmanager
-def _examiner(plan: Plan, workers: int | None, ray: str | None) -> Iterator[Examiner | Cluster]:
+def _examiner(plan: Plan, workers: int | None, ray: str | None) -> Iterator[Evaluator | Cluster]:
     if ray is None:
-        yield Examiner(plan.settings, plan.options.parses, workers)
+        yield Evaluator(plan.settings, plan.options.parses, workers)
     else:
         with open_cluster(ray, plan.settings, plan.options.parses, workers) as cluster:
             yield cluster

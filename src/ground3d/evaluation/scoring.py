@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ground3d.evaluation.overlap import iou
 from ground3d.evaluation.result import LOOSE, Cause, Score, Thing
 from ground3d.geometry.objects import ObjectTable, SceneObject
-from ground3d.language.kinship import Kinship, kinship
+from ground3d.geometry.overlap import iou
+from ground3d.language.label_match import LabelMatch, match_label
 
 _SAME_BOX = 0.8  # leaves room for a thin box in a table with rounded numbers
 
@@ -36,8 +36,8 @@ def _cause(labels: Sequence[str], target_name: str | None, true_label: str) -> C
     """The earliest step that went wrong. `labels` are those of the objects that would have been right."""
     if not labels:
         return "not_detected"
-    if all(kinship(true_label, label) < Kinship.SIBLING for label in labels):
+    if all(match_label(true_label, label) < LabelMatch.SIBLING for label in labels):
         return "mislabelled"
-    if kinship(target_name or "", true_label) < Kinship.ALIKE:
+    if match_label(target_name or "", true_label) < LabelMatch.ALIKE:
         return "misparsed"
     return "wrong_instance"

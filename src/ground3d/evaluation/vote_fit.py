@@ -8,11 +8,10 @@ from scipy.optimize import minimize_scalar
 
 from ground3d.evaluation.result import Result
 from ground3d.evaluation.tally import percent
-from ground3d.evidence.poll import Poll
 from ground3d.geometry.arrays import Floats
-from ground3d.vlm.vote import LETTERS
+from ground3d.vlm.multiple_choice import LETTERS, Vote
 
-Lesson = tuple[Poll, int]  # and the place in it of the right choice
+Lesson = tuple[Vote, int]  # and the place in it of the right choice
 
 _MOST_WEIGHT = 10
 _CAUTION = 20  # votes without any bias that are taken to have come before
@@ -54,13 +53,13 @@ def fit_votes(lessons: Sequence[Lesson]) -> dict[str, Any]:
     }
 
 
-def _among_listed(poll: Poll, weight: float, bias: dict[str, float]) -> Floats:
+def _among_listed(poll: Vote, weight: float, bias: dict[str, float]) -> Floats:
     """A benchmark's target is always in the room, so a model would earn weight just by never saying "none of these"."""
     chances = poll.posterior(weight, bias)[:-1] + 1e-300
     return np.asarray(chances / chances.sum())
 
 
-def _letter_bias(polls: Sequence[Poll]) -> dict[str, float]:
+def _letter_bias(polls: Sequence[Vote]) -> dict[str, float]:
     """Letters are dealt at random, so whatever one gains over its rivals on average is the model's bias."""
     offered, leads = np.zeros((len(LETTERS), len(LETTERS))), np.zeros(len(LETTERS))
     for poll in polls:

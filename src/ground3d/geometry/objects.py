@@ -12,6 +12,8 @@ from ground3d.errors import InputError
 from ground3d.geometry.arrays import Floats, Points
 from ground3d.geometry.box import Box
 
+UNNAMED = "object"  # the label of an object that was found but not recognised
+
 
 @dataclass(frozen=True, kw_only=True)
 class SceneObject(Box):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Matrix
 from ground3d.geometry.camera import Camera
-from ground3d.io.frames import seconds_of
+from ground3d.io.headers import seconds_of
 
 Stream = Literal["color", "depth"]
 

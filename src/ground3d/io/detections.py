@@ -12,7 +12,7 @@ from ground3d.geometry.arrays import Matrix, transform, vector, yaw_rotation
 from ground3d.geometry.box import Box
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.transforms import rotation_matrix
-from ground3d.io.frames import quaternion_of, vector_of
+from ground3d.io.headers import quaternion_of, vector_of
 from ground3d.io.tables import check_object_count, plain_label
 
 _UNLABELLED = "object"

@@ -1,8 +1,8 @@
 """Step three of parsing: put turns of phrase into their plainest form."""
 
 from ground3d.language.lexicon import sense
-from ground3d.language.phrases import NounPhrase, Part, part_at
-from ground3d.language.tokens import STOP, Token
+from ground3d.language.noun_phrases import NounPhrase, Part, part_at
+from ground3d.language.tokenizer import STOP, Token
 
 _CONTACT = ("link:on", "link:at", "link:in", "link:beside")
 _OPENERS = ("joint:stop", "joint:comma", "joint:and", "joint:but")

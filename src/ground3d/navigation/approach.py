@@ -9,12 +9,10 @@ from ground3d.geometry.arrays import Floats, Vector
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
-from ground3d.navigation.floor import floor_of
-from ground3d.navigation.footprints import distance_to
-from ground3d.navigation.occupancy import Occupancy
-from ground3d.navigation.raster import Places
-from ground3d.navigation.sightlines import Sightlines
-from ground3d.navigation.survey import survey
+from ground3d.geometry.occupancy import Occupancy, Places
+from ground3d.navigation.cloud_occupancy import survey
+from ground3d.navigation.free_space import floor_of
+from ground3d.navigation.line_of_sight import Sightlines, distance_to
 from ground3d.settings import ApproachSettings
 
 _BEST_GAP = 0.35  # metres between robot and object

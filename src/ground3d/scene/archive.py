@@ -20,7 +20,7 @@ from ground3d.io.columns import check_point_count
 from ground3d.io.files import reading, replacing
 from ground3d.io.images import open_picture
 from ground3d.io.tables import parse_table, table_text
-from ground3d.scene.snapshot import Scene, Source, check_replaceable
+from ground3d.scene.snapshot import Snapshot, Source, check_replaceable
 from ground3d.settings import SceneSettings
 
 _FORMAT = 1
@@ -37,7 +37,7 @@ class _Manifest(BaseModel):
     photographs: list[int] = []
 
 
-def write_scene(path: Path, scene: Scene, frame: str = "") -> None:
+def write_scene(path: Path, scene: Snapshot, frame: str = "") -> None:
     """The file is the earlier one or the new one, whole, whenever the program dies."""
     check_replaceable(path)
     manifest = _Manifest(
@@ -59,7 +59,7 @@ def write_scene(path: Path, scene: Scene, frame: str = "") -> None:
             archive.writestr(_photograph(number), png.getvalue())
 
 
-def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Scene:
+def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot:
     """A scene that was saved in another frame than `frame` is refused."""
     with reading(path) as file, _opened(file) as archive:
         manifest = _read_manifest(archive)
@@ -67,7 +67,7 @@ def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Scene:
             raise InputError(f"The scene was saved in the frame {manifest.frame!r}. Set 'map_frame' to that.")
         with archive.open(_TABLE) as table:
             objects = parse_table(table, archive.getinfo(_TABLE).file_size, settings.max_objects)
-        return Scene(
+        return Snapshot(
             _read_cloud(archive, manifest.has_color, settings.max_points),
             objects,
             photographs={n: _read_photograph(archive, n) for n in manifest.photographs if objects.with_id(n)},

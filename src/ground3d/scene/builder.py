@@ -10,24 +10,24 @@ from typing import Any
 import numpy as np
 
 from ground3d.detection.keyframes import Keyframes
-from ground3d.detection.lifting import Sighting
-from ground3d.detection.sweep import Panorama, Sweep
+from ground3d.detection.lifting import Observation
 from ground3d.detection.tracking import has_left
+from ground3d.detection.visibility import Panorama, Sweep
 from ground3d.errors import FrameError, InputError, NoSceneError
 from ground3d.geometry.arrays import Matrix
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.rgbd import RgbdFrame
 from ground3d.geometry.transforms import TransformBuffer, frame_name
+from ground3d.geometry.voxels import Voxels
 from ground3d.io.camera import Stream
 from ground3d.io.detections import decode_detections
-from ground3d.io.frames import decode_transform, frame_of, seconds_of
+from ground3d.io.headers import decode_transform, frame_of, seconds_of
 from ground3d.io.point_cloud2 import decode_cloud
 from ground3d.scene.archive import read_scene, write_scene
-from ground3d.scene.camera_feed import CameraFeed
-from ground3d.scene.inventory import Inventory
-from ground3d.scene.snapshot import Scene
-from ground3d.scene.voxels import Voxels
+from ground3d.scene.frame_sync import CameraFeed
+from ground3d.scene.object_store import Inventory
+from ground3d.scene.snapshot import Snapshot
 from ground3d.settings import SceneSettings
 
 _WAITING_KEYFRAMES = 48  # if the detector falls further behind, the oldest go
@@ -56,7 +56,7 @@ class SceneBuilder:
         self.epoch = 0  # counts restarts, so that what was detected before one is not added after it
         self._map_frame = frame_name(map_frame)
         self._settings = settings
-        self._scene = Scene()
+        self._scene = Snapshot()
         self._camera = CameraFeed(self.transforms)
         self._voxels: Voxels | None = None  # made from the cloud when a scan is first added to it
         # Points are slow work. They have their own lock, taken first, so that detections never wait for a scan.
@@ -64,7 +64,7 @@ class SceneBuilder:
         self._start_from(self._scene)
 
     @property
-    def scene(self) -> Scene:
+    def scene(self) -> Snapshot:
         return self._scene
 
     @property
@@ -158,7 +158,7 @@ class SceneBuilder:
             if keyframe.epoch == self.epoch:
                 self._keyframes.append(keyframe)
 
-    def add_sightings(self, keyframe: Keyframe, sightings: list[Sighting]) -> None:
+    def add_sightings(self, keyframe: Keyframe, sightings: list[Observation]) -> None:
         """The detector may be minutes behind the camera, so what a later frame shows to have left is not added."""
         with self._lock:
             if keyframe.epoch == self.epoch and self._inventory.takes("frames"):
@@ -174,7 +174,7 @@ class SceneBuilder:
                 self._inventory.set_found(objects)
                 self._publish(self._map_frame)
 
-    def save(self, path: Path) -> Scene:
+    def save(self, path: Path) -> Snapshot:
         """Returns what was saved. Messages go on meanwhile."""
         scene = self._scene
         if not scene.cloud and not scene.objects:
@@ -188,15 +188,15 @@ class SceneBuilder:
 
     def clear(self) -> None:
         """Forget the cloud and the objects. Transforms and intrinsics stay."""
-        self.restore(Scene())
+        self.restore(Snapshot())
 
-    def restore(self, scene: Scene) -> None:
+    def restore(self, scene: Snapshot) -> None:
         with self._cloud_lock, self._lock:
             self.epoch += 1
             self._start_from(scene)
             self._publish(self._map_frame, scene.cloud)
 
-    def _start_from(self, scene: Scene) -> None:
+    def _start_from(self, scene: Snapshot) -> None:
         self._inventory = Inventory(scene, self._settings)
         self._voxels = None
         self._for_cloud = Keyframes(metres=0.1, degrees=5, seconds=0.5)
@@ -234,7 +234,7 @@ class SceneBuilder:
         with self._lock:
             self._map_frame = map_frame
             cloud = self._scene.cloud if cloud is None else cloud
-            self._scene = self._inventory.into(Scene(cloud, version=self._scene.version + 1))
+            self._scene = self._inventory.into(Snapshot(cloud, version=self._scene.version + 1))
 
 
 def _is_odometry(frame: str) -> bool:

@@ -1,32 +1,36 @@
 """Which reader a path needs. Most are imported late, since scipy and rosbags are slow to import."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from threading import Lock
 
-from ground3d.detection.detector import Detector, open_detector
-from ground3d.errors import InputError, MissingExtraError, NoSceneError
+import numpy as np
+
+from ground3d.detection.cloud.detect import objects_in_cloud
+from ground3d.detection.detector import Detector
+from ground3d.detection.lifting import observe
+from ground3d.errors import InputError
 from ground3d.geometry.objects import ObjectTable
+from ground3d.geometry.rgbd import RgbdFrame
 from ground3d.io.bag_files import is_bag
 from ground3d.io.clouds import read_cloud
-from ground3d.io.frames_folder import is_frames
+from ground3d.io.conventions import TO_Z_UP, to_metres_z_up
+from ground3d.io.frames_folder import is_frames, read_frames
 from ground3d.io.mask3d import is_predictions, read_predictions
 from ground3d.io.scannet import is_scan, read_scan_objects
 from ground3d.io.tables import read_table
 from ground3d.scene.archive import read_scene
-from ground3d.scene.checks import check_objects_in_cloud
-from ground3d.scene.snapshot import Scene, is_saved_scene
-from ground3d.settings import BagSettings
+from ground3d.scene.builder import SceneBuilder
+from ground3d.scene.snapshot import Snapshot, check_objects_in_cloud, is_saved_scene
+from ground3d.settings import BagSettings, SceneSettings
 
 _log = logging.getLogger(__name__)
 
 
-def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) -> Scene:
+def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) -> Snapshot:
     if objects is None:
         scene = _read_room(cloud, settings)
-        if cloud and not scene.objects:
-            return replace(scene, _search=_Search(cloud, scene, settings))
     elif is_predictions(objects):
         scene = _read_room(cloud, settings)
         if not scene.cloud:
@@ -43,9 +47,8 @@ def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) 
     return scene
 
 
-def detect_scene(path: Path, settings: BagSettings, detector: Detector, loaded: Scene | None = None) -> Scene:
+def detect_scene(path: Path, settings: BagSettings, detector: Detector, loaded: Snapshot | None = None) -> Snapshot:
     """With objects from the camera's frames if there are any, and else from the cloud, which may be `loaded`."""
-    from ground3d.scene.recordings import search_cloud
 
     if _has_frames(path, settings):
         return _read_room(path, settings, detector=detector)
@@ -53,61 +56,76 @@ def detect_scene(path: Path, settings: BagSettings, detector: Detector, loaded: 
     return search_cloud(scene, settings, detector) if scene.cloud else scene
 
 
-class _Search:
-    """Threads that ask at once wait for one run."""
-
-    def __init__(self, path: Path, scene: Scene, settings: BagSettings) -> None:
-        self._path, self._scene, self._settings = path.absolute(), scene, settings
-        self._found: Scene | None = None
-        self._lock = Lock()
-
-    def __call__(self) -> Scene:
-        with self._lock:
-            if self._found is None:
-                self._found = self._run()
-        if not self._found.objects:
-            raise NoSceneError(f"{self._path}: The detector found no objects. Give an object table.")
-        return self._found
-
-    def _run(self) -> Scene:
-        try:
-            detector = open_detector(self._settings)
-        except MissingExtraError as error:
-            raise MissingExtraError("No object table was given, and detecting the objects", "models") from error
-        _log.warning("Detecting objects, which takes minutes on a CPU. 'ground3d detect --save' keeps them.")
-        return detect_scene(self._path, self._settings, detector, self._scene)
-
-
 def _read_room(
     path: Path | None, settings: BagSettings, table: ObjectTable | None = None, detector: Detector | None = None
-) -> Scene:
+) -> Snapshot:
     if path is None:
-        return Scene()
+        return Snapshot()
     if is_saved_scene(path):
         return read_scene(path, settings)
     if is_bag(path):
-        from ground3d.scene.bag import read_bag_scene
+        from ground3d.scene.bag_replay import read_bag_scene
 
         return read_bag_scene(path, settings, table, detector)
     if is_frames(path) and (detector or not is_scan(path)):
-        from ground3d.scene.recordings import read_frames_scene
-
         return read_frames_scene(path, settings, detector)
-    return Scene(read_cloud(path, settings))
+    return Snapshot(read_cloud(path, settings))
 
 
 def _has_frames(path: Path, settings: BagSettings) -> bool:
     if not is_bag(path):
         return is_frames(path)
-    from ground3d.scene.bag import has_camera
+    from ground3d.scene.bag_replay import has_camera
 
     return has_camera(path, settings)
 
 
-def _with_table(scene: Scene, table: ObjectTable) -> Scene:
+def _with_table(scene: Snapshot, table: ObjectTable) -> Snapshot:
     if not scene.photographs and scene.objects_from in ("none", "table"):
         return replace(scene, objects=table, objects_from="table")
-    from ground3d.scene.merging import photographs_for
+    from ground3d.scene.association import photographs_for
 
     # Over a saved scene, a table is its own with corrections, so detection may carry on from it.
     return replace(scene, objects=table, photographs=photographs_for(table, scene.objects, scene.photographs))
+
+
+def read_frames_scene(path: Path, settings: SceneSettings, detector: Detector | None = None) -> Snapshot:
+    """Without a detector, the cloud alone."""
+    if settings.units not in ("auto", "m"):
+        raise InputError("Setting 'units' is for cloud files. Poses must be in metres, and depth in millimetres.")
+    scene = scene_of_frames((_upright(frame, settings.up_axis) for frame in read_frames(path)), settings, detector)
+    if not scene.cloud:
+        raise InputError(f"{path}: No frame has a colour picture, a finite pose and any depth.")
+    if settings.up_axis == "z":
+        to_metres_z_up(scene.cloud, settings, str(path))  # for what it says of a room that lies on its side
+    return scene
+
+
+def _upright(frame: RgbdFrame, up_axis: str) -> RgbdFrame:
+    upright_to_world = np.eye(4)
+    upright_to_world[:3, :3] = TO_Z_UP[up_axis].T
+    color, depth = (
+        replace(camera, world_to_camera=camera.world_to_camera @ upright_to_world)
+        for camera in (frame.color_camera, frame.depth_camera)
+    )
+    return replace(frame, color_camera=color, depth_camera=depth)
+
+
+def scene_of_frames(frames: Iterable[RgbdFrame], settings: SceneSettings, detector: Detector | None) -> Snapshot:
+    builder = SceneBuilder("map", settings)
+    for frame in frames:
+        builder.add_frame(frame)
+        search_keyframes(builder, detector)
+    return builder.scene
+
+
+def search_keyframes(builder: SceneBuilder, detector: Detector | None) -> None:
+    while detector and (keyframe := builder.next_keyframe()):
+        builder.add_sightings(keyframe, observe(keyframe.frame, detector))
+
+
+def search_cloud(scene: Snapshot, settings: SceneSettings, detector: Detector) -> Snapshot:
+    builder = SceneBuilder("map", settings)
+    builder.restore(Snapshot(scene.cloud))
+    builder.set_found(objects_in_cloud(scene.cloud, detector), builder.epoch)
+    return builder.scene

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
+
+import numpy as np
 
 from ground3d.errors import InputError
-from ground3d.geometry.arrays import Image
+from ground3d.geometry.arrays import Image, Points
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
-from ground3d.settings import BagSettings
 
 Source = Literal["none", "table", "detections", "frames", "cloud"]
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Snapshot:
     """A cloud and its objects. It never changes, so an answer never mixes two versions of the room."""
 
     cloud: Cloud = field(default_factory=Cloud)
@@ -27,31 +27,6 @@ class Scene:
     version: int = 0
     photographs: Mapping[int, Image] = field(default_factory=dict)  # by object id, where a camera saw it
     objects_from: Source = "none"
-    _search: Callable[[], Scene] | None = field(default=None, repr=False)
-
-    @classmethod
-    def load(
-        cls, cloud: str | PathLike[str] | None = None, objects: str | PathLike[str] | None = None, **settings: Any
-    ) -> Scene:
-        """Read a PLY or PCD cloud and a JSON object table; either may be left out. No model is run.
-
-        Either may also be a ScanNet scan's folder. The cloud may be RGB-D frames, a bag or a saved scene, whose own
-        objects serve where none are given. The settings are the fields of `BagSettings`, such as `units`.
-        """
-        from ground3d.scene.loading import load_scene  # it builds Scenes
-
-        cloud_path, objects_path = (None if path is None else Path(path) for path in (cloud, objects))
-        return load_scene(cloud_path, objects_path, BagSettings.of(**settings))
-
-    def detected(self) -> Scene:
-        """The scene with the objects that the detector finds, if it was loaded without any. That is done once."""
-        return self._search() if self._search and not self.objects else self
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the cloud, the table and the photographs as one file, which `load` reads."""
-        from ground3d.scene.archive import write_scene
-
-        write_scene(Path(path), self)
 
 
 def is_saved_scene(path: Path) -> bool:
@@ -67,3 +42,29 @@ def check_replaceable(path: Path) -> None:
     """A mistyped name must not cost the user a cloud or a table."""
     if path.is_dir() or (path.is_file() and path.stat().st_size and not is_saved_scene(path)):
         raise InputError(f"{path}: This is not a saved scene, and is left as it is. Name another file.")
+
+
+def aligned_bounds(objects: ObjectTable) -> tuple[Points, Points]:
+    """The lowest and the highest corner of the axis-aligned box around each object."""
+    cos, sin = np.abs(np.cos(objects.yaws)), np.abs(np.sin(objects.yaws))
+    length, width, height = objects.sizes.T
+    half = np.stack([cos * length + sin * width, sin * length + cos * width, height], axis=1) / 2
+    return objects.centers - half, objects.centers + half
+
+
+def check_objects_in_cloud(cloud: Cloud, objects: ObjectTable) -> None:
+    """Refuse a table none of whose boxes reaches the cloud's bounds. Some may lie outside: maps are often partial."""
+    if not cloud or not objects:
+        return
+    low, high = aligned_bounds(objects)
+    cloud_low, cloud_high = cloud.bounds
+    margin = 0.05  # a box may rest on a cloud that shows only the floor
+    if not ((low <= cloud_high + margin) & (high >= cloud_low - margin)).all(axis=1).any():
+        raise InputError(
+            f"The objects lie wholly outside the cloud: they span {_span(low.min(axis=0), high.max(axis=0))} and it "
+            f"spans {_span(cloud_low, cloud_high)}. Both must be of one room, in one frame and in metres."
+        )
+
+
+def _span(low: Points, high: Points) -> str:
+    return " to ".join("({:.1f}, {:.1f}, {:.1f})".format(*corner) for corner in (low, high))

@@ -23,7 +23,7 @@ class ReplyForm:
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class Prompt:
     system: str
     text: str
     images: tuple[Image, ...] = ()
@@ -46,7 +46,7 @@ class Vlm(Protocol):
     def connect(self, seconds: float) -> int:
         """Get ready, and say how many tokens a prompt and its reply may have together."""
 
-    def ask(self, question: Question, seconds: float) -> Reply: ...
+    def ask(self, question: Prompt, seconds: float) -> Reply: ...
 
 
 def as_text(words: str) -> str:
@@ -55,7 +55,7 @@ def as_text(words: str) -> str:
     return _OPENING_BRACKET.sub(r"\g<0> ", line)
 
 
-def estimate_tokens(question: Question) -> int:
+def estimate_tokens(question: Prompt) -> int:
     """A little more than Qwen2-VL would count. It needs no tokenizer, which most servers don't offer."""
     text = question.system + question.text
     non_ascii_bytes = len(text.encode()) - len(text.encode("ascii", "ignore"))

@@ -9,9 +9,9 @@ import PIL.Image
 
 from ground3d.errors import ModelUnavailableError, PromptOverflowError, one_line
 from ground3d.settings import PAPER_VLM, Settings
-from ground3d.stopwatch import Turns
-from ground3d.torch_support import import_torch, import_transformers, load_weights, loading, pick_device
-from ground3d.vlm.chat import Question, Reply
+from ground3d.timing import ModelLock
+from ground3d.torch_support import import_torch, import_transformers, load_model, loading, pick_device
+from ground3d.vlm.chat import Prompt, Reply
 
 _PURPOSE = "A VLM in process"
 
@@ -20,13 +20,13 @@ class InProcessVlm:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._name = settings.vlm or PAPER_VLM
-        self._turns = Turns()
+        self._turns = ModelLock()
         self._checkpoint: Checkpoint | None = None
 
     def connect(self, seconds: float) -> int:
         return self._loaded(seconds).context_tokens
 
-    def ask(self, question: Question, seconds: float) -> Reply:
+    def ask(self, question: Prompt, seconds: float) -> Reply:
         deadline = monotonic() + seconds
         checkpoint = self._loaded(seconds)
         what = f"The VLM {self._name!r}"
@@ -57,13 +57,13 @@ class Checkpoint:
         ):
             self.processor = transformers.AutoProcessor.from_pretrained(name, trust_remote_code=False)
             dtype = "float32" if on_cpu else "auto"  # most CPUs only emulate half precision
-            self._model = load_weights(transformers.AutoModelForImageTextToText, name, device, dtype=dtype)
+            self._model = load_model(transformers.AutoModelForImageTextToText, name, device, dtype=dtype)
             if on_cpu and hasattr(self.processor.image_processor, "do_image_splitting"):
                 self.processor.image_processor.do_image_splitting = False  # SmolVLM would encode 17 tiles a picture
         positions = getattr(self._model.config.get_text_config(), "max_position_embeddings", settings.context_tokens)
         self.context_tokens: int = min(positions, settings.context_tokens)
 
-    def encode(self, question: Question) -> Any:
+    def encode(self, question: Prompt) -> Any:
         pictures = [PIL.Image.fromarray(image) for image in question.images]
         messages = [
             {"role": "system", "content": [{"type": "text", "text": question.system}]},
@@ -76,7 +76,7 @@ class Checkpoint:
         chat = self.processor.apply_chat_template(messages, chat_template=template, add_generation_prompt=True)
         return self.processor(text=[chat], images=pictures or None, return_tensors="pt")
 
-    def generate(self, question: Question, deadline: float) -> Reply:
+    def generate(self, question: Prompt, deadline: float) -> Reply:
         settings, tokenizer = self._settings, self.processor.tokenizer
         inputs = self.encode(question).to(self._model.device)
         start = inputs["input_ids"].shape[1]

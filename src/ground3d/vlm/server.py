@@ -27,8 +27,8 @@ from ground3d.errors import (
 )
 from ground3d.geometry.arrays import Image
 from ground3d.settings import Settings
-from ground3d.stopwatch import within
-from ground3d.vlm.chat import Question, Reply
+from ground3d.timing import run_with_timeout
+from ground3d.vlm.chat import Prompt, Reply
 
 KEY_VARIABLE = "GROUND3D_VLM_API_KEY"
 
@@ -115,7 +115,7 @@ class ServerVlm:
         deadline = monotonic() + min(seconds, self._settings.vlm_timeout)
         return self._served_model(deadline).max_model_len or self._settings.context_tokens
 
-    def ask(self, question: Question, seconds: float) -> Reply:
+    def ask(self, question: Prompt, seconds: float) -> Reply:
         deadline = monotonic() + seconds
         extras = {name: part for name, part in _extras(question, self._settings).items() if name not in self._refused}
         try:
@@ -148,7 +148,7 @@ class ServerVlm:
         self._model = model = next((item for item in listed if name in ("", item.id)), _Model(id=name))
         return model
 
-    def _complete(self, question: Question, extras: Iterable[dict[str, Any]], deadline: float) -> Reply:
+    def _complete(self, question: Prompt, extras: Iterable[dict[str, Any]], deadline: float) -> Reply:
         request = _chat_request(question, self._served_model(deadline).id, self._settings)
         for extra in extras:
             request |= extra
@@ -178,7 +178,7 @@ class ServerVlm:
 
         server = f"The VLM server at {self._url}"
         try:
-            return shape.model_validate_json(within(seconds_left(), server, fetch, daemon=True))
+            return shape.model_validate_json(run_with_timeout(seconds_left(), server, fetch, daemon=True))
         except ModelTimeoutError:
             raise
         except ValidationError:
@@ -217,7 +217,7 @@ def _base_url(address: str) -> str:
     return parts._replace(path=parts.path.rstrip("/") or "/v1").geturl()
 
 
-def _chat_request(question: Question, model: str, settings: Settings) -> dict[str, Any]:
+def _chat_request(question: Prompt, model: str, settings: Settings) -> dict[str, Any]:
     pictures = [{"type": "image_url", "image_url": {"url": _data_url(image)}} for image in question.images]
     return {
         "model": model,
@@ -231,7 +231,7 @@ def _chat_request(question: Question, model: str, settings: Settings) -> dict[st
     }
 
 
-def _extras(question: Question, settings: Settings) -> dict[str, dict[str, Any]]:
+def _extras(question: Prompt, settings: Settings) -> dict[str, dict[str, Any]]:
     """The parts of a request that some servers reject, by name."""
     extras: dict[str, dict[str, Any]] = {}
     if question.form:

@@ -5,8 +5,8 @@ from support.furnished import HALF_X, HALF_Y, block, chair, nearest_to, scan, ta
 
 from ground3d import Grounder, Scene
 from ground3d.detection.cloud import objects_in_cloud
-from ground3d.detection.cloud.builds import known_kinds
 from ground3d.detection.cloud.naming import likely_labels
+from ground3d.detection.cloud.size_priors import known_kinds
 from ground3d.detection.detector import Detection
 from ground3d.geometry.cloud import Cloud
 

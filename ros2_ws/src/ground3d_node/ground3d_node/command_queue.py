@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from threading import Condition, Thread
 
-from ground3d.stopwatch import Abandoned, overseen
+from ground3d.timing import CommandCanceled, observe_stages
 from ground3d_node.request import BusyError, CanceledError, DeadlineError, Finding, Outcome, Request
 
 Work = Callable[[], Finding]
@@ -65,9 +65,9 @@ class CommandQueue:
                     return
                 request, work = next(iter(self._unfinished.items()))
             try:
-                with overseen(request.on_stage, request.result):
+                with observe_stages(request.on_stage, request.result):
                     self.end(request, work())
-            except Abandoned:
+            except CommandCanceled:
                 continue
             except Exception as error:
                 self.end(request, error)

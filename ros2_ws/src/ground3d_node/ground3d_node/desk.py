@@ -9,7 +9,7 @@ from rclpy.node import Node
 
 from ground3d.errors import InputError
 from ground3d.language.intent import intent_of
-from ground3d.stopwatch import Stopwatch
+from ground3d.timing import Stopwatch
 from ground3d_node.answerer import Answerer
 from ground3d_node.command_queue import CommandQueue
 from ground3d_node.parameters import NodeSettings

@@ -12,7 +12,7 @@ from std_msgs.msg import Header
 
 from ground3d.errors import Ground3dError
 from ground3d.settings import Settings
-from ground3d.vlm.conversation import is_served, open_vlm
+from ground3d.vlm.session import is_served, open_vlm
 from ground3d_node.desk import Desk
 from ground3d_node.health import ERROR, OK, WARN, Health, status_message
 from ground3d_node.input_health import tf_health, topics_health

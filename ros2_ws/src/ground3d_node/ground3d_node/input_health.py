@@ -7,7 +7,7 @@ from rclpy.node import Node
 
 from ground3d.errors import FrameError, one_line
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.robot import locate_robot
+from ground3d.scene.robot_pose import locate_robot
 from ground3d_node.health import OK, WARN, Health
 from ground3d_node.inlet import Inlet
 from ground3d_node.scene_feed import SceneFeed

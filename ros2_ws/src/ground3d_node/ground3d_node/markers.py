@@ -7,7 +7,7 @@ from ground3d_msgs.msg import GroundedObject, Grounding
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from ground3d.relations.rivals import PLAUSIBLE
+from ground3d.dialogue.open_candidates import PLAUSIBLE
 
 _COLORS = {
     "target": (0.0, 0.9, 0.2, 0.5),

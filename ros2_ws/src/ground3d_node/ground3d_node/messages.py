@@ -9,7 +9,7 @@ from sensor_msgs.msg import Image, PointCloud2, PointField
 from std_msgs.msg import Header
 from vision_msgs.msg import BoundingBox3D, Detection3D, Detection3DArray, ObjectHypothesis, ObjectHypothesisWithPose
 
-from ground3d.detection.names import is_named
+from ground3d.detection.user_labels import has_user_label
 from ground3d.errors import FrameError, Ground3dError, InputError, ModelTimeoutError, NoSceneError
 from ground3d.geometry.arrays import Image as Picture
 from ground3d.geometry.arrays import Vector
@@ -100,7 +100,7 @@ def image_message(header: Header, picture: Picture) -> Image:
 def _detection(header: Header, item: SceneObject) -> Detection3D:
     pose = _pose(item.center, item.yaw)
     place = PoseWithCovariance(pose=pose)
-    scores = [(item.label, 1.0)] if is_named(item) else list(item.scores)
+    scores = [(item.label, 1.0)] if has_user_label(item) else list(item.scores)
     scores += [(color_class(item.color), 0.0)] if item.color else []
     results = [
         ObjectHypothesisWithPose(hypothesis=ObjectHypothesis(class_id=label, score=float(score)), pose=place)

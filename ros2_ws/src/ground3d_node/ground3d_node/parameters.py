@@ -12,7 +12,7 @@ from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescri
 from rclpy.node import Node
 
 from ground3d.errors import InputError
-from ground3d.settings import ApproachSettings, Declaration, SceneSettings, Settings
+from ground3d.settings import Declaration, SceneSettings, Settings
 
 _Declared = TypeVar("_Declared", bound=Declaration)
 
@@ -40,7 +40,6 @@ class NodeSettings(Declaration):
 class Parameters:
     node: NodeSettings
     scene: SceneSettings
-    approach: ApproachSettings
     grounding: Settings
 
     @classmethod
@@ -49,7 +48,7 @@ class Parameters:
         return cls(*(declare(node, declaration) for declaration in DECLARATIONS))  # type: ignore[arg-type]
 
 
-DECLARATIONS = (NodeSettings, SceneSettings, ApproachSettings, Settings)
+DECLARATIONS = (NodeSettings, SceneSettings, Settings)
 
 
 def declare(node: Node, declaration: type[_Declared]) -> _Declared:

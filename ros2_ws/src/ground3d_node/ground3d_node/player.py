@@ -19,11 +19,11 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection3DArray
 
-from ground3d.cli.report import printable
+from ground3d.cli.output import printable
 from ground3d.errors import Ground3dError, InputError
 from ground3d.io.bag import Bag, Record, open_bag
 from ground3d.io.bag_topics import Part, missing
-from ground3d.scene.bag import Replay
+from ground3d.scene.bag_replay import Replay
 from ground3d.settings import BagSettings
 from ground3d_node.parameters import declare
 

@@ -6,7 +6,7 @@ from time import monotonic
 
 from ground3d import Scene
 from ground3d.answer import Answer
-from ground3d.dialogue import reads_as_reply
+from ground3d.dialogue.replies import reads_as_reply
 from ground3d.errors import InputError
 from ground3d_node.request import Finding, Outcome, Request
 

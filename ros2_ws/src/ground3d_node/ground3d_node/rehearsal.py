@@ -27,5 +27,5 @@ class Rehearsals:
             if now == seen != rehearsed:
                 rehearsed = now
                 with suppress(Exception):  # a command meets the same fault, and its result reports it
-                    self._rehearse(Moment(self._feed.usable_scene(), None, self._feed.grid))
+                    self._rehearse(Moment(self._feed.usable_scene(), None))
             took, seen = monotonic() - start, now

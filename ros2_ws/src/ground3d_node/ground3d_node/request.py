@@ -12,8 +12,8 @@ from ground3d.answer import Answer
 from ground3d.errors import Ground3dError
 from ground3d.language.intent import Intent
 from ground3d.navigation.approach import Approach, NoApproach
-from ground3d.scene.snapshot import Scene
-from ground3d.stopwatch import Stopwatch
+from ground3d.scene.scene import Scene
+from ground3d.timing import Stopwatch
 
 
 class BusyError(Ground3dError):

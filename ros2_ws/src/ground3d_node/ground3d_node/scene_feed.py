@@ -12,14 +12,14 @@ from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection3DArray
 
 from ground3d.errors import FrameError, InputError, NoSceneError
-from ground3d.io.frames import frame_of
-from ground3d.navigation.occupancy import Occupancy, decode_occupancy
-from ground3d.relations.verdict import RobotPose
+from ground3d.geometry.occupancy import Occupancy, decode_occupancy
+from ground3d.geometry.transforms import RobotPose
+from ground3d.io.headers import frame_of
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.checks import check_objects_in_cloud
-from ground3d.scene.live import LiveDetection
-from ground3d.scene.robot import robot_pose_for
-from ground3d.scene.snapshot import Scene
+from ground3d.scene.live_detection import LiveDetection
+from ground3d.scene.robot_pose import robot_pose_for
+from ground3d.scene.scene import Scene
+from ground3d.scene.snapshot import check_objects_in_cloud
 from ground3d_node.inlet import Inlet
 from ground3d_node.lane import Lane, Refusals
 from ground3d_node.parameters import Parameters
@@ -31,7 +31,6 @@ _SENSOR_REST = 1.0
 class Moment:
     scene: Scene
     robot_pose: RobotPose | None
-    grid: Occupancy | None
 
 
 class SceneFeed:
@@ -82,7 +81,7 @@ class SceneFeed:
         return self._ordered.thread.submit(self.builder.clear)
 
     def usable_scene(self) -> Scene:
-        scene = self.builder.scene
+        scene = Scene.from_snapshot(self.builder.scene, occupancy=self.grid)
         if not len(scene.objects):
             raise self._why_no_objects(scene)
         try:
@@ -102,9 +101,7 @@ class SceneFeed:
 
     def _moment(self, command: str) -> Moment:
         scene, builder = self.usable_scene(), self.builder
-        return Moment(
-            scene, robot_pose_for(command, builder.transforms, builder.map_frame, self._robot_frame), self.grid
-        )
+        return Moment(scene, robot_pose_for(command, builder.transforms, builder.map_frame, self._robot_frame))
 
     def _set_grid(self, message: Any) -> None:
         if not (frame := frame_of(message.header)):

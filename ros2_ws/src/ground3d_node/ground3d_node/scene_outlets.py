@@ -10,9 +10,9 @@ from std_msgs.msg import Header
 from vision_msgs.msg import Detection3DArray
 from visualization_msgs.msg import MarkerArray
 
-from ground3d import Scene
 from ground3d.errors import one_line
 from ground3d.geometry.objects import ObjectTable
+from ground3d.scene.snapshot import Snapshot
 from ground3d_node.markers import scene_marker_message
 from ground3d_node.messages import cloud_message, detections_message, object_message
 from ground3d_node.outlets import LATCHED
@@ -33,7 +33,7 @@ _TOPICS = (
 
 
 class SceneOutlets:
-    def __init__(self, node: Node, map_frame: str, scene: Callable[[], Scene]) -> None:
+    def __init__(self, node: Node, map_frame: str, scene: Callable[[], Snapshot]) -> None:
         self._node, self._map_frame, self._scene = node, map_frame, scene
         self._publishers = {topic: node.create_publisher(kind, topic, LATCHED) for topic, kind, _, _ in _TOPICS}
         self._published: dict[str, object] = {}
@@ -54,7 +54,7 @@ class SceneOutlets:
             self._publish(self._scene())
             took = monotonic() - start
 
-    def _publish(self, scene: Scene) -> None:
+    def _publish(self, scene: Snapshot) -> None:
         for topic, _, name, message_of in _TOPICS:
             part, publisher = getattr(scene, name), self._publishers[topic]
             if scene.version and part is not self._published.get(topic) and publisher.get_subscription_count():

@@ -32,7 +32,7 @@ class Server:
         builder = first_scene(parameters, refusals)
         if (path := settings.scene_path) and not path.exists():
             node.get_logger().warning(f"There is no {path} ('scene_file') yet. ~/save_scene will write it.")
-        answerer = Answerer(Grounder(**parameters.grounding.model_dump()), parameters.approach, questions)
+        answerer = Answerer(Grounder(**parameters.grounding.model_dump()), questions)
         if trouble := answerer.warm_up():
             node.get_logger().warning(trouble)
 

@@ -12,7 +12,8 @@ from ground3d.errors import one_line
 from ground3d.io.clouds import read_cloud
 from ground3d.io.tables import read_table
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.snapshot import Scene, is_saved_scene
+from ground3d.scene.scene import Scene
+from ground3d.scene.snapshot import is_saved_scene
 from ground3d_node.lane import Refusals
 from ground3d_node.parameters import Parameters, path_of
 from ground3d_node.questions import OpenQuestions

@@ -6,11 +6,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ground3d.detection.cloud.builds import UNNAMED, known_kinds
+from ground3d.detection.cloud.size_priors import UNNAMED, known_kinds
 from ground3d.detection.cloud.views import Picture
 from ground3d.detection.detector import Detection
 from ground3d.geometry.arrays import Floats, Indices
-from ground3d.language.kinship import Kinship, kinship, main_names
+from ground3d.language.label_match import LabelMatch, main_names, match_label
 
 Votes: TypeAlias = dict[str, float]
 Scores: TypeAlias = tuple[tuple[str, float], ...]
@@ -81,7 +81,7 @@ def likely_labels(by_build: Floats, is_whole: float, votes: Votes) -> Scores:
     if chances[best] < _LEAST_SCORE:
         likely = [label for label, chance in chances.items() if chance > _LEAST_RUNNER_UP]
         broad = {
-            label: sum(chances[other] for other in likely if kinship(label, other) >= Kinship.NARROWER)
+            label: sum(chances[other] for other in likely if match_label(label, other) >= LabelMatch.NARROWER)
             for label in chances
         }
         best = max(broad, key=lambda label: (broad[label], chances[label]))

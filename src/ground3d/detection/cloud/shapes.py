@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ground3d.detection.cloud.builds import known_kinds
-from ground3d.detection.cloud.candidates import Candidate
 from ground3d.detection.cloud.floor import LEVEL
-from ground3d.detection.cloud.room import Room
+from ground3d.detection.cloud.proposals import Candidate
+from ground3d.detection.cloud.segmentation import Segmentation
+from ground3d.detection.cloud.size_priors import known_kinds
 from ground3d.geometry.arrays import Floats
 
 _TOPPED = {"bed", "coffee table", "counter", "desk", "nightstand", "ottoman", "stool", "table"}
@@ -15,7 +15,7 @@ _LAYER = 0.06  # metres to each side
 _UNLIKE = 0.1
 
 
-def shape_fits(room: Room, thing: Candidate) -> Floats:
+def shape_fits(room: Segmentation, thing: Candidate) -> Floats:
     """For each known kind, 1 where the thing's level surfaces suit it, and less where they don't."""
     area, height = room.surface.area[thing.rows], room.ground.height[thing.rows]
     level = area * (np.abs(room.surface.normal[thing.rows] @ room.ground.up) > LEVEL)

@@ -9,8 +9,8 @@ from ground3d.detection.cloud.surface import Surface, sums
 from ground3d.geometry.arrays import Floats, Points, transform
 from ground3d.geometry.camera import Camera
 from ground3d.geometry.cloud import Cloud
-from ground3d.view.render import by_height
-from ground3d.view.splat import compiled
+from ground3d.rendering.render import by_height
+from ground3d.rendering.splat import compiled
 
 _GRAIN = 0.01  # metres; finer than a view shows
 _NEIGHBOUR = 6

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 
-from ground3d.detection.cloud.room import Room
+from ground3d.detection.cloud.segmentation import Segmentation
 from ground3d.detection.cloud.surfels import Surfels, surfels_of
 from ground3d.detection.detector import Detection, Detector
 from ground3d.geometry.arrays import Floats, Image, Indices, Mask, Pixels, Points
 from ground3d.geometry.camera import Camera, look_at, project
 from ground3d.geometry.cloud import Cloud
-from ground3d.view.splat import splat
+from ground3d.rendering.splat import splat
 
 _SIDE = 480  # pixels; OWLv2 takes twice this
 _DRAFT_SIDE = 64
@@ -54,7 +54,7 @@ class _Pose:
 
 
 def sightings(
-    cloud: Cloud, room: Room, things: list[Indices], detector: Detector
+    cloud: Cloud, room: Segmentation, things: list[Indices], detector: Detector
 ) -> Iterator[tuple[Picture, list[Detection]]]:
     """Views that together show most things whole and large, and what the detector finds in each.
 
@@ -74,7 +74,7 @@ def sightings(
             yield picture, [replace(found, box=tuple(np.subtract(found.box, 2 * corner))) for found in detections]
 
 
-def _picture(surfels: Surfels, room: Room, pose: _Pose) -> Picture:
+def _picture(surfels: Surfels, room: Segmentation, pose: _Pose) -> Picture:
     camera = pose.camera(_SIDE)
     colors, depth = surfels.seen_by(camera, pose.near)
     return Picture(_mended(colors, np.isfinite(depth)), *_sighted(room.surface.xyz, camera, pose.near, depth, 0.08))
@@ -102,7 +102,7 @@ def _sighted(points: Points, camera: Camera, near: float, depth: Floats, slack: 
     return pixels, seen
 
 
-def _best_poses(room: Room, things: list[Indices]) -> list[_Pose]:
+def _best_poses(room: Segmentation, things: list[Indices]) -> list[_Pose]:
     surface, random = room.surface, np.random.default_rng(0)
     samples = np.concatenate([surface.xyz[random.choice(rows, _SAMPLE)] for rows in things])
     draft = surface.xyz[random.random(len(surface)) < surface.area / _DRAFT_RADIUS**2].astype(np.float32)
@@ -121,7 +121,7 @@ def _best_poses(room: Room, things: list[Indices]) -> list[_Pose]:
     return [poses[row] for row in chosen]
 
 
-def _behind_walls(room: Room, poses: list[_Pose]) -> Mask:
+def _behind_walls(room: Segmentation, poses: list[_Pose]) -> Mask:
     eyes, gazes = np.array([(pose.eye, pose.gaze) for pose in poses]).transpose(1, 0, 2)
     lines = np.linspace(eyes, 0.15 * eyes + 0.85 * gazes, 16).reshape(-1, 3)
     met = np.zeros(len(lines), bool)
@@ -130,7 +130,7 @@ def _behind_walls(room: Room, poses: list[_Pose]) -> Mask:
     return np.asarray(met.reshape(-1, len(poses)).any(axis=0))
 
 
-def _ring(room: Room, rows: Indices) -> Iterator[_Pose]:
+def _ring(room: Segmentation, rows: Indices) -> Iterator[_Pose]:
     points = room.surface.xyz[rows]
     centre = (points.min(axis=0) + points.max(axis=0)) / 2
     radius = float(np.linalg.norm(points - centre, axis=1).max())

@@ -1,0 +1,63 @@
+"""An answer as text for a terminal."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import PIL.Image
+
+from ground3d.answer import Answer, Candidate
+from ground3d.errors import InputError
+from ground3d.geometry.arrays import Image
+
+_MOST_CANDIDATES = 3
+
+
+def as_json(answer: Answer) -> str:
+    return json.dumps(answer.as_json(), indent=2)
+
+
+def as_text(answer: Answer) -> str:
+    lines = [f"{answer.status.replace('_', ' ')}, by {answer.decided_by}: {answer.explanation}"]
+    guess = "best guess: " if answer.status == "not_found" else ""
+    shown = answer.candidates[: _MOST_CANDIDATES if answer.status == "ambiguous" else 1]
+    lines += [f"  {guess}{_describe(item)}" for item in shown]
+    if answer.question:
+        lines.append(f"  {answer.question}")
+    if answer.fallback:
+        lines.append(f"  fallback: {answer.fallback}")
+    return "\n".join(map(printable, lines))
+
+
+def printable(text: str) -> str:
+    """A label or a path may hold line breaks or escape codes, which a terminal would obey."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _describe(item: Candidate) -> str:
+    probability = "" if item.probability is None else f" ({item.probability:.0%})"
+    center, size = ", ".join(f"{x:.2f}" for x in item.center), " x ".join(f"{x:.2f}" for x in item.size)
+    yaw = f", yaw {item.yaw:.2f} rad" if item.yaw else ""
+    return f"{item.label} {item.id}{probability} at ({center}), size {size} m{yaw}"
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise InputError(f"Can't write to {error.filename or folder}: {error.strerror or error}.") from None
+
+
+def save(folder: Path, files: Mapping[str, Image | str], stale: Iterable[str] = ()) -> None:
+    """Write pictures and texts by name. The `stale` names go first, so the folder never mixes two runs."""
+    with writing(folder):
+        for name in stale:
+            (folder / name).unlink(missing_ok=True)
+        for name, content in files.items():
+            if isinstance(content, str):
+                (folder / name).write_text(content + "\n", encoding="utf-8", errors="replace")
+            else:
+                PIL.Image.fromarray(content).save(folder / name)

@@ -1,0 +1,75 @@
+"""What the stages of one command share: its inputs, its clock, and the trace that they fill in."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from math import isfinite
+from numbers import Real
+
+from ground3d.errors import Ground3dError, InputError
+from ground3d.evidence import Evidence
+from ground3d.geometry.transforms import RobotPose
+from ground3d.navigation.approach import Approach, NoApproach
+from ground3d.scene.scene import Scene
+from ground3d.settings import Settings
+from ground3d.timing import Stopwatch
+from ground3d.vlm.multiple_choice import Vote
+from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.session import Usage
+
+
+@dataclass(kw_only=True)
+class Trace:
+    """How a command was answered. `Grounder.ground` fills it in as it goes, so it can be read after an error too.
+
+    Attributes:
+        nouns: The target and anchors that the deciding mode took the command to name. If they are given beforehand,
+            `seeground` and `rdt` use them, and spare the VLM that question.
+        evidence: The last evidence that was put to the VLM.
+        vote: In `hybrid`, geometry's probabilities and the VLM's vote, before they were fused.
+        usage: The number of VLM calls, and their tokens.
+        fallbacks: A sentence for each part that failed, with what took its place.
+        approach: The place to stand with the floor's height there, or the reason that there is none.
+        timings: Seconds by stage, and "total".
+    """
+
+    nouns: NounParse | None = None
+    evidence: Evidence | None = None
+    vote: Vote | None = None
+    usage: Usage = field(default_factory=Usage)
+    fallbacks: list[str] = field(default_factory=list)
+    approach: Approach | NoApproach | None = None
+    timings: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Context:
+    """Everything that belongs to one call of `Grounder.ground`, which is why threads can share a Grounder."""
+
+    scene: Scene
+    command: str
+    settings: Settings
+    robot_pose: RobotPose | None = None
+    watch: Stopwatch = field(default_factory=Stopwatch)
+    trace: Trace = field(default_factory=Trace)
+
+    def fall_back(self, cause: Ground3dError, instead: str) -> None:
+        """Record that a part failed and what took its place, or raise the cause if the settings allow no fallback."""
+        if not self.settings.fallback:
+            raise cause
+        self.trace.fallbacks.append(f"{str(cause).rstrip('.')}. {instead}")
+
+
+def check_inputs(context: Context) -> None:
+    """Refuse a command that is empty or too long, and a robot pose that is not three finite numbers."""
+    length, limit = len(context.command), context.settings.max_command_length
+    if length > limit:
+        raise InputError(f"The command has {length:,} characters; the limit is {limit:,} ('max_command_length').")
+    if not any(map(str.isalnum, context.command)):
+        raise InputError("The command is empty. Say which object you mean, like 'the chair left of the desk'.")
+    if (pose := context.robot_pose) is not None and not _is_pose(pose):
+        raise InputError(f"A robot's pose is three finite numbers, (x, y, yaw) in the map's frame, not {pose!r:.80}.")
+
+
+def _is_pose(pose: object) -> bool:
+    values = list(pose) if isinstance(pose, Iterable) else []
+    return len(values) == 3 and all(isinstance(value, Real) and isfinite(value) for value in values)

@@ -1,0 +1,29 @@
+"""A label that a person gave outlives whatever a detector says later.
+
+No flag marks it, since people edit tables by hand: it is any label that is not the best of the object's scores.
+"""
+
+from dataclasses import replace
+
+from ground3d.geometry.objects import SceneObject
+
+
+def detected_label(item: SceneObject) -> str:
+    return item.scores[0][0] if item.scores else item.label
+
+
+def has_user_label(item: SceneObject) -> bool:
+    return not item.scores or item.label != detected_label(item)
+
+
+def keeping_name(new: SceneObject, old: SceneObject) -> SceneObject:
+    """The old scores stay with a name, or it would be lost on the day that the detector came to agree."""
+    return replace(new, label=old.label, scores=old.scores) if has_user_label(old) else new
+
+
+def as_detected(item: SceneObject) -> SceneObject:
+    """With its label as its best score, as a wall that geometry found needs, so that a later change of it shows."""
+    if not has_user_label(item):
+        return item
+    others = tuple(score for score in item.scores if score[0] != item.label)
+    return replace(item, scores=((item.label, others[0][1] if others else 1.0), *others))

@@ -1,1 +1,0 @@
-"""What a VLM is shown: the objects that matter, views of them, depth text, and the prompt."""

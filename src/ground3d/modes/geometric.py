@@ -1,0 +1,76 @@
+"""The mode `geometric`: the scorer's best candidate is found, ambiguous or not found, and no model is asked."""
+
+import numpy as np
+
+from ground3d.answer import Candidate, Status
+from ground3d.context import Context
+from ground3d.decision import Decision
+from ground3d.evidence import Evidence
+from ground3d.language.label_match import LabelMatch
+from ground3d.modes.paper_prompt import build_paper_prompt
+from ground3d.modes.protocol import Mode
+from ground3d.scoring import explanation
+from ground3d.scoring.scores import Scores
+from ground3d.settings import Settings
+from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.prompt_template import PromptTemplate
+
+_MIN_PRESENCE = 0.35  # a lower probability that the object is in the room at all is `not_found`
+_FALSE_BELOW = 0.1  # the probability that a clause holds
+_DOUBTFUL_BELOW = 0.2  # an object of which no clause holds better is worth a question
+_MIN_CLAUSE_MARGIN = 0.3  # log-odds from the clauses; less is no reason to prefer one chair to another
+
+
+class GeometricMode(Mode):
+    """Decides from the scores alone. Its evidence is the paper's, without depth."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._template = PromptTemplate(settings.prompt_template)
+
+    def decide(self, context: Context, scores: Scores) -> Decision:
+        context.trace.nouns = NounParse.of(scores.query)
+        return decide_by_geometry(scores, context.settings.threshold)
+
+    def evidence(self, context: Context, scores: Scores) -> Evidence:
+        prompt = build_paper_prompt(context, NounParse.of(scores.query), self._template, None)
+        return prompt.fitted_to(context.settings.context_tokens)
+
+
+def decide_by_geometry(scores: Scores, threshold: float) -> Decision:
+    """Decide from the scores alone. `threshold` is the least probability at which an object is found."""
+    status, why = _status_and_explanation(scores, threshold)
+    candidates = tuple(Candidate.of(item, probability) for item, probability in scores.ranking)
+    return Decision(status=status, candidates=candidates, anchors=tuple(scores.anchors_of(0)), explanation=why)
+
+
+def _status_and_explanation(scores: Scores, threshold: float) -> tuple[Status, str]:
+    query, target, missing = scores.query, scores.target, scores.missing_anchors
+    best, probability = scores.ranked[0]
+    stated = [term for term in target.terms if not term.clause.doubtful]
+    truths = [term.truth(best) for term in stated]
+    false = [term for term, truth in zip(stated, truths, strict=True) if truth < _FALSE_BELOW]
+    guess = explanation.best_guess(target, scores.scorer.room, best)
+    if not query.target.noun and not target.terms:
+        return "not_found", explanation.nothing_named(missing)
+    if query.target.noun and target.kinship.max() < LabelMatch.ALIKE:
+        return "not_found", explanation.lacking([query.target.noun])
+    if missing:
+        worth_asking = scores.presence >= _MIN_PRESENCE and (target.terms or _is_tied(scores))
+        return "ambiguous" if worth_asking else "not_found", f"{explanation.lacking(missing)} {guess}"
+    if scores.is_partial:
+        return "ambiguous", explanation.too_much(query)
+    if scores.presence < _MIN_PRESENCE or (false and false == stated):
+        return "not_found", f"{explanation.unmet(query, false, best)} {guess}"
+    if false or max(truths, default=1) < _DOUBTFUL_BELOW:
+        return "ambiguous", f"{explanation.unmet(query, false or stated, best)} {guess}"
+    if probability < threshold or _is_tied(scores):
+        return "ambiguous", explanation.doubt(query, target, scores.scorer.room, scores.ranked)
+    return "found", explanation.choice(target, scores.scorer.room, scores.order)
+
+
+def _is_tied(scores: Scores) -> bool:
+    """Return whether the noun fits another object too, and nothing else that was said tells the two apart."""
+    target, best, others = scores.target, scores.order[0], np.array(scores.order[1:], int)
+    named = target.kinship[others] >= min(target.kinship[best], LabelMatch.NARROWER)
+    plausible = target.by_name[others] > target.by_name[best] - 3
+    return bool((named & plausible & (target.by_clauses[best] - target.by_clauses[others] < _MIN_CLAUSE_MARGIN)).any())

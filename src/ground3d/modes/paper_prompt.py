@@ -1,0 +1,115 @@
+"""Builds the paper's prompt from the object table, a marked view and depth text, trimmed to fit the VLM's context."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ground3d.context import Context
+from ground3d.depth.relational_text import DepthText, Sentence, describe_depth
+from ground3d.errors import NoSceneError, PromptOverflowError
+from ground3d.evidence import Evidence
+from ground3d.modes.depth_estimator import DepthEstimator
+from ground3d.modes.paper_selection import Selection, select
+from ground3d.rendering.cameras import paper_camera, paper_radius
+from ground3d.rendering.id_marks import draw_marks, place_marks
+from ground3d.rendering.render import View, render
+from ground3d.vlm.chat import Prompt, estimate_tokens
+from ground3d.vlm.id_choice import choice_form
+from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.prompt_template import SYSTEM, PromptTemplate
+
+_TOKENS_PER_ROW = 16  # fewer than any row takes: an object that no prompt could list gets no mark
+
+
+@dataclass(frozen=True)
+class PaperPrompt:
+    """The parts of a prompt. Its items, most relevant first, are the named objects, depth sentences, other objects."""
+
+    context: Context
+    selection: Selection
+    template: PromptTemplate
+    views: tuple[View, ...] = ()
+    depth: DepthText | None = None
+
+    @property
+    def item_count(self) -> int:
+        objects = self.selection.listed if self.context.settings.show_table else self.selection.named
+        return len(objects) + len(self._sentences)
+
+    def fitted_to(self, tokens: int) -> Evidence:
+        """Write the prompt with as many items as leave room for the reply in a context of `tokens`."""
+        budget = tokens - self.context.settings.reply_tokens
+        most = min(self.item_count, tokens)
+        with self.context.watch.stage("prompt"):
+            if estimate_tokens((whole := self.with_items(most)).question) <= budget:
+                return whole
+            if count := bisect_right(
+                range(1, most), budget, key=lambda n: estimate_tokens(self.with_items(n).question)
+            ):
+                return self.with_items(count)
+        raise PromptOverflowError(
+            f"The prompt overflows {tokens} tokens with even one object. Lower 'resolution', or allow more context."
+        )
+
+    def with_items(self, count: int) -> Evidence:
+        """Write the prompt with the `count` most relevant items."""
+        settings, selection = self.context.settings, self.selection
+        kept_sentences = sorted(self._sentence_ranking[: max(count - len(selection.named), 0)])
+        sentences = [self._sentences[index].text for index in kept_sentences]
+        kept = {item.id for item in (selection.named + selection.others)[: count - len(sentences)]}
+        rows = [item for item in selection.listed if item.id in kept]  # in the table's order, which hints at nothing
+        offered = tuple(item.id for item in rows)
+        images = tuple(view.image for view in self.views if settings.show_image)
+        text = self.template.write(
+            self.context.command,
+            rows if settings.show_table else [],
+            sentences,
+            has_image=bool(images),
+            constrained=settings.constrained,
+        )
+        return Evidence(
+            parse=selection.parse,
+            shortlist=tuple(item.id for item in selection.targets if item.id in kept),
+            offered=offered,
+            left_out=self.item_count - count,
+            views=self.views,
+            relative_depth=self.depth.relative if self.depth else None,
+            depth_text="\n".join(sentences),
+            question=Prompt(SYSTEM, text, images, choice_form(offered) if settings.constrained else None),
+        )
+
+    @property
+    def _sentences(self) -> tuple[Sentence, ...]:
+        return self.depth.sentences if self.depth else ()
+
+    @cached_property
+    def _sentence_ranking(self) -> list[int]:
+        """The sentences' indices, most relevant first. One is only as relevant as the least relevant object in it."""
+        rank = {item.id: index for index, item in enumerate(self.selection.named)}
+        worst = [max(rank[object_id] for object_id in sentence.object_ids) for sentence in self._sentences]
+        return sorted(range(len(worst)), key=worst.__getitem__)
+
+
+def build_paper_prompt(
+    context: Context, nouns: NounParse, template: PromptTemplate, estimate_depth: DepthEstimator | None
+) -> PaperPrompt:
+    """Select the objects that `nouns` name, render a marked view of them and, given a depth source, describe it."""
+    cloud, settings = context.scene.cloud, context.settings
+    selection = select(nouns, context.scene.objects)
+    prompt = PaperPrompt(context, selection, template)
+    if not settings.show_image and not estimate_depth:
+        return prompt
+    if not len(cloud):
+        context.fall_back(NoSceneError("The scene has no cloud to draw a view from."), "No view or depth was used.")
+        return prompt
+    with context.watch.stage("render"):
+        camera = paper_camera(cloud, selection.landmarks, settings.resolution)
+        view = render(cloud, camera, paper_radius(settings.resolution), settings.renderer, settings.render_device)
+        marks = place_marks(camera, selection.named[: settings.context_tokens // _TOKENS_PER_ROW])
+        prompt = replace(prompt, views=(replace(view, image=draw_marks(view.image, marks)),))
+    if not estimate_depth:
+        return prompt
+    with context.watch.stage("depth"):
+        depth_map = estimate_depth(view, context)
+        text = describe_depth(depth_map, view, marks, selection.targets, selection.landmarks, context.command, settings)
+    return replace(prompt, depth=text)

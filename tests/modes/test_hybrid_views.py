@@ -1,0 +1,96 @@
+"""`hybrid`'s pictures."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from ground3d import Grounder, Scene
+from ground3d.context import Attempt
+from ground3d.demo.room import load_room
+from ground3d.geometry.arrays import yaw_rotation
+from ground3d.geometry.camera import project
+from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.objects import ObjectTable
+from ground3d.modes.hybrid.shortlist import Shortlist
+from ground3d.modes.hybrid.views import render_pictures
+from ground3d.rendering.letter_marks import SIDE, VISIBLE, place_letter_marks
+from ground3d.settings import Settings
+from ground3d.timing import Stopwatch
+
+ROOM = load_room()
+COMMANDS = ["facing the sofa, the pillow on the left", "the leather chair", "the cup on the desk", "the left picture"]
+
+
+def views_of(command, scene=ROOM):
+    return Grounder(mode="hybrid").evidence(scene, command)
+
+
+def area(item, view, scene=ROOM):
+    return item.contains(scene.cloud.xyz[view.point_index[view.alpha]], 0.01).sum()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_candidate_is_seen_large_and_the_speaker_is_in_the_room(command):
+    evidence, (low, high) = views_of(command), ROOM.cloud.bounds
+    eye = evidence.views[0].camera.eye
+    assert (low < eye).all()
+    assert (eye < high).all()
+    for key in evidence.shortlist:
+        assert max(area(ROOM.objects.with_id(key), view) for view in evidence.views) > 8000
+    for view in evidence.views:
+        assert view.image.shape == (view.camera.height, view.camera.width, 3)
+        assert view.camera.height % 28 == view.camera.width % 28 == 0
+        pixels, depths = project(view.camera, ROOM.cloud.xyz[view.point_index[view.alpha]])
+        assert np.allclose(depths, view.depth[view.alpha], atol=1e-4)
+        off = np.linalg.norm(pixels - np.argwhere(view.alpha)[:, ::-1], axis=1)
+        assert (off * depths / view.camera.intrinsic[0, 0]).max() < 0.061
+
+
+@pytest.mark.parametrize("yaw", [0, 0.6, 2.5, -1.9])
+def test_the_speakers_left_is_the_pictures_left_however_the_map_is_turned(yaw):
+    turn, shift = yaw_rotation(yaw), np.array([300, -40, 7])
+    objects = (replace(item, center=tuple(turn @ item.center + shift), yaw=item.yaw + yaw) for item in ROOM.objects)
+    scene = Scene(Cloud.of_finite(ROOM.cloud.xyz @ turn.T + shift, ROOM.cloud.rgb), ObjectTable(objects))
+    evidence = views_of("facing the tv, the speaker on the left", scene)
+    pixels, _ = project(evidence.views[0].camera, np.array([scene.objects.with_id(key).center for key in (27, 26)]))
+    assert 0 < pixels[0, 0] < pixels[1, 0] - 100 < 460
+
+
+def test_a_ceiling_and_a_wall_in_the_way_are_cut_away():
+    low, high = ROOM.cloud.bounds
+    x, y = (grid.ravel() for grid in np.mgrid[low[0] : high[0] : 0.03, low[1] : high[1] : 0.03])
+    desk = np.array(ROOM.objects.with_id(30).center)
+    turns, z = (grid.ravel() for grid in np.mgrid[0 : 2 * np.pi : 0.02, 0:2.4:0.03])
+    booth = np.column_stack([desk[0] + 0.85 * np.cos(turns), desk[1] + 0.85 * np.sin(turns), z])
+    xyz = np.concatenate([ROOM.cloud.xyz, np.column_stack([x, y, np.full_like(x, 2.4)]), booth])
+    scene = Scene(Cloud.of_finite(xyz), ROOM.objects)
+    evidence = views_of("the trash can under the desk", scene)
+    in_room = [view for view in evidence.views if view.point_index.size > 100_000]
+    for key in evidence.shortlist:
+        assert max(area(scene.objects.with_id(key), view, scene) for view in in_room) > 200
+
+
+@pytest.mark.parametrize("rows", [np.s_[::8], np.arange(len(ROOM.cloud)).repeat(2)], ids=["sparse", "doubled"])
+def test_surfaces_are_solid_at_any_spacing(rows):
+    scene = Scene(Cloud(ROOM.cloud.xyz[rows], ROOM.cloud.rgb[rows]), ROOM.objects)
+    assert views_of(COMMANDS[0], scene).views[0].alpha[100:].mean() > 0.97
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_marks_are_on_what_is_visible_and_cover_nothing_small(command):
+    lineup = Shortlist(Attempt(ROOM, command, Settings(), Stopwatch()))
+    texts, shot = list(lineup.marks), render_pictures(lineup)[0].shot
+    tags = place_letter_marks(shot, texts, ROOM.objects)
+    assert {tag.text for tag in tags} == {text for text, seen in zip(texts, shot.areas, strict=True) if seen >= VISIBLE}
+    for one, other in combinations(tags, 2):
+        assert np.abs(np.subtract(one.corner, other.corner)).max() >= SIDE
+    small = [item for item in ROOM.objects if max(item.size) < 0.5 and area(item, shot.view) < 2500]
+    for tag in tags:
+        left, top = tag.corner
+        u, v = tag.spot or (left + SIDE // 2, top + SIDE // 2)
+        assert texts[shot.owner[v, u]] == tag.text
+        under = shot.view.point_index[top : top + SIDE, left : left + SIDE]
+        assert under.shape == (SIDE, SIDE)
+        assert all(item.contains(ROOM.cloud.xyz[under[under >= 0]]).sum() < 20 for item in small)

@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support.rooms import scattered, scene_of, thing, walls
+
+from ground3d import Ground3dError, Grounder
+from ground3d.io.tables import write_table
+from ground3d.language.parser import parse
+from ground3d.scoring.fitting.likelihood import Layout, Likelihood
+from ground3d.scoring.scene_index import SceneIndex
+from ground3d.scoring.scorer import Scorer
+from ground3d.scoring.weights import load_weights_file
+
+JUDGED = load_weights_file("judged")
+
+
+@pytest.fixture(scope="module")
+def lessons():
+    scene = scattered(12)  # few enough that the fit leaves out no candidate or anchor
+    room = SceneIndex(scene.objects, scene.cloud)
+    texts = ["the red chair left of the desk", "facing the door, the chair on the right", "the chair not by the lamp"]
+    resolutions = [Scorer(room, JUDGED, noisy=False).resolve(parse(text, room.vocabulary)) for text in texts]
+    return [(resolution, np.eye(len(resolution.rows))[1]) for resolution in resolutions]
+
+
+def test_the_fit_maximises_what_the_scorer_computes(lessons):
+    layout = Layout(JUDGED.weights)
+    loss, _ = Likelihood(layout, lessons).loss(layout.vector)
+    assert loss == pytest.approx(-sum(resolution.log_probabilities[1] for resolution, _ in lessons), rel=1e-4)
+
+
+def test_the_gradient_is_the_slope_of_the_loss(lessons):
+    layout, rng = Layout(JUDGED.weights), np.random.default_rng(0)
+    loss = Likelihood(layout, lessons).loss
+    for step in 1e-3 * rng.normal(size=(5, len(layout.vector))):
+        rise = loss(layout.vector + step)[0] - loss(layout.vector - step)[0]
+        assert rise == pytest.approx(2 * step @ loss(layout.vector)[1], rel=0.01, abs=1e-5)
+
+
+def test_a_teams_own_habit_of_speech_is_learnt(tmp_path):
+    """This team calls its plants triffids, and says "left" as a desk would see it."""
+    rooms = tmp_path / "rooms"
+    rooms.mkdir()
+    chairs = [thing("chair", -1.1, 2.6), thing("chair", 1.1, 2.6)]
+    scene = scene_of(*chairs, thing("desk", 0, 2.6), thing("plant", 2, 0), thing("box", -2, 0), *walls())
+    said = [("the chair left of the desk", 1), ("the chair right of the desk", 0)] * 5 + [("the triffid", 3)]
+    queries = [{"scene_id": f"room{at}", "object_id": i, "description": text} for at in range(6) for text, i in said]
+    for at in range(6):
+        write_table(rooms / f"room{at}.json", scene.objects)
+    (tmp_path / "said.json").write_text(json.dumps(queries))
+    weights = tmp_path / "ours.yaml"
+    arguments = ["--queries", tmp_path / "said.json", "--truth", rooms, "--objects", rooms, "--out", weights]
+    subprocess.run([sys.executable, "-m", "ground3d", "fit", *arguments], check=True)
+
+    assert Grounder().ground(scene, said[0][0]).candidates[0].id == 0
+    assert Grounder(weights=str(weights)).ground(scene, said[0][0]).candidates[0].id == 1
+    assert load_weights_file(str(weights)).called["triffid"] == {"plant": 6}
+
+
+def test_a_file_may_change_a_single_weight(tmp_path):
+    (path := tmp_path / "few.yaml").write_text("version: 1\nweights: {near: {doubt: [3]}}", "utf-8-sig", newline="\r\n")
+    weights = load_weights_file(str(path)).weights
+    assert weights["near", "doubt"].tolist() == [3]
+    assert weights.keys() == JUDGED.weights.keys()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "Can't read"),
+        ("", "no weights file"),
+        ("{", "Can't read"),
+        ("version: 2\nweights: {}", "version"),
+        ("version: 1\nweights: {near: {doubt: [.nan]}}", "finite"),
+        ("version: 1\nweights: {near: {doubt: [1, 2]}}", "'near/doubt' has 2 weights, not 1"),
+        ("version: 1\nweights: {nigh: {doubt: [1]}}", "'nigh/doubt'"),
+    ],
+)
+def test_a_bad_weights_file_is_refused_at_once(tmp_path, content, cause):
+    if content is not None:
+        (tmp_path / "weights.yaml").write_text(content)
+    with pytest.raises(Ground3dError, match=cause):
+        Grounder(weights=str(tmp_path / "weights.yaml"))
+
+
+def test_the_fitted_weights_have_not_seen_the_check_split():
+    assert "nr3d_tune" in load_weights_file("fitted").fitted_on
+    assert "check" not in load_weights_file("fitted").fitted_on
