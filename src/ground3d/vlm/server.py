@@ -115,6 +115,10 @@ class ServerVlm:
         deadline = monotonic() + min(seconds, self._settings.vlm_timeout)
         return self._served_model(deadline).max_model_len or self._settings.context_tokens
 
+    def model_name(self, seconds: float) -> str:
+        """Return the name of the model that requests go to, asking the server for at most `seconds`."""
+        return self._served_model(monotonic() + seconds).id
+
     def ask(self, question: Prompt, seconds: float) -> Reply:
         deadline = monotonic() + seconds
         extras = {name: part for name, part in _extras(question, self._settings).items() if name not in self._refused}
