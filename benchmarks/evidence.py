@@ -17,17 +17,13 @@ from pathlib import Path
 
 import numpy as np
 from evidence_checker import Truth, check_hybrid, check_rdt
-from evidence_fusion import NOISES, depth_orders
+from evidence_fusion import NOISES, depth_orders, shortlist_for
 from hybrid_votes import simulate
 
 from ground3d import Grounder, Scene
-from ground3d.context import Attempt
 from ground3d.evaluation.queries import read_queries
 from ground3d.language.label_match import match_label
-from ground3d.modes.hybrid.shortlist import Shortlist
 from ground3d.modes.paper_selection import matching_labels
-from ground3d.settings import Settings
-from ground3d.timing import Stopwatch
 from ground3d.vlm.chat import estimate_tokens
 
 PARTS = ("views", "fusion", "calls", "votes", "recall")
@@ -110,9 +106,9 @@ def views(data, cases, mode, count_tokens):
 def calls(cases, labels="exact"):
     asked, wrong = [], []
     for scene, query in cases:
-        attempt = Attempt(scene, query.text, Settings(mode="hybrid", labels=labels), Stopwatch())
-        asked.append(Shortlist(attempt).needs_eyes)
-        wrong.append(attempt.verdict.ranking[0][0].id != query.target_id)
+        shortlist = shortlist_for(scene, query.text, labels)
+        asked.append(shortlist.needs_vlm)
+        wrong.append(shortlist.scores.ranking[0][0].id != query.target_id)
     return {
         "queries": len(cases),
         "calls a query": np.mean(asked),

@@ -6,16 +6,22 @@ from itertools import combinations
 import numpy as np
 from scipy import ndimage
 
-from ground3d.context import Attempt
+from ground3d.context import Context
 from ground3d.depth.fusion import MetricDepth, aligned, locate
 from ground3d.geometry.camera import project
+from ground3d.language.parser import parse
 from ground3d.modes.hybrid.shortlist import Shortlist
 from ground3d.modes.hybrid.views import render_pictures
+from ground3d.scoring.scores import score, vocabulary_of
 from ground3d.settings import Settings
-from ground3d.timing import Stopwatch
 
 NOISES = (0.1, 0.2)
-LEAST_GAP = 0.1  # metres between two centres, for their order to count
+MIN_GAP = 0.1  # metres between two centres, for their order to count
+
+
+def shortlist_for(scene, text, labels="auto"):
+    settings = Settings(mode="hybrid", labels=labels)
+    return Shortlist(Context(scene, text, settings), score(scene, parse(text, vocabulary_of(scene)), settings))
 
 
 def guessed(view, noise, random):
@@ -29,12 +35,12 @@ def depth_orders(cases):
     """The share of pairs of objects in the first picture that each way of measuring puts in the right order."""
     random, right = np.random.default_rng(0), defaultdict(list)
     for scene, query in cases:
-        lineup = Shortlist(Attempt(scene, query.text, Settings(mode="hybrid"), Stopwatch()))
-        pictures = render_pictures(lineup)
-        shots, seen = [picture.shot for picture in pictures], np.flatnonzero(pictures[0].marked)
+        shortlist = shortlist_for(scene, query.text)
+        pictures = render_pictures(shortlist)
+        shots, seen = [picture.rendered for picture in pictures], np.flatnonzero(pictures[0].marked)
         camera = shots[0].view.camera
-        true = project(camera, np.array([item.center for item in lineup.marks.values()]))[1]
-        pairs = [(a, b) for a, b in combinations(seen, 2) if abs(true[a] - true[b]) > LEAST_GAP]
+        true = project(camera, np.array([item.center for item in shortlist.marks.values()]))[1]
+        pairs = [(a, b) for a, b in combinations(seen, 2) if abs(true[a] - true[b]) > MIN_GAP]
         for noise in (0, *NOISES):
             views = [shot.view for shot in shots]
             maps = [aligned(guessed(v, noise, random), v) if noise else MetricDepth(v.depth) for v in views]

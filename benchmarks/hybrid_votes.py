@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ground3d import Grounder
+from ground3d import Grounder, Trace
 from ground3d.evaluation.vote_fit import fit_votes
 from ground3d.vlm.chat import Reply
 
 # From the letters on offer and the right one, the letter that a model gives 95 % to.
-HABITS = {
+POLICIES = {
     "random": lambda letters, right, random: random.choice(letters),
     "never N": lambda letters, right, random: random.choice(letters[:-1]),
     "always A": lambda letters, right, random: "A",
@@ -17,15 +17,15 @@ HABITS = {
 
 
 class SimulatedVlm:
-    def __init__(self, habit):
-        self.habit, self.right, self.random = habit, None, np.random.default_rng(0)
+    def __init__(self, policy):
+        self.policy, self.right, self.random = policy, None, np.random.default_rng(0)
 
     def connect(self, seconds):
         return 8192
 
     def ask(self, question, seconds):
         letters = question.letters
-        choice = str(self.habit(letters, self.right, self.random))
+        choice = str(self.policy(letters, self.right, self.random))
         odds = {letter: np.log(0.95 if letter == choice else 0.05 / (len(letters) - 1)) for letter in letters}
         return Reply(choice, reply_tokens=1, first_token=odds)
 
@@ -37,19 +37,20 @@ def right_letters(cases):
         yield letters.get(query.target_id, "N")
 
 
-def answers(cases, letters, habit, **settings):
+def answers(cases, letters, policy, **settings):
     grounder = Grounder(mode="hybrid", show_image=False, fallback=False, **settings)
-    grounder._vlm = vlm = SimulatedVlm(habit)
+    grounder._mode._vlm = vlm = SimulatedVlm(policy)
     for (scene, query), right in zip(cases, letters, strict=True):
         vlm.right = right
-        yield grounder.ground(scene, query.text)
+        trace = Trace()
+        yield grounder.ground(scene, query.text, trace=trace), trace.vote
 
 
-def simulate(lessons, cases):
-    """Yields each model's name, its fit to `lessons`, and its answers to `cases` with that fit and without."""
-    taught, asked = list(right_letters(lessons)), list(right_letters(cases))
-    for name, habit in HABITS.items():
-        polls = [(answer.poll, right) for answer, right in zip(answers(lessons, taught, habit), taught, strict=True)]
-        fit = fit_votes([(poll, poll.letters.index(right)) for poll, right in polls if poll])
-        fitted = answers(cases, asked, habit, vlm_weight=fit["vlm_weight"], letter_bias=fit["letter_bias"])
-        yield name, fit, list(fitted), list(answers(cases, asked, habit))
+def simulate(training, cases):
+    """Yield each model's name, its fit to `training`, and its answers to `cases` with that fit and without."""
+    taught, asked = list(right_letters(training)), list(right_letters(cases))
+    for name, policy in POLICIES.items():
+        votes = zip(answers(training, taught, policy), taught, strict=True)
+        fit = fit_votes([(vote, vote.letters.index(right)) for (_, vote), right in votes if vote])
+        fitted = answers(cases, asked, policy, vlm_weight=fit["vlm_weight"], letter_bias=fit["letter_bias"])
+        yield name, fit, [answer for answer, _ in fitted], [answer for answer, _ in answers(cases, asked, policy)]

@@ -22,23 +22,23 @@ def test_results_and_errors_reach_the_caller(seconds):
 
 
 def test_work_that_was_given_up_on_while_it_queued_is_never_begun():
-    turns, release, begun = ModelLock(), Event(), Event()
+    lock, release, begun = ModelLock(), Event(), Event()
     for work in (release.wait, begun.set):
         with pytest.raises(ModelTimeoutError):
-            turns.take(0.3, "Work", work)
+            lock.take(0.3, "Work", work)
     release.set()
-    assert turns.take(60, "Work", lambda: "free") == "free"
+    assert lock.take(60, "Work", lambda: "free") == "free"
     assert not begun.wait(0.1)
 
 
-def test_an_overseer_hears_of_each_stage_and_ends_a_wait():
-    stages, unwanted, release, watch = [], Future(), Event(), Stopwatch()
+def test_an_observer_hears_of_each_stage_and_ends_a_wait():
+    stages, canceled, release, watch = [], Future(), Event(), Stopwatch()
 
     def work():
-        unwanted.set_result(None)
+        canceled.set_result(None)
         release.wait(60)
 
-    with observe_stages(stages.append, unwanted):
+    with observe_stages(stages.append, canceled):
         with pytest.raises(CommandCanceled), watch.stage("first"):
             run_with_timeout(60, "The work", work)
         with pytest.raises(CommandCanceled), watch.stage("second"):

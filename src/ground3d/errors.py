@@ -1,12 +1,12 @@
-"""Every failure that ground3d expects. A message is one line: the cause, then what to do about it."""
+"""The errors that ground3d raises on purpose. A message is one line: the cause, then what to do about it."""
 
 
 class Ground3dError(Exception):
-    """Base of all the errors that ground3d raises on purpose."""
+    """The base class of every error that ground3d raises on purpose."""
 
 
 class InputError(Ground3dError):
-    """A file, message, command or setting that can't be used as it is."""
+    """A file, message, command or setting can't be used as it is."""
 
 
 class NoSceneError(InputError):
@@ -49,7 +49,7 @@ class PromptOverflowError(UnusableReplyError):
 
 
 def one_line(cause: object, limit: int = 200) -> str:
-    """Another program's message, made fit to stand inside one of ours."""
+    """Shorten another program's message to one line, so that it can stand inside one of ours."""
     line = " ".join(str(cause).split())
     if not line and isinstance(cause, BaseException):
         return type(cause).__name__

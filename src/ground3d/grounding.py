@@ -19,23 +19,15 @@ from ground3d.language.intent import intent_of
 from ground3d.language.parser import parse
 from ground3d.language.query import Query
 from ground3d.modes.geometric import GeometricMode, decide_by_geometry
-from ground3d.modes.hybrid.mode import HybridMode
 from ground3d.modes.paper import PaperMode
 from ground3d.modes.protocol import Mode
 from ground3d.navigation.approach import Approach, find_approach
 from ground3d.scene.scene import Scene
 from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.scoring.weights import load_weights_file
-from ground3d.settings import ModeName, Settings
+from ground3d.settings import Settings
 from ground3d.timing import Stopwatch, run_with_timeout
 from ground3d.vlm.noun_parse import NounParse
-
-_MODES: dict[ModeName, type[GeometricMode | HybridMode | PaperMode]] = {
-    "geometric": GeometricMode,
-    "hybrid": HybridMode,
-    "rdt": PaperMode,
-    "seeground": PaperMode,
-}
 
 
 class Grounder:
@@ -91,7 +83,7 @@ class Grounder:
         keywords = locals()
         self.settings = Settings.of(**{name: keywords[name] for name in Settings.model_fields}, **misspelt)
         load_weights_file(self.settings.weights)  # a bad file is reported now, not at the first command
-        self._mode: Mode = _MODES[self.settings.chosen_mode](self.settings)
+        self._mode = _open_mode(self.settings)
 
     def ground(
         self,
@@ -167,6 +159,18 @@ class Grounder:
             context.fall_back(error, "Geometry decided.")
             context.trace.nouns = NounParse.of(scores.query)
             return reply or decide_by_geometry(scores, self.settings.threshold)
+
+
+def _open_mode(settings: Settings) -> Mode:
+    match settings.chosen_mode:
+        case "geometric":
+            return GeometricMode(settings)
+        case "seeground" | "rdt":
+            return PaperMode(settings)
+        case "hybrid":
+            from ground3d.modes.hybrid.mode import HybridMode  # its renderer needs numba, which is slow to import
+
+            return HybridMode(settings)
 
 
 def _detect(context: Context) -> Context:

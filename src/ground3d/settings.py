@@ -36,7 +36,7 @@ class Declaration(BaseModel):
 
 
 class DetectorSettings(Declaration):
-    """What names the objects where there is no table."""
+    """Settings of the models that find objects where there is no table."""
 
     detector: str = Field(
         "auto",
@@ -49,7 +49,7 @@ class DetectorSettings(Declaration):
 
 
 class SceneSettings(DetectorSettings):
-    """How clouds and tables are read."""
+    """Settings for reading clouds and tables."""
 
     units: Literal["auto", "m", "cm", "mm"] = Field(
         "auto", description="Unit of a cloud file. 'auto' is metres, and refuses a file that looks like millimetres."
@@ -67,7 +67,7 @@ class SceneSettings(DetectorSettings):
 
 
 class BagSettings(SceneSettings):
-    """How a bag is read, besides."""
+    """Settings for reading a bag, as well as those for clouds and tables."""
 
     map_frame: str = Field("map", pattern=r"^/?[^/\s]\S*$", description="The fixed frame of a bag's scene and answers.")
     transform_timeout: float = Field(1.0, ge=0, le=60, description="Seconds that a message waits for its transform.")
@@ -84,7 +84,7 @@ class BagSettings(SceneSettings):
 
 
 class ApproachSettings(Declaration):
-    """The robot that needs a place to stand."""
+    """The dimensions of the robot, which decide where it can stand."""
 
     robot_radius: float = Field(0.25, ge=0.05, le=1, description="Metres from the robot's centre to its farthest edge.")
     robot_height: float = Field(1.2, ge=0.15, le=2.5, description="Metres from the floor to its top and its camera.")
@@ -92,7 +92,7 @@ class ApproachSettings(Declaration):
 
 
 class SpeechSettings(Declaration):
-    """How sound becomes a command."""
+    """Settings for turning sound into a command."""
 
     speech_model: str = Field("openai/whisper-base.en", min_length=1, description="A Whisper checkpoint or its folder.")
     speech_device: str = Field("cpu", description="Torch device of Whisper. 'auto' is CUDA where there is one.")
@@ -100,7 +100,7 @@ class SpeechSettings(Declaration):
 
 
 class ListenerSettings(SpeechSettings):
-    """How a microphone is listened to, besides."""
+    """Settings for listening to a microphone, as well as those for speech."""
 
     microphone: str = Field("", description="Part of an input device's name. Empty is the system's default.")
     wake_word: str = Field("", max_length=50, description="What a command must open with. Empty takes all speech.")
@@ -109,7 +109,7 @@ class ListenerSettings(SpeechSettings):
 
 
 class Settings(ApproachSettings):
-    """How a command is grounded."""
+    """Settings for grounding a command. They are the keywords of `Grounder`."""
 
     mode: Literal["auto", ModeName] = Field(
         "auto", description="'auto' is 'geometric', or 'hybrid' once a VLM is named."

@@ -1,4 +1,4 @@
-"""The time that one command has taken, and the time that it has left."""
+"""Times a command's stages, holds work to a deadline, and lets a caller cancel it."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -12,33 +12,35 @@ from typing import Any, TypeVar
 from ground3d.errors import InputError, ModelTimeoutError
 
 _Result = TypeVar("_Result")
-_OVERSEER: ContextVar[tuple[Callable[[str], object], Future[Any]] | None] = ContextVar("overseer", default=None)
+_OBSERVER: ContextVar[tuple[Callable[[str], object], Future[Any]] | None] = ContextVar("observer", default=None)
 
 
 class CommandCanceled(BaseException):
-    """Nobody waits for this work any more. It is no Exception, so that nothing falls back on something else."""
+    """Ends a command that nobody waits for any more. It is no Exception, so that no fallback catches it."""
 
 
 @contextmanager
-def observe_stages(on_stage: Callable[[str], object], unwanted: Future[Any]) -> Iterator[None]:
-    """Report each stage that this thread begins. Once `unwanted` is done, its next stage or wait raises Abandoned."""
-    token = _OVERSEER.set((on_stage, unwanted))
+def observe_stages(on_stage: Callable[[str], object], canceled: Future[Any]) -> Iterator[None]:
+    """Report each stage that this thread begins. Once `canceled` is done, the next stage or wait raises."""
+    token = _OBSERVER.set((on_stage, canceled))
     try:
         yield
     finally:
-        _OVERSEER.reset(token)
+        _OBSERVER.reset(token)
 
 
 def wait_for(outcome: Future[Any], seconds: float | None = None) -> bool:
-    """Whether `outcome` was done in time."""
-    overseer = _OVERSEER.get()
-    wait([outcome, overseer[1]] if overseer else [outcome], seconds, FIRST_COMPLETED)
-    if overseer and overseer[1].done():
+    """Wait for `outcome`, and return whether it was done in time. Raises CommandCanceled if the command is."""
+    observer = _OBSERVER.get()
+    wait([outcome, observer[1]] if observer else [outcome], seconds, FIRST_COMPLETED)
+    if observer and observer[1].done():
         raise CommandCanceled
     return outcome.done()
 
 
 class Stopwatch:
+    """Keeps the time that each stage of one command has taken, and the time that is left until its deadline."""
+
     def __init__(self, timeout: float | None = None) -> None:
         if timeout is not None and not timeout > 0:
             raise InputError(f"A timeout can't be {timeout!r}. Give seconds above 0, or None.")
@@ -56,9 +58,10 @@ class Stopwatch:
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
-        if overseer := _OVERSEER.get():
-            on_stage, unwanted = overseer
-            if unwanted.done():
+        """Add the time that the block takes to the stage `name`."""
+        if observer := _OBSERVER.get():
+            on_stage, canceled = observer
+            if canceled.done():
                 raise CommandCanceled
             on_stage(name)
         start = perf_counter()
@@ -69,7 +72,7 @@ class Stopwatch:
 
 
 def run_with_timeout(seconds: float, what: str, work: Callable[[], _Result], *, daemon: bool = False) -> _Result:
-    """The result of `work`, or ModelTimeoutError on time. Late work is left to end by itself.
+    """Return the result of `work`, or raise ModelTimeoutError on time. Late work is left to end by itself.
 
     Python waits for it at exit unless `daemon` is set, since exiting in the middle of a torch call aborts the process.
     """
@@ -98,12 +101,13 @@ class ModelLock:
         self._lock = Lock()
 
     def take(self, seconds: float, what: str, work: Callable[[], _Result]) -> _Result:
+        """Run `work` once the model is free, within `seconds` in all."""
         deadline = perf_counter() + seconds
 
-        def in_turn() -> _Result:
+        def locked() -> _Result:
             with self._lock:
                 if perf_counter() > deadline:
                     raise ModelTimeoutError(f"{what} timed out while busy with another command.")
                 return work()
 
-        return run_with_timeout(seconds, what, in_turn)
+        return run_with_timeout(seconds, what, locked)

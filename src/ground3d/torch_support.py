@@ -1,4 +1,4 @@
-"""The door to the `models` extra, so that torch is imported only by those who use it."""
+"""Imports torch and transformers on demand, picks a device, and loads checkpoints with one-line errors."""
 
 import logging
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ def import_transformers(purpose: str) -> ModuleType:
 
 
 def pick_device(setting: str) -> str:
-    """The torch device that a setting names. 'auto' is CUDA where there is one."""
+    """Return the torch device that a setting names. 'auto' is CUDA where there is one."""
     torch = import_torch("Choosing a torch device")
     if setting == "auto":
         return "cuda" if torch.cuda.is_available() else "cpu"
@@ -35,7 +35,7 @@ def pick_device(setting: str) -> str:
 
 @contextmanager
 def loading(what: str, advice: str) -> Iterator[None]:
-    """Whatever goes wrong in the block becomes one line. The hub, safetensors and torch each have their own errors."""
+    """Turn any error in the block into a one-line ModelUnavailableError; the hub and torch have many kinds."""
     try:
         yield
     except Exception as error:
@@ -43,7 +43,7 @@ def loading(what: str, advice: str) -> Iterator[None]:
 
 
 def load_model(model_class: Any, name: str, device: str, **options: Any) -> Any:
-    """A transformers model, ready to run. Nothing is unpickled, and the checkpoint's own code is never run."""
+    """Load a transformers model, ready to run. Nothing is unpickled, and the checkpoint's own code is never run."""
     log = logging.getLogger("transformers")
     level = log.level
     log.setLevel(logging.ERROR)  # it prints a table of the weights that it had no use for

@@ -1,13 +1,11 @@
 from support.office import office
 
 from ground3d import Scene
-from ground3d.context import Attempt
+from ground3d.context import Context
 from ground3d.geometry.objects import ObjectTable
 from ground3d.modes.depth_estimator import DepthEstimator
-from ground3d.modes.paper_prompt import Dossier, look
-from ground3d.modes.paper_selection import select
+from ground3d.modes.paper_prompt import build_paper_prompt
 from ground3d.settings import Settings
-from ground3d.timing import Stopwatch
 from ground3d.vlm.noun_parse import NounParse
 from ground3d.vlm.prompt_template import PromptTemplate
 
@@ -16,12 +14,11 @@ def test_depth_sentences_are_trimmed_by_relevance_and_keep_their_order():
     """Chair 13 comes first in this table, so it is spoken of first, but chair 2 is the one by the desk."""
     room, settings = office(), Settings(depth="zbuffer", resolution=280, neighbour_sentences=False)
     scene = Scene(room.cloud, ObjectTable(reversed(list(room.objects))))
-    attempt = Attempt(scene, "the chair near the desk", settings, Stopwatch())
-    selection = select(NounParse("chair", ("desk",)), scene.objects)
-    dossier = Dossier(attempt, selection, look(attempt, selection, DepthEstimator(settings)), PromptTemplate())
+    context = Context(scene, "the chair near the desk", settings)
+    prompt = build_paper_prompt(context, NounParse("chair", ("desk",)), PromptTemplate(), DepthEstimator(settings))
 
     def subjects(count):
-        return [int(line.split()[1]) for line in dossier.first(count).depth_text.splitlines()]
+        return [int(line.split()[1]) for line in prompt.with_items(count).depth_text.splitlines()]
 
     assert [subjects(count) for count in (3, 4, 5)] == [[], [2], [13, 2]]
-    assert dossier.first(4).offered == (13, 2, 1)
+    assert prompt.with_items(4).offered == (13, 2, 1)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ground3d import Grounder
+from ground3d import Grounder, Trace
 from ground3d.errors import PromptOverflowError
 from ground3d.settings import Settings
 from ground3d.vlm.chat import Prompt
@@ -37,8 +37,11 @@ def test_overflow_is_recognised(tiny_qwen_url, words, side):
 
 
 def test_hybrid_gets_odds_for_every_letter_from_all_its_pictures(tiny_qwen_url, scan):
-    answer = Grounder(vlm=tiny_qwen_url, vlm_timeout=300).ground(scan, "the leather backpack near the piano")
-    print(answer, answer.poll)
+    trace = Trace()
+    answer = Grounder(vlm=tiny_qwen_url, vlm_timeout=300).ground(
+        scan, "the leather backpack near the piano", trace=trace
+    )
+    print(answer, trace.vote)
     assert answer.decided_by == "vlm"
-    assert len(set(answer.poll.votes)) == len(answer.poll.letters)
+    assert len(set(trace.vote.votes)) == len(trace.vote.letters)
     assert (answer.fallback, len(answer.evidence.views) > 1) == (None, True)
