@@ -1,7 +1,4 @@
-"""Peak memory and time of `ground3d eval` on a robot's bag and on one ten times as long, beside rosbags alone.
-
-.venv/bin/python benchmarks/bag_memory.py
-"""
+"""Measures peak memory and time of `ground3d eval`, and of rosbags alone, on a bag and on one ten times as long."""
 
 import argparse
 import subprocess
@@ -35,7 +32,7 @@ with AnyReader([Path(sys.argv[1])]) as bag:
 
 
 def recording(seconds):
-    """Transforms at 50 Hz; each second a map of 100,000 points and 10 detections; every tenth a command."""
+    """Yield transforms at 50 Hz, a map of 100,000 points and 10 detections each second, and a command each tenth."""
     room = points(np.random.default_rng(0).uniform(0, (10, 10, 3), (100_000, 3)))
     for tick in range(TF_RATE, (seconds + 1) * TF_RATE):
         time = tick / TF_RATE

@@ -1,7 +1,7 @@
-"""Memory and time while a scene is built from a long stream: 1,000 RGB-D frames, then 300,000-point scans.
+"""Measures memory and time while a scene is built from 1,000 RGB-D frames or 300,000-point scans.
 
-The frames are one room's, played round and round with 1 cm of noise in each pose. No model is run: each frame gets
-the boxes of the true objects in its view. The scans are synthetic, from a sensor that circles in a furnished room.
+The frames are one room's, repeated with 1 cm of noise in each pose. No model is run: each frame gets the boxes of the
+true objects in its view. The scans are synthetic, from a sensor that circles in a furnished room.
 """
 
 import argparse
@@ -20,8 +20,7 @@ from ground3d.detection.detector import Detection
 from ground3d.geometry.camera import project
 from ground3d.io.frames_folder import read_frames
 from ground3d.io.point_cloud2 import decode_cloud
-from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.loading import search_keyframes
+from ground3d.scene.builder import SceneBuilder, search_keyframes
 from ground3d.settings import SceneSettings
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))

@@ -64,6 +64,7 @@ class SceneSettings(DetectorSettings):
     )
     voxel_size: float = Field(0.02, ge=0.002, le=1, description="Metres between the points kept of scans and frames.")
     max_voxels: int = Field(1_000_000, ge=1000, description="Most points kept of them. Past it, they are spaced wider.")
+    odom_frame: str = Field("", description="The odometry frame. Empty is any with the word 'odom' or 'odometry'.")
 
 
 class BagSettings(SceneSettings):

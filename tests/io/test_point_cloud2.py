@@ -75,11 +75,11 @@ def test_a_damaged_layout_is_refused_or_gives_finite_points():
         xyz, rgb = rng.normal(size=(12, 3)).astype("f4"), rng.integers(256, size=(12, 3), dtype=np.uint8)
         message = scrambled_message(rng, dict(zip("xyz", xyz.T, strict=True), **color_columns("rgb", rgb)), 3, 4)
         part = rng.choice(["height", "width", "point_step", "row_step", "data", "offset", "datatype", "name"])
-        number, at = int(rng.choice([0, 1, 3, 7, 9, 40, 255, 2**32 - 1])), rng.integers(len(message.fields))
+        number, index = int(rng.choice([0, 1, 3, 7, 9, 40, 255, 2**32 - 1])), rng.integers(len(message.fields))
         if part == "data":
             message.data = message.data[: number % len(message.data)]
         elif part in PackedField._fields:
-            message.fields[at] = message.fields[at]._replace(**{part: "x" if part == "name" else number})
+            message.fields[index] = message.fields[index]._replace(**{part: "x" if part == "name" else number})
         else:
             setattr(message, part, number)
         try:

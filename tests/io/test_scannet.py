@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ground3d.errors import InputError
-from ground3d.io.ply import read_ply
+from ground3d.io.ply_pcd import read_ply
 from ground3d.io.scannet import is_scan, read_alignment, read_scan_cloud, read_scan_objects
 from ground3d.io.tables import read_table
 

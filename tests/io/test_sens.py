@@ -24,7 +24,7 @@ def floats(matrix):
     return np.asarray(matrix, "<f4").tobytes()
 
 
-def at(x):
+def pose_at(x):
     return np.eye(4) + x * np.eye(4, k=3)
 
 
@@ -39,16 +39,16 @@ def write_sens(path, frames, codecs=(0, 0), sizes=(16, 12, 4, 2), intrinsic=INTR
     return path
 
 
-def plain(path, poses, **header):
+def write_raw_sens(path, poses, **header):
     return write_sens(path, [(pose, COLOR.tobytes(), DEPTH.tobytes()) for pose in poses], **header)
 
 
 def test_a_frame_has_colour_metres_and_a_camera_for_each(tmp_path):
     png = BytesIO()
     PIL.Image.fromarray(COLOR).save(png, "png")
-    packed = write_sens(tmp_path / "packed.sens", [(at(5), png.getvalue(), zlib.compress(DEPTH))], codecs=(1, 1))
+    packed = write_sens(tmp_path / "packed.sens", [(pose_at(5), png.getvalue(), zlib.compress(DEPTH))], codecs=(1, 1))
 
-    for path in (packed, plain(tmp_path / "raw.sens", [at(5)])):
+    for path in (packed, write_raw_sens(tmp_path / "raw.sens", [pose_at(5)])):
         (frame,) = read_sens(path)
         assert np.array_equal(frame.color, COLOR)
         assert np.array_equal(frame.depth, [[np.nan, 1, 1, 1], [2, 2, 2.5, 2]], equal_nan=True)
@@ -58,7 +58,7 @@ def test_a_frame_has_colour_metres_and_a_camera_for_each(tmp_path):
 
 
 def test_lost_poses_and_unwanted_frames_are_passed_over(tmp_path):
-    path = plain(tmp_path / "scan.sens", [at(0), at(1), LOST, at(3), at(4)])
+    path = write_raw_sens(tmp_path / "scan.sens", [pose_at(0), pose_at(1), LOST, pose_at(3), pose_at(4)])
 
     assert [frame.stamp for frame in read_sens(path)] == [0, 0.5, 1.5, 2]
     assert [frame.depth_camera.eye[0] for frame in read_sens(path, every=2)] == [0, 4]
@@ -67,7 +67,7 @@ def test_lost_poses_and_unwanted_frames_are_passed_over(tmp_path):
 def test_the_scans_alignment_moves_the_poses_once(tmp_path):
     (tmp_path / "scan.txt").write_text("axisAlignment = 0 -1 0 10 1 0 0 0 0 0 1 0 0 0 0 1")
 
-    (frame,) = read_sens(plain(tmp_path / "scan.sens", [at(2)]))
+    (frame,) = read_sens(write_raw_sens(tmp_path / "scan.sens", [pose_at(2)]))
     assert frame.color_camera.eye == pytest.approx((10, 2, 0))
 
 
@@ -88,7 +88,7 @@ def test_real_frames_land_in_their_rooms_true_boxes(data, tmp_path):
 
 
 def test_a_recording_is_streamed(tmp_path):
-    path = plain(tmp_path / "long.sens", [at(0)] * 2000)
+    path = write_raw_sens(tmp_path / "long.sens", [pose_at(0)] * 2000)
     tracemalloc.start()
     count = sum(1 for _ in read_sens(path))
     peak = tracemalloc.get_traced_memory()[1]
@@ -99,7 +99,7 @@ def test_a_recording_is_streamed(tmp_path):
 
 
 def test_a_recording_cut_anywhere_says_so(tmp_path):
-    path = plain(tmp_path / "scan.sens", [at(0), at(1)])
+    path = write_raw_sens(tmp_path / "scan.sens", [pose_at(0), pose_at(1)])
     whole = path.read_bytes()
     for length in range(1, len(whole), 13):
         path.write_bytes(whole[:length])
@@ -118,4 +118,4 @@ def test_a_recording_cut_anywhere_says_so(tmp_path):
 )
 def test_data_that_belies_the_header_is_refused(tmp_path, header, message):
     with pytest.raises(InputError, match=message):
-        list(read_sens(plain(tmp_path / "scan.sens", [at(0)], **header)))
+        list(read_sens(write_raw_sens(tmp_path / "scan.sens", [pose_at(0)], **header)))

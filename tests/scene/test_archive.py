@@ -29,7 +29,7 @@ dataclasses.replace(scene, photographs=Stalling(scene.photographs)).save(sys.arg
 
 @pytest.fixture(scope="module")
 def scene():
-    return scene_of_frames(tour([CHAIR, DESK]), SceneSettings(), by_color)
+    return Scene.from_snapshot(scene_of_frames(tour([CHAIR, DESK]), SceneSettings(), by_color))
 
 
 @pytest.fixture
@@ -101,6 +101,6 @@ def test_a_builder_saves_clears_and_loads(saved):
         builder.save(saved)
     builder.load(saved)
 
-    assert (builder.scene.version, len(builder.scene.objects), builder.wants_cloud_searched) == (3, 2, False)
+    assert (builder.scene.version, len(builder.scene.objects), builder.needs_cloud_detection) == (3, 2, False)
     with pytest.raises(InputError, match="saved in the frame 'map'"):
         SceneBuilder("world", SceneSettings()).load(saved)

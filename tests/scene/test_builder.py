@@ -15,7 +15,7 @@ def builder():
     return SceneBuilder("map", SceneSettings())
 
 
-def see(builder, *sightings):
+def detect(builder, *sightings):
     """Each sighting is (source id, label, x). Gives {id: (label, x)}."""
     builder.add_detections(detections_message(*(detection(label, (x, 0, 0), id=id) for id, label, x in sightings)))
     return {item.id: (item.label, item.center[0]) for item in builder.scene.objects}
@@ -42,7 +42,7 @@ def test_messages_in_an_optical_frame_wait_for_their_transform_and_move_at_their
 
 def test_a_map_replaces_the_cloud_and_leaves_old_snapshots_alone(builder):
     builder.set_map(cloud_message([[1, 1, 1]]))
-    see(builder, ("", "chair", 0))
+    detect(builder, ("", "chair", 0))
     before = builder.scene
     builder.set_map(cloud_message([[2, 2, 2]]))
     assert (before.version, before.cloud.xyz.tolist()) == (2, [[1, 1, 1]])
@@ -51,7 +51,7 @@ def test_a_map_replaces_the_cloud_and_leaves_old_snapshots_alone(builder):
 
 def test_bad_or_empty_messages_keep_the_scene():
     builder = SceneBuilder("map", SceneSettings(max_objects=1))
-    see(builder, ("", "chair", 0))
+    detect(builder, ("", "chair", 0))
     before = builder.scene
     builder.add_detections(detections_message(frame=""))
     for add, message, cause in [
@@ -102,16 +102,16 @@ def test_one_bad_transform_does_not_cost_the_others(builder):
     ],
 )
 def test_a_second_sighting(builder, second, expected):
-    first = see(builder, ("0", "chair", 0), ("1", "chair", 2), ("2", "desk", 4))
-    assert see(builder, *second) == first | expected
+    first = detect(builder, ("0", "chair", 0), ("1", "chair", 2), ("2", "desk", 4))
+    assert detect(builder, *second) == first | expected
 
 
 def test_a_detector_that_renumbers_every_frame_never_doubles_or_loses_an_object(builder):
     rng = np.random.default_rng(0)
-    room = see(builder, *(("", ("chair", "desk")[place % 3 == 0], 0.6 * place) for place in range(20)))
+    room = detect(builder, *(("", ("chair", "desk")[index % 3 == 0], 0.6 * index) for index in range(20)))
     for _ in range(50):
         in_view = enumerate(rng.permutation(20)[: rng.integers(1, 8)])
-        now = see(builder, *((str(n), room[id][0], room[id][1] + rng.uniform(-0.1, 0.1)) for n, id in in_view))
+        now = detect(builder, *((str(n), room[id][0], room[id][1] + rng.uniform(-0.1, 0.1)) for n, id in in_view))
         assert now == {id: (label, pytest.approx(x, abs=0.1)) for id, (label, x) in room.items()}
 
 

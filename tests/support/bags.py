@@ -1,4 +1,4 @@
-"""Bags as a robot would record them. A recording is a list of (seconds, topic, message)."""
+"""Writes bags as a robot would record them. A recording is a list of (seconds, topic, message)."""
 
 from functools import cache
 
@@ -31,7 +31,7 @@ def text(data):
 
 
 def shift(child, x, stamp=1.0, parent="map"):
-    """`child`'s origin lies at `x` in `parent`."""
+    """Return a TFMessage that puts `child`'s origin at `x` in `parent`."""
 
     def new(name, *values):
         return typestore().types[f"geometry_msgs/msg/{name}"](*values)
@@ -42,7 +42,7 @@ def shift(child, x, stamp=1.0, parent="map"):
 
 
 def record(path, recording, storage="mcap", compression="none"):
-    """Returns the bag's path, which for ROS 1 has '.bag' added."""
+    """Write the recording and return the bag's path, which for ROS 1 has '.bag' added."""
     if storage == "ros1":
         writer = rosbag1.Writer(path := path.with_suffix(".bag"))
     else:

@@ -1,4 +1,4 @@
-"""A depth camera's messages, in rosbags' types so that they can be recorded too."""
+"""Makes a depth camera's messages, in rosbags' types so that they can be recorded too."""
 
 import struct
 from io import BytesIO
@@ -39,7 +39,7 @@ def millimetres(depth):
 
 
 def inverse_depth(depth, stamp=1.0):
-    """As compressed_depth_image_transport sends 32FC1, with its defaults."""
+    """Compress 32FC1 depth as compressed_depth_image_transport does by default."""
     scale = 100.0 * 101.0
     offset = 1 - scale / 10.0
     units = np.nan_to_num(scale / depth + offset).astype(np.uint16)
@@ -57,7 +57,7 @@ def camera_info(camera, frame=CAMERA):
 def pose(frame, stamp, parent="map"):
     to_world = np.linalg.inv(frame.depth_camera.world_to_camera)
     message = shift(CAMERA, 0.0, stamp, parent)
-    move, turn = message.transforms[0].transform.translation, message.transforms[0].transform.rotation
-    move.x, move.y, move.z = to_world[:3, 3]
-    turn.x, turn.y, turn.z, turn.w = Rotation.from_matrix(to_world[:3, :3]).as_quat()
+    translation, rotation = message.transforms[0].transform.translation, message.transforms[0].transform.rotation
+    translation.x, translation.y, translation.z = to_world[:3, 3]
+    rotation.x, rotation.y, rotation.z, rotation.w = Rotation.from_matrix(to_world[:3, :3]).as_quat()
     return message

@@ -1,4 +1,4 @@
-"""Clouds laid out in each of the ways that drivers choose."""
+"""Makes PointCloud2 messages in each of the layouts that drivers use."""
 
 import array
 from types import SimpleNamespace
@@ -23,7 +23,7 @@ def color_columns(kind, rgb):
 
 
 def scrambled_message(rng, columns, height, width):
-    """Written value by value, with the fields in any order and junk wherever padding may go."""
+    """Write a message value by value, with the fields in any order and junk wherever padding may go."""
     order = rng.choice(["<", ">"])
     fields, point_step = [], 0
     for name in rng.permutation(list(columns)):

@@ -1,4 +1,4 @@
-"""A small room whose cloud is the inside of its boxes."""
+"""Builds a small office whose cloud fills its boxes."""
 
 import numpy as np
 

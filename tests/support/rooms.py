@@ -1,4 +1,4 @@
-"""Small rooms made of boxes."""
+"""Builds small scenes of labelled boxes."""
 
 import numpy as np
 
@@ -27,20 +27,20 @@ def thing(label, x, y, bottom=0.0, size=None, **fields):
 
 
 def walls(half=3.0):
-    sides = [((0, at), (2 * half, 0.1, 2.5)) for at in (-half, half)]
-    sides += [((at, 0), (0.1, 2 * half, 2.5)) for at in (-half, half)]
-    return [thing("wall", *place, size=size) for place, size in sides]
+    sides = [((0, offset), (2 * half, 0.1, 2.5)) for offset in (-half, half)]
+    sides += [((offset, 0), (0.1, 2 * half, 2.5)) for offset in (-half, half)]
+    return [thing("wall", *position, size=size) for position, size in sides]
 
 
 def scene_of(*things, cloud=None):
-    """Each object's id is its place among the arguments."""
-    return Scene(cloud or Cloud(), ObjectTable(SceneObject(id=at, **fields) for at, fields in enumerate(things)))
+    """Return a scene in which each object's id is its index among the arguments."""
+    return Scene(cloud or Cloud(), ObjectTable(SceneObject(id=index, **fields) for index, fields in enumerate(things)))
 
 
 def scattered(count, seed=0):
-    """Furniture strewn at an office's density, with colours."""
+    """Return a scene of coloured furniture, placed at random at an office's density."""
     rng, labels, side = np.random.default_rng(seed), list(SIZES), 0.6 * np.sqrt(count)
-    kinds = [labels[at % len(labels)] for at in range(count)]
+    kinds = [labels[index % len(labels)] for index in range(count)]
     return scene_of(
         *(
             thing(

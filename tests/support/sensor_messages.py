@@ -1,4 +1,4 @@
-"""Plain objects with the fields of ROS messages, which is all that the decoders ask for."""
+"""Makes plain objects with the fields of ROS messages, which is all that the decoders need."""
 
 from types import SimpleNamespace as Fields
 

@@ -1,4 +1,4 @@
-"""A room of coloured blocks, seen by an exact depth camera or lidar, and a detector that knows them by colour."""
+"""Simulates a room of coloured blocks, an exact depth camera and lidar, and a detector that goes by colour."""
 
 from dataclasses import dataclass, replace
 
@@ -30,16 +30,16 @@ CUP = Block("cup", (30, 200, 30), (-1.0, 2.0, 0.76), (0.1, 0.1, 0.12))
 
 
 def cast(blocks, eye, rays):
-    """How many lengths of itself each ray goes, and the colour that it meets."""
+    """Return the distance to each ray's hit, in multiples of the ray, and the colour there."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        reach = ((ROOM - eye)[:, None] / rays).max(axis=0).min(axis=1)
+        distance = ((ROOM - eye)[:, None] / rays).max(axis=0).min(axis=1)
         colors = np.full((len(rays), 3), GREY, np.uint8)
         for block in blocks:
             planes = (np.add(block.center, np.outer([-0.5, 0.5], block.size)) - eye)[:, None] / rays
             enters, leaves = planes.min(axis=0).max(axis=1), planes.max(axis=0).min(axis=1)
-            hit = (enters > 0) & (enters < leaves) & (enters < reach)
-            reach[hit], colors[hit] = enters[hit], block.color
-    return reach, colors
+            hit = (enters > 0) & (enters < leaves) & (enters < distance)
+            distance[hit], colors[hit] = enters[hit], block.color
+    return distance, colors
 
 
 def frame_of(blocks, eye=(1.5, -2.0, 1.5), gaze=(0.0, 0.0, 0.5), stamp=0.0, size=(160, 120)):
@@ -57,12 +57,13 @@ def frame_of(blocks, eye=(1.5, -2.0, 1.5), gaze=(0.0, 0.0, 0.5), stamp=0.0, size
 
 
 def scan_of(blocks, eye, count=60_000):
-    """Points in the sensor's frame, whose axes are the room's."""
+    """Return a lidar scan in the sensor's frame, whose axes are the room's."""
     rays = np.random.default_rng(0).normal(size=(count, 3))
     return rays * cast(blocks, np.array(eye), rays)[0][:, None]
 
 
 def by_color(image):
+    """Detect the blocks in an image by their colours."""
     from scipy import ndimage
 
     found = []
@@ -76,12 +77,13 @@ def by_color(image):
 
 
 def tour(blocks, start=0.0, gaze=(0.0, 0.5, 0.5)):
+    """Return frames of the room from three viewpoints, a second apart."""
     eyes = [(1.8, -2.2, 1.6), (0.2, -2.6, 1.6), (-1.8, -2.2, 1.6)]
     return [frame_of(blocks, eye, gaze, start + number) for number, eye in enumerate(eyes)]
 
 
 def export(folder, frames):
-    """In ScanNet's layout."""
+    """Write the frames in ScanNet's layout."""
     for name in ("color", "depth", "pose", "intrinsic"):
         (folder / name).mkdir(parents=True)
     for number, frame in enumerate(frames):

@@ -1,4 +1,4 @@
-"""Labelled objects, and the table of them that the paper calls the OLT."""
+"""Defines a labelled object, and the table of them that the paper calls the object lookup table (OLT)."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -17,6 +17,8 @@ UNNAMED = "object"  # the label of an object that was found but not recognised
 
 @dataclass(frozen=True, kw_only=True)
 class SceneObject(Box):
+    """Holds an upright box with its id and label."""
+
     id: int
     label: str
     source_id: str | None = None  # what the detector calls it
@@ -31,7 +33,7 @@ class SceneObject(Box):
 
 
 class ObjectTable:
-    """An immutable sequence of objects with distinct ids. The arrays have a row for each, in order."""
+    """Holds an immutable sequence of objects with distinct ids. The arrays have a row for each, in order."""
 
     def __init__(self, objects: Iterable[SceneObject] = ()) -> None:
         self._rows = tuple(objects)

@@ -1,4 +1,4 @@
-"""What a depth camera saw at one moment, and from where."""
+"""Defines an RGB-D frame: a colour image and a depth image with their cameras."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from ground3d.geometry.camera import Camera
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RgbdFrame:
-    """Each picture has its own camera, which holds its intrinsics and its pose, since the two often differ in size."""
+    """Holds both images. Each has its own camera, with intrinsics and pose, since they often differ in size."""
 
     color: Image
     depth: NDArray[np.float32]  # (H, W), metres along the optical axis; NaN where nothing was measured
@@ -20,7 +20,7 @@ class RgbdFrame:
     stamp: float  # seconds
 
     def points(self) -> Points:
-        """The measured pixels in the world, row by row."""
+        """Return the (N, 3) world points of the pixels that have a depth, row by row."""
         rows, columns = np.nonzero(np.isfinite(self.depth))
         rays = np.stack([columns, rows, np.ones_like(rows)], axis=1) @ np.linalg.inv(self.depth_camera.intrinsic).T
         return transform(np.linalg.inv(self.depth_camera.world_to_camera), rays * self.depth[rows, columns, None])

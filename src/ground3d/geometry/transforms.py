@@ -1,5 +1,6 @@
-"""Where each frame was in the last while: the part of tf2 that topics and bags both need."""
+"""Buffers recent transforms between frames and interpolates them, as tf2 does, for both topics and bags."""
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from math import hypot, isfinite
@@ -17,17 +18,22 @@ Quaternion: TypeAlias = tuple[float, float, float, float]  # x, y, z, w
 
 _MAX_SAMPLES = 30_000  # of one frame, however fast it is published
 _MAX_LATENESS = 1.0  # seconds; a sample that is later than this means that the clock was set back
-_FRAMES_NAMED = 30
+_MAX_FRAMES_LISTED = 30
 _time = attrgetter("time")
 
 
 def frame_name(frame_id: str) -> str:
-    """ROS 1 wrote '/map' for 'map'."""
+    """Strip the leading slash that ROS 1 wrote: '/map' is 'map'."""
     return frame_id.strip().lstrip("/")
 
 
+def frame_words(frame: str) -> set[str]:
+    """Split a frame's name into lower-case words: 'robot1/wheelOdom_frame' has robot, wheel, odom and frame."""
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", frame)}
+
+
 def rotation_matrix(quaternion: Quaternion) -> Matrix:
-    """The (3, 3) rotation of a quaternion of any length but zero."""
+    """Return the (3, 3) rotation of a quaternion of any length but zero."""
     from scipy.spatial.transform import Rotation  # slow to import, and files don't need it
 
     return np.asarray(Rotation.from_quat(np.divide(quaternion, hypot(*quaternion))).as_matrix())
@@ -35,7 +41,7 @@ def rotation_matrix(quaternion: Quaternion) -> Matrix:
 
 @dataclass(frozen=True, kw_only=True)
 class Transform:
-    """The pose of `child` in `parent` at `time`, in seconds."""
+    """Holds the pose of `child` in `parent` at `time`, in seconds."""
 
     parent: str
     child: str
@@ -61,7 +67,7 @@ class _Edge:
 
 
 class TransformBuffer:
-    """A tree of frames that keeps the last `keep_seconds` of each moving one. Safe to share between threads."""
+    """Holds a tree of frames, with the last `keep_seconds` of each moving one. Threads may share it."""
 
     def __init__(self, keep_seconds: float = 30.0) -> None:
         self._keep_seconds = keep_seconds
@@ -90,14 +96,22 @@ class TransformBuffer:
             del samples[: max(expired, len(samples) - _MAX_SAMPLES, 0)]
 
     def lookup(self, target: str, source: str, time: float = 0.0) -> Matrix:
-        """The (4, 4) matrix that takes points in `source` to `target`. As in tf2, time 0 is the latest known."""
+        """Return the (4, 4) matrix that takes points in `source` to `target`. As in tf2, time 0 is the latest."""
         with self._lock:
             up, down = self._path(frame_name(source), frame_name(target))
             time = time or _latest(up + down)
             return np.asarray(np.linalg.solve(_chain(down, time), _chain(up, time)))
 
+    def can_transform(self, target: str, source: str, time: float = 0.0) -> bool:
+        """Return whether `lookup` would succeed."""
+        try:
+            self.lookup(target, source, time)
+        except FrameError:
+            return False
+        return True
+
     def latest(self, target: str, source: str) -> float:
-        """The last time at which the two frames are joined; 0 if nothing between them moves."""
+        """Return the last time at which the two frames are joined, or 0 if nothing between them moves."""
         with self._lock:
             up, down = self._path(frame_name(source), frame_name(target))
             return _latest(up + down)
@@ -112,14 +126,14 @@ class TransformBuffer:
         return frames
 
     def _path(self, source: str, target: str) -> tuple[list[_Edge], list[_Edge]]:
-        """The edges from each frame up to the nearest ancestor that they share."""
+        """Return the edges from each frame up to the nearest ancestor that they share."""
         above_source, above_target = self._ancestry(source), self._ancestry(target)
         for steps, frame in enumerate(above_source):
             if frame in above_target:
                 up, down = above_source[:steps], above_target[: above_target.index(frame)]
                 return [self._edges[child] for child in up], [self._edges[child] for child in down]
         frames = self._frames()
-        known = ", ".join(frames[:_FRAMES_NAMED]) + (" and more" if frames[_FRAMES_NAMED:] else "")
+        known = ", ".join(frames[:_MAX_FRAMES_LISTED]) + (" and more" if frames[_MAX_FRAMES_LISTED:] else "")
         raise FrameError(
             f"No transform from {source!r} to {target!r}. Known frames: {known or 'none'}. "
             f"Publish that transform, or set 'map_frame' to a frame that is joined to {source!r}."
@@ -154,7 +168,7 @@ def _pose_at(edge: _Edge, time: float) -> Matrix:
     from scipy.spatial.transform import Rotation, Slerp
 
     before = edge.samples[index - 1]
-    share = (time - before.time) / (after.time - before.time)
-    pose[:3, :3] = Slerp([0, 1], Rotation.from_quat([before.rotation, after.rotation]))(share).as_matrix()
-    pose[:3, 3] = (1 - share) * np.array(before.translation) + share * np.array(after.translation)
+    fraction = (time - before.time) / (after.time - before.time)
+    pose[:3, :3] = Slerp([0, 1], Rotation.from_quat([before.rotation, after.rotation]))(fraction).as_matrix()
+    pose[:3, 3] = (1 - fraction) * np.array(before.translation) + fraction * np.array(after.translation)
     return pose

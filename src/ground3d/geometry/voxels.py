@@ -1,4 +1,4 @@
-"""A cloud that grows scan by scan, in bounded memory: one point for each voxel, the newest."""
+"""Downsamples a growing cloud on a voxel grid, keeping the newest point of each voxel, in bounded memory."""
 
 from __future__ import annotations
 
@@ -10,30 +10,30 @@ from numpy.typing import NDArray
 from ground3d.geometry.arrays import Colors, Indices, Mask, Points
 from ground3d.geometry.cloud import Cloud
 
-_BITS = 21  # of a key for each axis; voxels of 2 cm repeat after 42 km
-_COARSER = 2**0.25
+_BITS_PER_AXIS = 21  # in a key; voxels of 2 cm repeat after 42 km
+_GROWTH_FACTOR = 2**0.25
 _GREY = 128
 
 
 @dataclass(frozen=True, eq=False)
 class Voxels:
-    """Past `limit` points the voxels grow, so that detail is given up and no part of the map is."""
+    """Holds one point for each voxel. Past `limit` points the voxels grow, so detail is lost but no region is."""
 
     size: float
     limit: int
     cloud: Cloud = field(default_factory=Cloud)
     keys: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))  # ascending; one for each point
 
-    def without(self, gone: Mask) -> Voxels:
-        if not gone.any():
+    def without(self, removed: Mask) -> Voxels:
+        if not removed.any():
             return self
-        rows = np.flatnonzero(~gone)
-        return Voxels(self.size, self.limit, _rows(self.cloud, rows), self.keys[rows])
+        rows = np.flatnonzero(~removed)
+        return Voxels(self.size, self.limit, _take(self.cloud, rows), self.keys[rows])
 
     def adding(self, scan: Cloud) -> Voxels:
         voxels = self._merged(scan)
         while len(voxels.keys) > self.limit:
-            voxels = Voxels(voxels.size * _COARSER, self.limit)._merged(voxels.cloud)
+            voxels = Voxels(voxels.size * _GROWTH_FACTOR, self.limit)._merged(voxels.cloud)
         return voxels
 
     def _merged(self, scan: Cloud) -> Voxels:
@@ -42,23 +42,23 @@ class Voxels:
             keys, order = np.concatenate([keys, self.keys]), (scan, self.cloud)
         else:
             keys, order = np.concatenate([self.keys, keys]), (self.cloud, scan)
-        ranked = np.argsort(keys, kind="stable")  # it finds the two sorted runs, and only merges them
-        keys = keys.take(ranked)
+        sorted_rows = np.argsort(keys, kind="stable")  # this only has to merge two sorted runs
+        keys = keys.take(sorted_rows)
         last = _ends_of_runs(keys)
         rgb = None if scan.rgb is None and self.cloud.rgb is None else np.concatenate([*map(_colors, order)])
         both = Cloud(np.concatenate([cloud.xyz for cloud in order]), rgb)
-        return Voxels(self.size, self.limit, _rows(both, ranked.take(last)), keys.take(last))
+        return Voxels(self.size, self.limit, _take(both, sorted_rows.take(last)), keys.take(last))
 
 
 def _thinned(scan: Cloud, size: float) -> tuple[Cloud, NDArray[np.int64]]:
-    """The last point in each voxel, by ascending key. A stable sort would find it too, at five times the cost."""
+    """Keep the last point in each voxel, by ascending key. A stable sort would find it too, at five times the cost."""
     keys = voxel_keys(scan.xyz, size)
     if not len(keys):
         return scan, keys
-    ranked = np.argsort(keys)
-    keys = keys.take(ranked)
+    sorted_rows = np.argsort(keys)
+    keys = keys.take(sorted_rows)
     ends = _ends_of_runs(keys)
-    return _rows(scan, np.maximum.reduceat(ranked, np.append(0, ends[:-1] + 1))), keys.take(ends)
+    return _take(scan, np.maximum.reduceat(sorted_rows, np.append(0, ends[:-1] + 1))), keys.take(ends)
 
 
 def _ends_of_runs(keys: NDArray[np.int64]) -> Indices:
@@ -67,13 +67,13 @@ def _ends_of_runs(keys: NDArray[np.int64]) -> Indices:
 
 def voxel_keys(points: Points, size: float) -> NDArray[np.int64]:
     """Return a number for each point, which points share if they lie in the same cube of side `size`."""
-    cells = np.floor(points.clip(-1e9, 1e9) / np.float32(size)).astype(np.int64) & (2**_BITS - 1)
-    return np.asarray(cells[:, 0] << 2 * _BITS | cells[:, 1] << _BITS | cells[:, 2])
+    cells = np.floor(points.clip(-1e9, 1e9) / np.float32(size)).astype(np.int64) & (2**_BITS_PER_AXIS - 1)
+    return np.asarray(cells[:, 0] << 2 * _BITS_PER_AXIS | cells[:, 1] << _BITS_PER_AXIS | cells[:, 2])
 
 
 def _colors(cloud: Cloud) -> Colors:
     return np.full((len(cloud), 3), _GREY, np.uint8) if cloud.rgb is None else cloud.rgb
 
 
-def _rows(cloud: Cloud, rows: Indices) -> Cloud:
+def _take(cloud: Cloud, rows: Indices) -> Cloud:
     return Cloud(cloud.xyz.take(rows, axis=0), None if cloud.rgb is None else cloud.rgb.take(rows, axis=0))

@@ -1,1 +1,1 @@
-"""Files and messages to arrays and back."""
+"""Reads and writes files, bags and ROS messages, without ROS."""

@@ -1,4 +1,4 @@
-"""MCAP, sqlite3 and ROS 1 bags, as one stream of ROS 2 messages. Needs no ROS."""
+"""Reads MCAP, sqlite3 and ROS 1 bags as one stream of ROS 2 messages, without ROS."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -15,11 +15,13 @@ from ground3d.errors import InputError, one_line
 from ground3d.io.bag_files import METADATA, bag_files, is_ros1
 from ground3d.io.bag_types import DETECTIONS, TRANSFORMS, typestore
 
-_FORMER_NAMES = {"tf/msg/tfMessage": TRANSFORMS}
+_LEGACY_TYPES = {"tf/msg/tfMessage": TRANSFORMS}
 
 
 @dataclass(frozen=True, eq=False)
 class Record:
+    """Holds one recorded message, both serialised and decoded."""
+
     topic: str
     time: float  # seconds, on the recorder's clock
     cdr: bytes | memoryview  # as ROS 2 sends it
@@ -28,41 +30,45 @@ class Record:
 
 @dataclass(frozen=True)
 class Bag:
+    """Reads the messages of a bag that `open_bag` has opened."""
+
     path: Path
     _readers: list[rosbag1.Reader | rosbag2.Reader]
 
-    def topics(self, kind: str) -> Counter[str]:
-        """How many messages each topic of one type holds. Empty topics are left out."""
+    def topics(self, message_type: str) -> Counter[str]:
+        """Count the messages on each topic of one type. Empty topics are left out."""
         counts: Counter[str] = Counter()
         for reader in self._readers:
             for connection in reader.connections:
-                if _kind_of(connection) == kind:
-                    counts[absolute(connection.topic)] += connection.msgcount
+                if _message_type(connection) == message_type:
+                    counts[absolute_topic(connection.topic)] += connection.msgcount
         return +counts
 
     def records(self, topics: Collection[str]) -> Iterator[Record]:
-        """In the order of recording, and read as they are asked for."""
+        """Yield the topics' messages in the order of recording, reading each as it is asked for."""
         streams = []
         for reader in self._readers:
             # Given no connections, a reader would yield them all.
-            if wanted := [connection for connection in reader.connections if absolute(connection.topic) in topics]:
+            if wanted := [
+                connection for connection in reader.connections if absolute_topic(connection.topic) in topics
+            ]:
                 for connection in wanted:
                     self._check_layout(connection)
                 streams.append(reader.messages(wanted))
         ros1 = is_ros1(self.path)
-        with _unreadable(self.path):
+        with _reporting_damage(self.path):
             for connection, nanoseconds, data in merge(*streams, key=lambda entry: entry[1]):
                 yield self._record(connection, nanoseconds / 1e9, data, ros1)
 
     def _record(self, connection: Connection, time: float, data: bytes, ros1: bool) -> Record:
-        topic, kind = absolute(connection.topic), _kind_of(connection)
+        topic, message_type = absolute_topic(connection.topic), _message_type(connection)
         try:
-            cdr = typestore().ros1_to_cdr(data, kind) if ros1 else data
-            return Record(topic, time, cdr, typestore().deserialize_cdr(cdr, kind))
+            cdr = typestore().ros1_to_cdr(data, message_type) if ros1 else data
+            return Record(topic, time, cdr, typestore().deserialize_cdr(cdr, message_type))
         except Exception:
             raise InputError(
-                f"{self.path}: The message on {topic} at {time:.3f} s is not a {kind} as ROS 2 has had it since "
-                f"Humble. It is older, damaged, or compressed and parted from its {METADATA}."
+                f"{self.path}: The message on {topic} at {time:.3f} s is not a {message_type} as ROS 2 has had it "
+                f"since Humble. It is older, damaged, or compressed and parted from its {METADATA}."
             ) from None
 
     def _check_layout(self, connection: Connection) -> None:
@@ -84,34 +90,36 @@ def open_bag(path: Path) -> Iterator[Bag]:
         for part in parts:
             if part.suffix == ".zstd":
                 raise InputError(f"{part}: Name its folder, with the {METADATA}, or unpack it with 'unzstd'.")
-            with _unreadable(part):
+            with _reporting_damage(part):
                 readers.append(rosbag1.Reader(part) if is_ros1(part) else rosbag2.Reader(part))
                 readers[-1].open()
             stack.callback(readers[-1].close)
         yield Bag(path, readers)
 
 
-def absolute(topic: str) -> str:
-    """ROS 1 records a topic as it was typed, with or without the slash."""
+def absolute_topic(topic: str) -> str:
+    """Give a topic its leading slash, since ROS 1 records it as it was typed."""
     return "/" + topic.lstrip("/")
 
 
-def _kind_of(connection: Connection) -> str:
-    return _FORMER_NAMES.get(connection.msgtype, connection.msgtype)
+def _message_type(connection: Connection) -> str:
+    return _LEGACY_TYPES.get(connection.msgtype, connection.msgtype)
 
 
 @contextmanager
-def _unreadable(path: Path) -> Iterator[None]:
+def _reporting_damage(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError:
         raise
     except Exception as error:  # damage comes out as the error of whichever parser or decompressor meets it
         cause = one_line(error).rstrip(".") or type(error).__name__
-        raise InputError(f"{path}: The bag is truncated, unindexed or damaged ({cause}). {_cure(path)}") from None
+        raise InputError(
+            f"{path}: The bag is truncated, unindexed or damaged ({cause}). {_repair_advice(path)}"
+        ) from None
 
 
-def _cure(path: Path) -> str:
+def _repair_advice(path: Path) -> str:
     if is_ros1(path):
         return "If its recorder was killed, 'rosbag reindex' mends it."
     tool = "sqlite3 FILE .recover" if any(".db3" in file.suffixes for file in bag_files(path)) else "mcap recover"

@@ -1,4 +1,4 @@
-"""A room, its commands and their true boxes, written as a rosbag2 on the node's topics."""
+"""Writes a scene, its commands and their true boxes as a rosbag2 on the node's topics."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import cos, sin
@@ -45,7 +45,7 @@ def write_bag(
     commands: Sequence[tuple[str, SceneObject | None]],
     storage: str = "mcap",
 ) -> None:
-    """The room, then a command a second, each followed by its true box if it has one. All of it is written, or none."""
+    """Write the scene, then a command a second, each followed by its true box if any. A failure writes nothing."""
     if folder.exists():
         raise InputError(f"{folder} exists already. Name a new folder for the bag.")
     if storage == "sqlite3":

@@ -1,4 +1,4 @@
-"""Which files make up a bag. Apart from the reader, since that is slow to import."""
+"""Recognises a bag and lists its files. It is apart from the reader because rosbags is slow to import."""
 
 import re
 from pathlib import Path
@@ -21,7 +21,7 @@ def is_ros1(path: Path) -> bool:
 
 
 def bag_files(path: Path) -> list[Path]:
-    """The files that hold the messages."""
+    """Return the files that hold the bag's messages."""
     if not path.exists():
         raise InputError(f"{path}: No such file or directory.")
     if not is_bag(path):
@@ -43,7 +43,7 @@ def bag_files(path: Path) -> list[Path]:
 
 
 def check_sqlite_path(path: Path) -> None:
-    """rosbags puts the path in a URI unquoted, so it would open some other file."""
+    """Refuse a path that rosbags, which puts it in a URI unquoted, would take for some other file."""
     if special := re.search(r"[?#]|%[0-9a-fA-F]{2}", str(path)):
         raise InputError(f"{path}: The path of a sqlite3 bag can't hold {special[0]!r}. Give it another name.")
 

@@ -1,10 +1,10 @@
-"""Which of a bag's topics plays which part. A part has the name of the node's topic for it."""
+"""Finds which of a bag's topics has each role, such as the cloud. A role is named after the node's topic for it."""
 
 from collections.abc import Collection
 from typing import Literal
 
 from ground3d.errors import InputError
-from ground3d.io.bag import Bag, absolute
+from ground3d.io.bag import Bag, absolute_topic
 from ground3d.io.bag_types import CAMERA_INFO, CLOUD, COMPRESSED_IMAGE, DETECTIONS, IMAGE, TEXT, TRANSFORMS
 from ground3d.settings import BagSettings
 
@@ -27,24 +27,25 @@ KINDS: dict[Part, str] = {
 }
 
 
-def find_topics(bag: Bag, settings: BagSettings, parts: Collection[Part]) -> dict[Part, str]:
-    """The topic of each of `parts` that the bag has, and those of its transforms."""
-    topics = {part: topic for part in parts if part not in CAMERA and (topic := _find(bag, settings, part))}
-    if "depth" in parts:
+def find_topics(bag: Bag, settings: BagSettings, roles: Collection[Part]) -> dict[Part, str]:
+    """Return the topic for each of `roles` that the bag has, and those of its transforms."""
+    topics = {role: topic for role in roles if role not in CAMERA and (topic := _find(bag, settings, role))}
+    if "depth" in roles:
         topics |= _find_camera(bag, settings)
     if tf := _find(bag, settings, "tf"):
         topics |= {"tf": tf, "tf_static": f"{tf}_static"}
     return topics
 
 
-def missing(bag: Bag, part: Part) -> InputError:
-    others = ", ".join(sorted(bag.topics(KINDS[part])))
-    advice = f"Set '{part}_topic' to one of: {others}." if others else f"It has no {KINDS[part]} at all."
-    return InputError(f"{bag.path}: The bag has no topic for '{part}'. {advice}")
+def missing(bag: Bag, role: Part) -> InputError:
+    """Return the error for a bag that has no topic for `role`."""
+    others = ", ".join(sorted(bag.topics(KINDS[role])))
+    advice = f"Set '{role}_topic' to one of: {others}." if others else f"It has no {KINDS[role]} at all."
+    return InputError(f"{bag.path}: The bag has no topic for '{role}'. {advice}")
 
 
 def _find_camera(bag: Bag, settings: BagSettings) -> dict[Part, str]:
-    """All three of its topics, or none if the bag lacks colour or depth."""
+    """Return the camera's three topics, or none if the bag lacks colour or depth."""
     if not (depth := _find(bag, settings, "depth")) or not (color := _find(bag, settings, "color")):
         return {}
     infos = bag.topics(CAMERA_INFO)
@@ -56,42 +57,45 @@ def _find_camera(bag: Bag, settings: BagSettings) -> dict[Part, str]:
 
 
 def _namespaces(topic: str) -> list[str]:
-    """Innermost first."""
+    """Return the namespaces around a topic, innermost first."""
     return [topic.rsplit("/", levels)[0] for levels in range(1, topic.count("/") + 1)]
 
 
-def _pictures(topics: set[str], part: Part) -> set[str]:
-    """By their names, which drivers agree on. Depth that is aligned to colour is preferred, and raw to compressed."""
-    fitting = {topic for topic in topics if ("depth" in topic.lower()) == (part == "depth")}
-    hints = ("aligned", "registered", "to_rgb") if part == "depth" else ("color", "rgb")
-    fitting = {topic for topic in fitting if any(hint in topic for hint in hints)} or fitting
-    return {topic for topic in fitting if topic.rpartition("/")[0] not in fitting}
+def _image_topics(topics: set[str], role: Part) -> set[str]:
+    """Pick colour or depth topics by drivers' usual names, preferring aligned depth, and raw to compressed."""
+    candidates = {topic for topic in topics if ("depth" in topic.lower()) == (role == "depth")}
+    hints = ("aligned", "registered", "to_rgb") if role == "depth" else ("color", "rgb")
+    candidates = {topic for topic in candidates if any(hint in topic for hint in hints)} or candidates
+    return {topic for topic in candidates if topic.rpartition("/")[0] not in candidates}
 
 
-def _find(bag: Bag, settings: BagSettings, part: Part) -> str | None:
-    fitting = set(bag.topics(KINDS[part]))
-    if KINDS[part] == IMAGE:
-        fitting |= set(bag.topics(COMPRESSED_IMAGE))
-    if part == "tf":
-        fitting = {topic.removesuffix("_static") for topic in fitting}
-    if named := getattr(settings, f"{part}_topic"):
-        if absolute(named) not in fitting:
+def _find(bag: Bag, settings: BagSettings, role: Part) -> str | None:
+    candidates = set(bag.topics(KINDS[role]))
+    if KINDS[role] == IMAGE:
+        candidates |= set(bag.topics(COMPRESSED_IMAGE))
+    if role == "tf":
+        candidates = {topic.removesuffix("_static") for topic in candidates}
+    if named := getattr(settings, f"{role}_topic"):
+        if absolute_topic(named) not in candidates:
             raise InputError(
-                f"{bag.path}: Setting '{part}_topic' can't be {named!r}. "
-                f"The bag's topics with a {KINDS[part]} are: {', '.join(sorted(fitting)) or 'none'}."
+                f"{bag.path}: Setting '{role}_topic' can't be {named!r}. "
+                f"The bag's topics with a {KINDS[role]} are: {', '.join(sorted(candidates)) or 'none'}."
             )
-        return absolute(named)
+        return absolute_topic(named)
 
-    if part in ("command", "truth", "scan_points"):  # the type is not enough: a robot's description is a String too
-        fitting = {topic for topic in fitting if topic.endswith(f"/{part}")}
-    elif part == "points":
-        fitting -= {_find(bag, settings, "scan_points")}
-    elif KINDS[part] == IMAGE:
-        fitting = _pictures(fitting, part)
-    elif part == "objects":
-        fitting = {topic for topic in fitting if not topic.endswith("/truth")} - {absolute(settings.truth_topic)}
-    if f"/{part}" in fitting:
-        return f"/{part}"
-    if len(fitting) > 1:
-        raise InputError(f"{bag.path}: Several topics fit. Set '{part}_topic' to one of: {', '.join(sorted(fitting))}.")
-    return min(fitting, default=None)
+    if role in ("command", "truth", "scan_points"):  # the type is not enough: a robot's description is a String too
+        candidates = {topic for topic in candidates if topic.endswith(f"/{role}")}
+    elif role == "points":
+        candidates -= {_find(bag, settings, "scan_points")}
+    elif KINDS[role] == IMAGE:
+        candidates = _image_topics(candidates, role)
+    elif role == "objects":
+        candidates = {topic for topic in candidates if not topic.endswith("/truth")}
+        candidates.discard(absolute_topic(settings.truth_topic))
+    if f"/{role}" in candidates:
+        return f"/{role}"
+    if len(candidates) > 1:
+        raise InputError(
+            f"{bag.path}: Several topics fit. Set '{role}_topic' to one of: {', '.join(sorted(candidates))}."
+        )
+    return min(candidates, default=None)

@@ -1,4 +1,4 @@
-"""The message types that bags are read and written with. Bags from before Iron carry no definitions of their own."""
+"""Defines the message types for reading and writing bags, since those from before Iron carry no definitions."""
 
 from functools import cache
 

@@ -1,21 +1,38 @@
-"""Cloud files, brought to metres with z up."""
+"""Makes a cloud from a file or from arrays, and converts it to metres with z up."""
 
+import logging
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from ground3d.errors import InputError
+import numpy as np
+from numpy.typing import NDArray
+
+from ground3d.errors import InputError, one_line
+from ground3d.geometry.arrays import Floats, Points
 from ground3d.geometry.cloud import Cloud
-from ground3d.io.conventions import to_metres_z_up
+from ground3d.io.columns import check_point_count, cloud_of
 from ground3d.io.files import reading
-from ground3d.io.pcd import read_pcd
-from ground3d.io.ply import read_ply
+from ground3d.io.ply_pcd import read_pcd, read_ply
 from ground3d.io.scannet import is_scan, read_scan_cloud
 from ground3d.settings import SceneSettings
 
+_log = logging.getLogger(__name__)
+
+_METRES_PER_UNIT = {"auto": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001}
+# Quarter turns about x, so left stays left.
+TO_Z_UP = {
+    "z": np.eye(3),
+    "y": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),
+    "-y": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
+}
+_SAMPLE_SIZE = 20_000
+_MAX_OFFSET = 1e5  # metres; beyond this, float32 steps are a centimetre or more
 _READERS = {".ply": read_ply, ".pcd": read_pcd}
 
 
 def read_cloud(path: str | PathLike[str], settings: SceneSettings) -> Cloud:
+    """Read a PLY file, a PCD file or a ScanNet scan's folder."""
     path = Path(path)
     if is_scan(path):
         return read_scan_cloud(path, settings.max_points)
@@ -23,7 +40,104 @@ def read_cloud(path: str | PathLike[str], settings: SceneSettings) -> Cloud:
         read = _READERS.get(path.suffix.lower())
         if read is None:
             raise InputError(f"A cloud file must be {' or '.join(_READERS)}, or a bag.")
-        cloud = read(file, settings.max_points)
-        if not cloud:
-            raise InputError("The cloud is empty: it has no points with finite coordinates.")
-        return to_metres_z_up(cloud, settings, name=str(path))
+        return to_metres_z_up(read(file, settings.max_points), settings, name=str(path))
+
+
+def cloud_from_arrays(xyz: Any, rgb: Any, settings: SceneSettings) -> Cloud:
+    """Copy (N, 3) arrays or an Open3D PointCloud into a cloud, with the checks that a file gets."""
+    xyz, own_rgb = _unpack_open3d(xyz)
+    rgb = own_rgb if rgb is None else rgb
+    points = _three_columns("xyz", xyz)
+    check_point_count(len(points), settings.max_points)
+    columns = dict(zip("xyz", points.T, strict=True))
+    if rgb is not None:
+        columns |= dict(zip("rgb", _checked_colors(rgb, len(points)).T, strict=True))
+    return to_metres_z_up(cloud_of(columns), settings, name="The cloud")
+
+
+def _unpack_open3d(source: Any) -> tuple[Any, Any]:
+    """Return the points and colours of an Open3D cloud, or `source` and None if it is not one."""
+    if hasattr(source, "point"):  # open3d.t.geometry.PointCloud
+        arrays = {name: source.point[name].cpu().numpy() for name in ("positions", "colors") if name in source.point}
+        return arrays.get("positions", np.empty((0, 3))), arrays.get("colors")
+    if hasattr(source, "points"):  # open3d.geometry.PointCloud
+        return source.points, source.colors if len(getattr(source, "colors", ())) else None
+    return source, None
+
+
+def _three_columns(name: str, values: Any) -> NDArray[Any]:
+    try:
+        array = np.asarray(values)
+    except (RuntimeError, TypeError, ValueError) as error:  # rows of unequal length, or a tensor on a GPU
+        raise InputError(f"'{name}' must be an (N, 3) array of numbers. {one_line(error)}") from None
+    if array.dtype.kind not in "iuf":
+        raise InputError(f"'{name}' must be an (N, 3) array of numbers, and this {type(values).__name__} is not one.")
+    if array.ndim != 2 or array.shape[1] != 3:
+        raise InputError(f"'{name}' must have the shape (N, 3), one row for each point, and has {array.shape}.")
+    return array
+
+
+def _checked_colors(rgb: Any, point_count: int) -> NDArray[Any]:
+    colors = _three_columns("rgb", rgb)
+    if len(colors) != point_count:
+        raise InputError(f"'rgb' has {len(colors):,} rows and 'xyz' has {point_count:,}. Give each point one colour.")
+    values = colors[np.isfinite(colors)]
+    # The margins allow for rounding, and Open3D's 16-bit colours are scaled as a file's are.
+    if colors.dtype != np.uint16 and ((values < -0.001) | (values > 255.001)).any():
+        raise InputError(f"'rgb' runs from {values.min():g} to {values.max():g}. Give bytes 0-255 or floats 0-1.")
+    return colors
+
+
+def to_metres_z_up(cloud: Cloud, settings: SceneSettings, name: str) -> Cloud:
+    """Apply the settings `units` and `up_axis`, and refuse or warn of a cloud for which they look wrong."""
+    if not cloud:
+        raise InputError("The cloud is empty: it has no points with finite coordinates.")
+    sample = cloud.xyz[:: 1 + len(cloud) // _SAMPLE_SIZE].astype(np.float64)
+    if settings.units == "auto":
+        _check_metres(sample)
+    conversion = _METRES_PER_UNIT[settings.units] * TO_Z_UP[settings.up_axis]
+    sample = sample @ conversion.T
+    if settings.up_axis == "z" and (_looks_like_optical_frame(sample) or _looks_y_up(sample)):
+        _log.warning(
+            "%s does not look z-up, so 'above', 'left' and the like may come out wrong. "
+            "Set 'up_axis' to 'y', or to '-y' for a camera's optical frame.",
+            name,
+        )
+    if np.abs(np.median(sample, axis=0)).max() > _MAX_OFFSET:
+        _log.warning("%s lies over 100 km from its origin, so it loses detail. Move it to a local origin.", name)
+    if np.array_equal(conversion, np.eye(3)):
+        return cloud
+    return Cloud.of_finite(cloud.xyz @ conversion.T, cloud.rgb)
+
+
+def _extent(points: Points) -> Floats:
+    """Return the size along each axis, leaving out stray points."""
+    low, high = np.percentile(points, [1, 99], axis=0)
+    return np.asarray(high - low)
+
+
+def _check_metres(points: Points) -> None:
+    """Refuse a cloud that is a kilometre long or 100 m in every direction, as a room in mm or cm is."""
+    extent = _extent(points)
+    if extent.max() > 1000 or extent.min() > 100:
+        raise InputError(
+            f"The cloud spans {' x '.join(f'{side:.0f}' for side in extent)}, which looks like millimetres or "
+            "centimetres. Set 'units' to 'mm' or 'cm', or to 'm' if it really is that large."
+        )
+
+
+def _looks_like_optical_frame(points: Points) -> bool:
+    """Return whether all points are near and in a cone around z, out of which a room's floor would reach."""
+    in_cone = np.abs(points[:, :2]).max(axis=1) < 1.5 * points[:, 2]
+    return bool(in_cone.mean() > 0.99 and points[:, 2].min() < 10)
+
+
+def _looks_y_up(points: Points) -> bool:
+    """Return whether z is longer than y and than rooms are high, with no floor across it or a better one across y."""
+    _, depth, height = _extent(points)
+    best_across_y = max(_floor_fraction(points[:, 1]), _floor_fraction(-points[:, 1]))
+    return bool(height > max(depth, 3.0) and _floor_fraction(points[:, 2]) < max(best_across_y, 0.08))
+
+
+def _floor_fraction(heights: Floats) -> float:
+    return float((heights < np.percentile(heights, 1) + 0.1).mean())

@@ -1,4 +1,4 @@
-"""From named columns to a cloud. PLY, PCD and PointCloud2 differ only in how they store the columns."""
+"""Makes a cloud from named columns. PLY, PCD and PointCloud2 differ only in how they store the columns."""
 
 from collections.abc import Mapping
 from typing import Any, TypeAlias
@@ -24,7 +24,7 @@ def check_point_count(count: int, max_points: int) -> None:
 
 
 def cloud_of(columns: Mapping[str, Column]) -> Cloud:
-    """The finite points, with whichever kind of colour they have. Columns share one shape, flat or organised."""
+    """Return the finite points, with any kind of colour. The columns share one shape, flat or organised."""
     named = {name.lower(): column for name, column in columns.items()}
     if not named.keys() >= set("xyz"):
         raise InputError(f"The cloud needs the fields x, y and z, and has {list(columns)}.")
@@ -50,7 +50,7 @@ def _colors(columns: Mapping[str, Column], keep: Mask | slice) -> Colors | None:
 
 
 def _to_bytes(channels: Column) -> Colors:
-    """The type does not give the range: floats run to 1 or to 255, and wide integers often hold 8-bit values."""
+    """Scale colours to bytes by their values, since floats run to 1 or 255 and wide integers often hold 8 bits."""
     if channels.itemsize == 1:
         return channels.astype(np.uint8, copy=False)
     values = np.nan_to_num(channels.astype(np.float32), posinf=0, neginf=0)

@@ -1,4 +1,4 @@
-"""Errors that name the file they are about."""
+"""Opens files for reading and for atomic writing, with errors that name the file."""
 
 import os
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from ground3d.errors import InputError
 
-_writing = Lock()
+_write_lock = Lock()
 
 
 @contextmanager
@@ -30,7 +30,7 @@ def reading(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is whole and on the disk, and not at all if the block fails."""
+    """Open a file that replaces `path` once it is complete and on the disk, and not at all if the block fails."""
     target = path.resolve()  # a link stays a link
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
@@ -38,7 +38,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             with path.open("wb") as file:
                 yield file
             return
-        with _writing, partial.open("wb") as file:
+        with _write_lock, partial.open("wb") as file:
             try:
                 yield file
                 file.flush()
@@ -47,7 +47,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                     copymode(target, partial)
                 partial.replace(target)
             finally:
-                for left in target.parent.glob(f".{escape(target.name)}.*.partial"):  # also by writers that died
-                    left.unlink(missing_ok=True)
+                for leftover in target.parent.glob(f".{escape(target.name)}.*.partial"):  # also by writers that died
+                    leftover.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Can't write {path}: {error.strerror or error}.") from None
+
+
+def check_bytes_left(file: BinaryIO, needed: int) -> None:
+    remaining = os.fstat(file.fileno()).st_size - file.tell()
+    if remaining < needed:
+        raise InputError(
+            f"The file is truncated: its header promises {needed:,} bytes of data and {remaining:,} follow."
+        )

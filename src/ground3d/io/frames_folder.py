@@ -1,4 +1,4 @@
-"""RGB-D frames as ScanNet's exporter writes them: color/N.jpg, depth/N.png, pose/N.txt and intrinsic/."""
+"""Reads RGB-D frames as ScanNet's exporter writes them: color/N.jpg, depth/N.png, pose/N.txt and intrinsic/."""
 
 import logging
 from collections.abc import Iterator
@@ -9,15 +9,14 @@ import numpy as np
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Matrix
 from ground3d.geometry.rgbd import RgbdFrame
-from ground3d.io.camera import Lens
 from ground3d.io.files import reading
-from ground3d.io.images import depth_of_png, open_picture
+from ground3d.io.images import Intrinsics, depth_of_png, open_picture
 from ground3d.io.scannet import read_alignment
 from ground3d.io.sens import read_sens
 
 _log = logging.getLogger(__name__)
 
-_FRAMES_A_SECOND = 30  # the files carry no stamps
+_FRAME_RATE = 30  # the files carry no stamps
 
 
 def is_frames(path: Path) -> bool:
@@ -25,22 +24,24 @@ def is_frames(path: Path) -> bool:
 
 
 def read_frames(path: Path) -> Iterator[RgbdFrame]:
-    """One at a time, from a folder or a `.sens` file. Frames whose pose was lost are left out."""
+    """Yield the frames of a folder or a `.sens` file one at a time, leaving out those whose pose was lost."""
     return _read_folder(path) if path.is_dir() else read_sens(path)
 
 
 def _read_folder(folder: Path) -> Iterator[RgbdFrame]:
     colors, depths, poses = (
-        _numbered(folder / name, endings)
-        for name, endings in (("color", (".jpg", ".jpeg", ".png")), ("depth", (".png",)), ("pose", (".txt",)))
+        _numbered_files(folder / name, suffixes)
+        for name, suffixes in (("color", (".jpg", ".jpeg", ".png")), ("depth", (".png",)), ("pose", (".txt",)))
     )
-    color_lens, depth_lens = (_read_lens(folder / "intrinsic" / f"intrinsic_{name}.txt") for name in ("color", "depth"))
+    color_intrinsics, depth_intrinsics = (
+        _read_intrinsics(folder / "intrinsic" / f"intrinsic_{name}.txt") for name in ("color", "depth")
+    )
     info = folder / f"{folder.resolve().name}.txt"
     alignment = read_alignment(info) if info.exists() else np.eye(4)
-    whole = sorted(colors.keys() & depths.keys() & poses.keys())
-    if partial := len(colors.keys() | depths.keys() | poses.keys()) - len(whole):
-        _log.warning("%s: Frames that lack their colour, depth or pose are left out: %d.", folder, partial)
-    for number in whole:
+    complete = sorted(colors.keys() & depths.keys() & poses.keys())
+    if incomplete := len(colors.keys() | depths.keys() | poses.keys()) - len(complete):
+        _log.warning("%s: Frames that lack their colour, depth or pose are left out: %d.", folder, incomplete)
+    for number in complete:
         pose = _read_pose(poses[number])
         if pose is None:
             continue
@@ -52,34 +53,34 @@ def _read_folder(folder: Path) -> Iterator[RgbdFrame]:
         yield RgbdFrame(
             color=color,
             depth=depth,
-            color_camera=_fitted(color_lens, *color.shape[1::-1]).camera(color, world_to_camera),
-            depth_camera=_fitted(depth_lens, *depth.shape[1::-1]).camera(depth, world_to_camera),
-            stamp=number / _FRAMES_A_SECOND,
+            color_camera=_sized_for(color_intrinsics, *color.shape[1::-1]).camera(color, world_to_camera),
+            depth_camera=_sized_for(depth_intrinsics, *depth.shape[1::-1]).camera(depth, world_to_camera),
+            stamp=number / _FRAME_RATE,
         )
 
 
-def _fitted(lens: Lens, width: int, height: int) -> Lens:
-    """Exports are often resized with their intrinsics left as they were. The principal point gives that away."""
-    full_width, full_height = 2 * lens.intrinsic[:2, 2] + 1
+def _sized_for(intrinsics: Intrinsics, width: int, height: int) -> Intrinsics:
+    """Detect, by the principal point, images that were resized without their intrinsics, and allow for it."""
+    full_width, full_height = 2 * intrinsics.matrix[:2, 2] + 1
     if 0.8 < width / full_width < 1.25 and 0.8 < height / full_height < 1.25:
-        return lens
-    return Lens(lens.intrinsic, round(full_width), round(full_height))
+        return intrinsics
+    return Intrinsics(intrinsics.matrix, round(full_width), round(full_height))
 
 
-def _numbered(folder: Path, endings: tuple[str, ...]) -> dict[int, Path]:
-    files = {int(f.stem): f for f in folder.glob("*") if f.stem.isdecimal() and f.suffix.lower() in endings}
+def _numbered_files(folder: Path, suffixes: tuple[str, ...]) -> dict[int, Path]:
+    files = {int(f.stem): f for f in folder.glob("*") if f.stem.isdecimal() and f.suffix.lower() in suffixes}
     if not files:
-        raise InputError(f"{folder}: There are no files like 0{endings[0]}. Frames need color/, depth/ and pose/.")
+        raise InputError(f"{folder}: There are no files like 0{suffixes[0]}. Frames need color/, depth/ and pose/.")
     return files
 
 
-def _read_lens(path: Path) -> Lens:
+def _read_intrinsics(path: Path) -> Intrinsics:
     matrix = _read_matrix(path)
     with reading(path):
-        lens = Lens(matrix[:3, :3])
+        intrinsics = Intrinsics(matrix[:3, :3])
         if matrix[:2, 2].min() <= 0:
             raise InputError("The rows must be 'fx 0 cx', '0 fy cy' and '0 0 1', with cx and cy in pixels.")
-        return lens
+        return intrinsics
 
 
 def _read_pose(path: Path) -> Matrix | None:

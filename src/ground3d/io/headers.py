@@ -1,4 +1,4 @@
-"""Headers and transforms, read from rclpy's or rosbags' messages alike."""
+"""Reads headers, vectors and transforms from rclpy's or rosbags' messages."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ def quaternion_of(message: Any) -> Quaternion:
 
 
 def decode_transform(message: Any) -> Transform:
-    """From a geometry_msgs/TransformStamped."""
+    """Decode a geometry_msgs/TransformStamped."""
     return Transform(
         parent=message.header.frame_id,
         child=message.child_frame_id,

@@ -1,6 +1,7 @@
-"""sensor_msgs/Image and CompressedImage to arrays. Messages are read by field name: rclpy's and rosbags' both do."""
+"""Decodes sensor_msgs/Image, CompressedImage and CameraInfo, from rclpy or rosbags, and JPEG and PNG files."""
 
 import struct
+from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
 
@@ -9,7 +10,8 @@ import PIL.Image
 from numpy.typing import NDArray
 
 from ground3d.errors import InputError, one_line
-from ground3d.geometry.arrays import Image
+from ground3d.geometry.arrays import Image, Matrix
+from ground3d.geometry.camera import Camera
 
 _MAX_PIXELS = 50_000_000
 # The sample type, the samples in a pixel, and which of them are red, green and blue. OpenCV's 8UC3 is blue first.
@@ -28,6 +30,31 @@ _PNG = b"\x89PNG"
 _DEPTH_HEADER = struct.Struct("<iff")  # compressedDepth's: a code, and the two terms of its inverse depth
 
 
+@dataclass(frozen=True, eq=False)
+class Intrinsics:
+    """Holds a (3, 3) camera matrix and the image size that it is for. A size of 0 fits any image."""
+
+    matrix: Matrix
+    width: int = 0
+    height: int = 0
+
+    def __post_init__(self) -> None:
+        if not np.isfinite(self.matrix).all() or min(self.matrix[0, 0], self.matrix[1, 1]) <= 0:
+            raise InputError("The camera is not calibrated: its focal lengths must be above 0, and its matrix finite.")
+
+    def camera(self, picture: NDArray[Any], world_to_camera: Matrix) -> Camera:
+        """Return the camera of an image, with the matrix scaled to its size."""
+        height, width = picture.shape[:2]
+        scale = np.array([width / (self.width or width), height / (self.height or height)])
+        intrinsic = np.diag([*(self.matrix.diagonal()[:2] * scale), 1.0])
+        intrinsic[:2, 2] = (self.matrix[:2, 2] + 0.5) * scale - 0.5  # the picture's corner stays where it is
+        return Camera(intrinsic, world_to_camera, width, height)
+
+
+def decode_camera_info(message: Any) -> Intrinsics:
+    return Intrinsics(np.array(message.k, np.float64).reshape(3, 3), int(message.width), int(message.height))
+
+
 def decode_color(message: Any) -> Image:
     if is_compressed(message):
         # The file holds true colours whatever the format says: the publisher converted them for its encoder.
@@ -39,12 +66,12 @@ def decode_color(message: Any) -> Image:
 
 
 def decode_depth(message: Any) -> NDArray[np.float32]:
-    """Metres, and NaN where nothing was measured."""
+    """Return (H, W) depths in metres, with NaN where nothing was measured."""
     if is_compressed(message):
         return _compressed_depth(message.format, bytes(message.data))
     if message.encoding not in _DEPTH_ENCODINGS:
         raise InputError(f"A depth image can't be {message.encoding!r}. Send 16UC1 in millimetres or 32FC1 in metres.")
-    return _metres(_pixels(message, _DEPTH_ENCODINGS[message.encoding], 1)[..., 0])
+    return _to_metres(_pixels(message, _DEPTH_ENCODINGS[message.encoding], 1)[..., 0])
 
 
 def is_compressed(message: Any) -> bool:
@@ -52,7 +79,7 @@ def is_compressed(message: Any) -> bool:
 
 
 def open_picture(data: bytes) -> PIL.Image.Image:
-    """A JPEG or PNG file's pixels."""
+    """Decode the bytes of a JPEG or PNG file."""
     try:
         picture = PIL.Image.open(BytesIO(data), formats=("JPEG", "PNG"))
         _check_size(*picture.size)
@@ -65,7 +92,7 @@ def open_picture(data: bytes) -> PIL.Image.Image:
 
 
 def depth_of_png(data: bytes) -> NDArray[np.float32]:
-    return _metres(_sixteen_bits(data))
+    return _to_metres(_decode_png16(data))
 
 
 def _compressed_depth(kind: str, data: bytes) -> NDArray[np.float32]:
@@ -73,23 +100,23 @@ def _compressed_depth(kind: str, data: bytes) -> NDArray[np.float32]:
         raise InputError("Depth compressed as 'rvl' can't be read. Set the publisher's format to 'png'.")
     if data.startswith(_PNG) or "compressedDepth" not in kind:
         return depth_of_png(data)
-    units = _sixteen_bits(data[_DEPTH_HEADER.size :])
+    units = _decode_png16(data[_DEPTH_HEADER.size :])
     if not kind.startswith("32FC1"):
-        return _metres(units)
+        return _to_metres(units)
     _, scale, offset = _DEPTH_HEADER.unpack_from(data)
     with np.errstate(all="ignore"):
-        return _metres(np.where(units, scale / (units - offset), np.nan))
+        return _to_metres(np.where(units, scale / (units - offset), np.nan))
 
 
-def _sixteen_bits(data: bytes) -> NDArray[np.uint16]:
+def _decode_png16(data: bytes) -> NDArray[np.uint16]:
     picture = open_picture(data)
     if not picture.mode.startswith("I"):
         raise InputError("The depth picture is not a 16-bit grey PNG, so it holds no distances.")
     return np.asarray(picture).astype(np.uint16)
 
 
-def _metres(depth: NDArray[Any]) -> NDArray[np.float32]:
-    """Integers are millimetres. Zero and the infinities mean too near, too far or no return."""
+def _to_metres(depth: NDArray[Any]) -> NDArray[np.float32]:
+    """Convert depths, of which integers are millimetres. Zero and infinity mean no measurement, and become NaN."""
     with np.errstate(all="ignore"):
         metres = depth.astype(np.float32) / np.float32(1000 if depth.dtype.kind == "u" else 1)
     metres[~(np.isfinite(metres) & (metres > 0))] = np.nan

@@ -1,4 +1,4 @@
-"""Instances in the format of ScanNet's benchmark, which Mask3D exports.
+"""Reads predicted instances in the format of ScanNet's benchmark, which Mask3D exports.
 
 A text file has a line for each: its mask's path, a label id and a score. A mask has a 0 or a 1 for each point.
 """
@@ -21,7 +21,7 @@ from ground3d.io.scannet import object_of_points
 from ground3d.io.tables import check_object_count
 from ground3d.settings import SceneSettings
 
-_SAME_MASK = 0.8  # IoU. Mask3D lists one mask several times, once for each likely label
+_SAME_MASK_IOU = 0.8  # IoU. Mask3D lists one mask several times, once for each likely label
 _MIN_SCORE = 0.1
 
 
@@ -39,23 +39,23 @@ def is_predictions(path: Path) -> bool:
 
 
 def read_predictions(path: Path, cloud: Cloud, settings: SceneSettings) -> ObjectTable:
-    """Each id is the line of the object's surest prediction, from 0."""
+    """Return an object for each distinct mask. Its id is the line of its best-scored prediction, from 0."""
     predictions = _read_list(path, settings.max_objects)
     names = _class_names(path, {prediction.label_id for prediction in predictions}, settings.mask_classes)
-    owners: list[tuple[int, Indices, dict[str, float]]] = []
+    instances: list[tuple[int, Indices, dict[str, float]]] = []
     for number, prediction in sorted(enumerate(predictions), key=lambda entry: -entry[1].score):
         mask = _read_mask(prediction.mask, len(cloud))
         size, label = int(mask.sum()), names[prediction.label_id]
-        for _, rows, scores in owners:
-            if (shared := mask[rows].sum()) >= _SAME_MASK * (size + len(rows) - shared):
+        for _, rows, scores in instances:
+            if (shared := mask[rows].sum()) >= _SAME_MASK_IOU * (size + len(rows) - shared):
                 scores.setdefault(label, prediction.score)
                 break
         else:
             if size and prediction.score >= _MIN_SCORE:
-                owners.append((number, np.flatnonzero(mask), {label: prediction.score}))
+                instances.append((number, np.flatnonzero(mask), {label: prediction.score}))
     return ObjectTable(
         replace(object_of_points(number, next(iter(scores)), cloud, rows), scores=tuple(scores.items()))
-        for number, rows, scores in sorted(owners, key=lambda owner: owner[0])
+        for number, rows, scores in sorted(instances, key=lambda instance: instance[0])
     )
 
 

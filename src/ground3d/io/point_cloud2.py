@@ -1,4 +1,4 @@
-"""sensor_msgs/PointCloud2 to a cloud and back. Messages are read by field name, so rclpy's and rosbags' both do."""
+"""Decodes and packs sensor_msgs/PointCloud2. It reads by field name, so rclpy's and rosbags' messages both work."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ class PackedField(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class PackedCloud:
-    """A PointCloud2 without its header. Every field has a count of 1."""
+    """Holds a PointCloud2 without its header. Every field has a count of 1."""
 
     fields: tuple[PackedField, ...]
     width: int
@@ -34,7 +34,7 @@ class PackedCloud:
 
 
 def decode_cloud(message: Any, max_points: int) -> Cloud:
-    """The message's finite points, in its own frame. `is_dense` is ignored, since drivers often get it wrong."""
+    """Return the finite points, in the message's frame. `is_dense` is ignored, since drivers often get it wrong."""
     height, width, point_step = int(message.height), int(message.width), int(message.point_step)
     check_point_count(height * width, max_points)
     data = np.frombuffer(message.data, np.uint8)
@@ -61,7 +61,7 @@ def decode_cloud(message: Any, max_points: int) -> Cloud:
 
 
 def pack_cloud(cloud: Cloud) -> PackedCloud:
-    """The layout that PCL and RViz expect: x, y, z and, where there is colour, `rgb` packed in a float."""
+    """Lay a cloud out as PCL and RViz expect: x, y, z and, where there is colour, `rgb` packed in a float."""
     names = ["x", "y", "z"] if cloud.rgb is None else ["x", "y", "z", "rgb"]
     points = np.zeros((len(cloud), len(names)), "<f4")
     points[:, :3] = cloud.xyz

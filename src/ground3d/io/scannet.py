@@ -1,4 +1,4 @@
-"""A scan's folder as ScanNet hands it out. Everything comes back in the aligned frame that the benchmarks use."""
+"""Reads the cloud and true objects of a ScanNet scan's folder, in the aligned frame that the benchmarks use."""
 
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +11,7 @@ from ground3d.geometry.arrays import Indices, Matrix, vector
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.files import reading
-from ground3d.io.ply import read_ply
+from ground3d.io.ply_pcd import read_ply
 from ground3d.io.tables import plain_label
 
 _MESH = "_vh_clean_2.ply"
@@ -41,12 +41,12 @@ def is_scan(path: Path) -> bool:
 
 
 def scan_files(folder: Path, objects: bool) -> list[Path]:
-    """The files that the scan's cloud is read from, or its objects. They may be missing."""
-    return [_file(folder, ending) for ending in (_MESH, _INFO, *((_SEGMENTS, _AGGREGATION) if objects else ()))]
+    """Return the files that the scan's cloud, or also its objects, are read from. They may be missing."""
+    return [_file(folder, suffix) for suffix in (_MESH, _INFO, *((_SEGMENTS, _AGGREGATION) if objects else ()))]
 
 
 def read_scan_cloud(folder: Path, max_points: int) -> Cloud:
-    """The mesh's vertices, in the file's order."""
+    """Return the mesh's vertices, in the file's order."""
     with reading(_file(folder, _MESH)) as file:
         cloud = read_ply(file, max_points)
         if not cloud:
@@ -55,7 +55,7 @@ def read_scan_cloud(folder: Path, max_points: int) -> Cloud:
 
 
 def read_scan_objects(folder: Path, max_points: int) -> ObjectTable:
-    """The true objects: the axis-aligned box and the mean colour of each one's vertices."""
+    """Return the true objects, each with the axis-aligned box and the mean colour of its vertices."""
     cloud = read_scan_cloud(folder, max_points)
     segments = np.array(_read_json(_file(folder, _SEGMENTS), _Segmentation).segment_of_vertex)
     if len(segments) != len(cloud):
@@ -72,7 +72,7 @@ def read_scan_objects(folder: Path, max_points: int) -> ObjectTable:
 
 
 def read_alignment(info: Path) -> Matrix:
-    """The (4, 4) `axisAlignment` in a scan's text file. The hidden test scans have none, and stay as they are."""
+    """Return the (4, 4) `axisAlignment` in a scan's text file, or the identity for a test scan that has none."""
     with reading(info) as file:
         lines = (line.partition("=") for line in file.read().decode("utf-8-sig", errors="replace").splitlines())
         values = {name.strip(): value for name, equals, value in lines if equals}
@@ -86,12 +86,12 @@ def read_alignment(info: Path) -> Matrix:
             raise InputError("'axisAlignment' must be 16 numbers.") from None
 
 
-def _file(folder: Path, ending: str) -> Path:
-    """Named after the mesh, so that the folder itself may be renamed."""
+def _file(folder: Path, suffix: str) -> Path:
+    """Return a file's path from the mesh's name, so that the folder itself may be renamed."""
     meshes = sorted(folder.glob(f"*{_MESH}"))
     if len(meshes) != 1:
         raise InputError(f"{folder}: A ScanNet scan's folder holds one *{_MESH}, and this holds {len(meshes)}.")
-    return folder / (meshes[0].name.removesuffix(_MESH) + ending)
+    return folder / (meshes[0].name.removesuffix(_MESH) + suffix)
 
 
 def _read_json(path: Path, model: type[_Model]) -> _Model:
@@ -99,13 +99,13 @@ def _read_json(path: Path, model: type[_Model]) -> _Model:
         try:
             return model.model_validate_json(file.read().decode("utf-8-sig", errors="replace"))
         except ValidationError as error:
-            fault = error.errors()[0]
-            cause = " ".join([*map(str, fault["loc"]), fault["msg"]])
+            first_error = error.errors()[0]
+            cause = " ".join([*map(str, first_error["loc"]), first_error["msg"]])
             raise InputError(f"The file is truncated or not ScanNet's: {one_line(cause)}.") from None
 
 
 def object_of_points(number: int, label: str, cloud: Cloud, rows: Indices) -> SceneObject:
-    """With the axis-aligned box and the mean colour of the cloud's `rows`."""
+    """Return an object with the axis-aligned box and the mean colour of the cloud's `rows`."""
     points = cloud.xyz[rows].astype(np.float64)
     low, high = points.min(axis=0), points.max(axis=0)
     color = None

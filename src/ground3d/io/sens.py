@@ -1,4 +1,4 @@
-"""ScanNet's `.sens` recordings, one frame at a time."""
+"""Reads ScanNet's `.sens` recordings, one RGB-D frame at a time."""
 
 import struct
 import zlib
@@ -15,8 +15,7 @@ from ground3d.errors import InputError, one_line
 from ground3d.geometry.arrays import Image, Matrix
 from ground3d.geometry.camera import Camera
 from ground3d.geometry.rgbd import RgbdFrame
-from ground3d.io.files import reading
-from ground3d.io.records import check_bytes_left
+from ground3d.io.files import check_bytes_left, reading
 from ground3d.io.scannet import read_alignment
 
 _VERSION = 4
@@ -43,7 +42,7 @@ _FRAME = np.dtype([("pose", *_MATRIX), ("microseconds", "<u8", 2), ("color_bytes
 
 
 def read_sens(path: Path, every: int = 1) -> Iterator[RgbdFrame]:
-    """Every `every`-th frame, but for those whose pose was lost.
+    """Yield every `every`-th frame, except those whose pose was lost.
 
     With the scan's text file beside the recording, poses are in the aligned frame of its cloud and boxes.
     """

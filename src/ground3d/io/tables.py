@@ -1,6 +1,7 @@
-"""Object tables in SeeGround's JSON, with our optional keys: yaw, color, scores and source_id."""
+"""Reads, validates and writes object tables in SeeGround's JSON, with optional yaw, color, scores and source_id."""
 
 import json
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from statistics import median
@@ -15,7 +16,7 @@ from ground3d.io.files import reading, replacing
 
 
 def plain_label(text: str) -> str:
-    """One line, with plain single spaces. Pasted text has other spaces, and a NUL would cut a ROS string short."""
+    """Return one line with plain single spaces. Pasted text has others, and a NUL would cut a ROS string short."""
     return " ".join(text.replace("\0", " ").split())
 
 
@@ -57,6 +58,28 @@ def parse_table(file: IO[bytes], size: int, max_objects: int) -> ObjectTable:
         rows = json.load(file)
     except (RecursionError, ValueError) as error:
         raise InputError(f"The file is truncated or is not JSON: {error}.") from None
+    return _validated_table(rows, max_objects)
+
+
+def table_from_rows(rows: Any, max_objects: int) -> ObjectTable:
+    """Validate rows that are in memory as a file's are. They may hold tuples and numpy values."""
+    return _validated_table(_as_json(rows), max_objects)
+
+
+def _as_json(value: Any) -> Any:
+    """Return the lists, dicts and scalars that `value` would be in a JSON file."""
+    if isinstance(value, SceneObject):
+        return _row_of(value)
+    if hasattr(value, "tolist"):  # numpy's arrays and scalars, and tensors
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [_as_json(item) for item in value]
+    return value
+
+
+def _validated_table(rows: Any, max_objects: int) -> ObjectTable:
     if not isinstance(rows, list):
         raise InputError('A table is a list of rows such as {"bbox_id": 3, "target": "chair", "bbox_3d": [...]}.')
     check_object_count(len(rows), max_objects)
@@ -81,7 +104,7 @@ def write_table(path: str | PathLike[str], table: ObjectTable) -> None:
 
 
 def table_text(table: ObjectTable) -> str:
-    """One row a line, so that tables can be read and compared as text."""
+    """Return the table as JSON with one row a line, so that tables can be compared as text."""
     rows = ",\n".join(json.dumps(_row_of(item)) for item in table)
     return f"[\n{rows}\n]\n"
 
@@ -100,11 +123,13 @@ def _object_of(raw: Any) -> SceneObject:
     try:
         row = _Row.model_validate(raw)
     except ValidationError as error:
-        fault = error.errors()[0]
-        key = fault["loc"][0]
+        first_error = error.errors()[0]
+        key = first_error["loc"][0]
         if key not in raw:
             raise InputError(f"The key '{key}' is missing.") from None
-        raise InputError(f"'{key}' can't be {json.dumps(raw[key])[:100]}. {fault['msg']}.") from None
+        raise InputError(
+            f"'{key}' can't be {json.dumps(raw[key], default=repr)[:100]}. {first_error['msg']}."
+        ) from None
     return SceneObject(
         id=row.bbox_id,
         label=row.target,

@@ -1,1 +1,1 @@
-"""The room as one immutable snapshot, and how it is built."""
+"""Holds a room as an immutable scene, and builds one from files, arrays or a stream of messages."""

@@ -1,4 +1,4 @@
-"""A whole scene in one file: a zip of its table, its cloud and its photographs."""
+"""Saves a scene as one zip file of its objects, cloud and photographs, and reads it back."""
 
 import json
 import zlib
@@ -20,25 +20,25 @@ from ground3d.io.columns import check_point_count
 from ground3d.io.files import reading, replacing
 from ground3d.io.images import open_picture
 from ground3d.io.tables import parse_table, table_text
-from ground3d.scene.snapshot import Snapshot, Source, check_replaceable
+from ground3d.scene.snapshot import ObjectSource, Snapshot, check_replaceable
 from ground3d.settings import SceneSettings
 
 _FORMAT = 1
 _MANIFEST, _TABLE, _XYZ, _RGB = "scene.json", "objects.json", "xyz.float32", "rgb.uint8"
-_MAX_MEMBER = 50_000_000  # bytes, of the manifest or a photograph
+_MAX_MEMBER_BYTES = 50_000_000  # of the manifest or a photograph
 
 
 class _Manifest(BaseModel):
     ground3d_format: int
     frame: str = ""
-    objects_from: Source = "table"
+    objects_from: ObjectSource = "table"
     # A zip's index has no checksum, so a damaged one could hide a member.
     has_color: bool = False
     photographs: list[int] = []
 
 
 def write_scene(path: Path, scene: Snapshot, frame: str = "") -> None:
-    """The file is the earlier one or the new one, whole, whenever the program dies."""
+    """Write the scene atomically: if the program dies, the file is either the earlier one or the new one."""
     check_replaceable(path)
     manifest = _Manifest(
         ground3d_format=_FORMAT,
@@ -53,15 +53,15 @@ def write_scene(path: Path, scene: Snapshot, frame: str = "") -> None:
         archive.writestr(_XYZ, scene.cloud.xyz.astype("<f4").tobytes())
         if scene.cloud.rgb is not None:
             archive.writestr(_RGB, scene.cloud.rgb.tobytes())
-        for number, photograph in scene.photographs.items():
+        for object_id, photograph in scene.photographs.items():
             png = BytesIO()
             PIL.Image.fromarray(photograph).save(png, "PNG", compress_level=1)
-            archive.writestr(_photograph(number), png.getvalue())
+            archive.writestr(_photograph_name(object_id), png.getvalue())
 
 
 def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot:
-    """A scene that was saved in another frame than `frame` is refused."""
-    with reading(path) as file, _opened(file) as archive:
+    """Read a saved scene, and refuse one that was saved in another frame than `frame`."""
+    with reading(path) as file, _open_zip(file) as archive:
         manifest = _read_manifest(archive)
         if frame and manifest.frame and frame != manifest.frame:
             raise InputError(f"The scene was saved in the frame {manifest.frame!r}. Set 'map_frame' to that.")
@@ -76,7 +76,7 @@ def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot
 
 
 @contextmanager
-def _opened(file: BinaryIO) -> Iterator[ZipFile]:
+def _open_zip(file: BinaryIO) -> Iterator[ZipFile]:
     try:
         with ZipFile(file) as archive:
             yield archive
@@ -85,7 +85,7 @@ def _opened(file: BinaryIO) -> Iterator[ZipFile]:
 
 
 def _read_manifest(archive: ZipFile) -> _Manifest:
-    values: Any = json.loads(_member(archive, _MANIFEST, _MAX_MEMBER))
+    values: Any = json.loads(_read_member(archive, _MANIFEST, _MAX_MEMBER_BYTES))
     if isinstance(values, dict) and (version := values.get("ground3d_format")) != _FORMAT:
         raise InputError(f"The scene has format {version!r:.20}, and this ground3d reads {_FORMAT}. Upgrade ground3d.")
     try:
@@ -99,18 +99,20 @@ def _read_cloud(archive: ZipFile, has_color: bool, max_points: int) -> Cloud:
     xyz = np.frombuffer(archive.read(_XYZ), "<f4").reshape(count, 3)
     if not has_color:
         return Cloud.of_finite(xyz)
-    return Cloud.of_finite(xyz, np.frombuffer(_member(archive, _RGB, 3 * count), np.uint8).reshape(count, 3))
+    return Cloud.of_finite(xyz, np.frombuffer(_read_member(archive, _RGB, 3 * count), np.uint8).reshape(count, 3))
 
 
-def _read_photograph(archive: ZipFile, number: int) -> Image:
-    return np.asarray(open_picture(_member(archive, _photograph(number), _MAX_MEMBER)).convert("RGB"))
+def _read_photograph(archive: ZipFile, object_id: int) -> Image:
+    return np.asarray(
+        open_picture(_read_member(archive, _photograph_name(object_id), _MAX_MEMBER_BYTES)).convert("RGB")
+    )
 
 
-def _member(archive: ZipFile, name: str, max_bytes: int) -> bytes:
+def _read_member(archive: ZipFile, name: str, max_bytes: int) -> bytes:
     if archive.getinfo(name).file_size > max_bytes:
         raise ValueError(f"{name} is too large")
     return archive.read(name)
 
 
-def _photograph(number: int) -> str:
-    return f"photographs/{number}.png"
+def _photograph_name(object_id: int) -> str:
+    return f"photographs/{object_id}.png"

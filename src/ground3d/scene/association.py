@@ -1,4 +1,4 @@
-"""Which known object each new detection is, so that seeing a thing twice does not double it."""
+"""Matches new detections to known objects, so that an object seen twice keeps its id and is listed once."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -10,19 +10,19 @@ from scipy.spatial import KDTree
 
 from ground3d.detection.user_labels import as_detected, detected_label, has_user_label, keeping_name
 from ground3d.geometry.arrays import Floats, Image, Indices
+from ground3d.geometry.box_array import BoxArray, BoxPairs
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.detections import integer_id
-from ground3d.scene.snapshot import aligned_bounds
 
 _PADDING = 0.03  # metres around each box, so that flat and tiny ones overlap despite jitter
-_MIN_SHARE = 0.4  # of the smaller box that must lie in the larger; a part view gives a small box
+_MIN_CONTAINMENT = 0.4  # of the smaller box that must lie in the larger; a partial view gives a small box
 _ID_BONUS = 0.2  # IoU that a matching source id is worth, among boxes that overlap
 _MIN_IOU = 0.25  # where labels may differ
-_NEAREST = 8
+_MAX_NEIGHBOURS = 8
 
 
 def merge_detections(known: ObjectTable, seen: ObjectTable, displaced: ObjectTable) -> ObjectTable:
-    """`known`, with the objects that were `seen` updated or added. Known objects keep their ids and their order.
+    """Return `known` with the `seen` objects updated or added. Known objects keep their ids and their order.
 
     `displaced` has known objects where they would lie if they had moved along with a correction of the map.
     """
@@ -44,49 +44,49 @@ def merge_detections(known: ObjectTable, seen: ObjectTable, displaced: ObjectTab
     added = [item for index, item in enumerate(seen) if index not in row_of]
     taken = {item.id for item in known}
     wanted = [integer_id(item.source_id) for item in added]
-    fresh = count(max([-1, *taken, *(number for number in wanted if number is not None)]) + 1)
+    new_ids = count(max([-1, *taken, *(number for number in wanted if number is not None)]) + 1)
     for item, number in zip(added, wanted, strict=True):
-        rows.append(replace(item, id=next(fresh) if number is None or number in taken else number))
+        rows.append(replace(item, id=next(new_ids) if number is None or number in taken else number))
     return ObjectTable(rows)
 
 
 def carry_over_ids(earlier: ObjectTable, found: ObjectTable) -> ObjectTable:
-    """`found`, a new search of the whole room, with the ids and the names that its objects had `earlier`.
+    """Give the objects `found` by a new detection of the whole room the ids and names that they had `earlier`.
 
-    An object that a person named stays even if the search missed it.
+    An object that a person named stays even if the detection missed it.
     """
     rows = [as_detected(item) for item in found]
-    former = _in_same_place(earlier, ObjectTable(rows))
-    fresh = count(max((item.id for item in earlier), default=-1) + 1)
+    former = _match_by_overlap(earlier, ObjectTable(rows))
+    new_ids = count(max((item.id for item in earlier), default=-1) + 1)
     for index, item in enumerate(rows):
         old = former.get(index)
-        rows[index] = keeping_name(replace(item, id=old.id), old) if old else replace(item, id=next(fresh))
+        rows[index] = keeping_name(replace(item, id=old.id), old) if old else replace(item, id=next(new_ids))
     kept = {old.id for old in former.values()}
     return ObjectTable([*rows, *(item for item in earlier if has_user_label(item) and item.id not in kept)])
 
 
 def photographs_for(table: ObjectTable, earlier: ObjectTable, photographs: Mapping[int, Image]) -> dict[int, Image]:
-    """By the ids of `table`, which may be `earlier` with corrections, or another program's."""
-    former = _in_same_place(earlier, table) if photographs else {}
+    """Key the photographs of `earlier` by the ids of the objects in `table` that overlap them."""
+    former = _match_by_overlap(earlier, table) if photographs else {}
     return {table[index].id: photographs[old.id] for index, old in former.items() if old.id in photographs}
 
 
-def _in_same_place(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneObject]:
-    """The known object for each row of `seen` that has one, one to one and whatever they are called."""
+def _match_by_overlap(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneObject]:
+    """Return the known object that each row of `seen` overlaps, one to one and whatever their labels."""
     if not known or not seen:
         return {}
     pairs = _neighbours(known, seen, list(range(len(seen))), list(range(len(known))))
     iou = _overlap(known, seen, pairs)[1]
     agree = np.array([detected_label(seen[index]) == detected_label(known[row]) for index, row in pairs.tolist()])
-    merit = (iou + _ID_BONUS * agree) * (iou >= _MIN_IOU)
-    return {index: known[row] for index, row in _one_to_one(pairs, merit).items()}
+    affinity = (iou + _ID_BONUS * agree) * (iou >= _MIN_IOU)
+    return {index: known[row] for index, row in _greedy_matches(pairs, affinity).items()}
 
 
-def _one_to_one(pairs: Indices, merit: Floats) -> dict[int, int]:
-    """Best first, of the pairs with any merit."""
+def _greedy_matches(pairs: Indices, affinity: Floats) -> dict[int, int]:
+    """Match one to one, highest affinity first. A pair of affinity 0 never matches."""
     matches: dict[int, int] = {}
     used: set[int] = set()
-    for index, row in pairs[np.argsort(-merit, kind="stable")[: np.count_nonzero(merit)]].tolist():
+    for index, row in pairs[np.argsort(-affinity, kind="stable")[: np.count_nonzero(affinity)]].tolist():
         if index not in matches and row not in used:
             matches[index] = row
             used.add(row)
@@ -94,31 +94,31 @@ def _one_to_one(pairs: Indices, merit: Floats) -> dict[int, int]:
 
 
 def _match(known: ObjectTable, seen: ObjectTable) -> dict[int, int]:
-    """The row of `known` for each row of `seen` that has one, one to one.
+    """Return the row of `known` for each row of `seen` that has one, one to one.
 
-    Place and label come before source ids, because many detectors number each frame's boxes from zero. Ids then
-    settle what is left, which is objects that moved or were relabelled, unless this message shows them to be reused.
+    Overlap and label come before source ids, because many detectors number each frame's boxes from zero. Ids then match
+    the objects that moved or were relabelled, unless this message shows that ids are reused.
     """
     row_of_source = {item.source_id: row for row, item in enumerate(known) if item.source_id}
     by_id = {index: row_of_source[item.source_id] for index, item in enumerate(seen) if item.source_id in row_of_source}
 
     pairs = _neighbours_of_one_label(known, seen)
-    share, iou = _overlap(known, seen, pairs)
-    merit = iou + _ID_BONUS * np.array([by_id.get(index) == row for index, row in pairs.tolist()])
-    matches = _one_to_one(pairs, merit * (share >= _MIN_SHARE))
+    containment, iou = _overlap(known, seen, pairs)
+    affinity = iou + _ID_BONUS * np.array([by_id.get(index) == row for index, row in pairs.tolist()])
+    matches = _greedy_matches(pairs, affinity * (containment >= _MIN_CONTAINMENT))
     used = set(matches.values())
 
-    left = [(index, row) for index, row in by_id.items() if index not in matches and row not in used]
-    in_place = _overlap(known, seen, np.array(left, int).reshape(-1, 2))[0] >= _MIN_SHARE
+    unmatched = [(index, row) for index, row in by_id.items() if index not in matches and row not in used]
+    overlapping = _overlap(known, seen, np.array(unmatched, int).reshape(-1, 2))[0] >= _MIN_CONTAINMENT
     renumbered = any(matches.get(index, row) != row for index, row in by_id.items())
-    for (index, row), stayed in zip(left, in_place, strict=True):
+    for (index, row), stayed in zip(unmatched, overlapping, strict=True):
         if not renumbered and (stayed or seen[index].label == detected_label(known[row])):
             matches[index] = row
     return matches
 
 
 def _neighbours_of_one_label(known: ObjectTable, seen: ObjectTable) -> Indices:
-    """(N, 2) pairs of a row of `seen` and a row of `known` that are worth comparing."""
+    """Return (N, 2) pairs of a row of `seen` and a nearby row of `known` with the same label."""
     groups: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, table in enumerate((seen, known)):
         for row, item in enumerate(table):
@@ -128,15 +128,16 @@ def _neighbours_of_one_label(known: ObjectTable, seen: ObjectTable) -> Indices:
 
 
 def _neighbours(known: ObjectTable, seen: ObjectTable, indices: list[int], rows: list[int]) -> Indices:
-    nearest = min(_NEAREST, len(rows))
+    nearest = min(_MAX_NEIGHBOURS, len(rows))
     found = np.ravel(KDTree(known.centers[rows]).query(seen.centers[indices], nearest)[1])
     return np.stack([np.repeat(indices, nearest), np.take(rows, found, mode="clip")], axis=1)
 
 
 def _overlap(known: ObjectTable, seen: ObjectTable, pairs: Indices) -> tuple[Floats, Floats]:
-    """For each pair, the shared volume over that of the smaller box, and over their union."""
-    low_a, high_a = (corners[pairs[:, 0]] for corners in aligned_bounds(seen))
-    low_b, high_b = (corners[pairs[:, 1]] for corners in aligned_bounds(known))
-    sides = (np.minimum(high_a, high_b) - np.maximum(low_a, low_b), high_a - low_a, high_b - low_b)
-    shared, a, b = ((side + 2 * _PADDING).clip(0).prod(axis=1) for side in sides)
-    return shared / np.minimum(a, b), shared / (a + b - shared)
+    """Return each pair's shared volume as a fraction of its smaller box, and its IoU."""
+    boxes = BoxPairs(_padded(seen)[pairs[:, 0]], _padded(known)[pairs[:, 1]])
+    return boxes.shared_volume / np.minimum(boxes.one.volume, boxes.other.volume), boxes.iou
+
+
+def _padded(table: ObjectTable) -> BoxArray:
+    return BoxArray.of(table.centers, table.sizes + 2 * _PADDING, table.yaws)

@@ -1,6 +1,7 @@
-"""A depth camera's messages, made into frames with poses."""
+"""Pairs a depth camera's colour and depth messages by stamp, and makes RGB-D frames with intrinsics and poses."""
 
-from typing import Any
+from collections import deque
+from typing import Any, Literal
 
 import numpy as np
 
@@ -8,56 +9,93 @@ from ground3d.detection.keyframes import Keyframes
 from ground3d.errors import FrameError, InputError
 from ground3d.geometry.rgbd import RgbdFrame
 from ground3d.geometry.transforms import TransformBuffer
-from ground3d.io.camera import Lens, Pairing, Stream, decode_lens
 from ground3d.io.headers import frame_of, seconds_of
-from ground3d.io.images import decode_color, decode_depth
+from ground3d.io.images import Intrinsics, decode_camera_info, decode_color, decode_depth
 
-_MAX_LENSES = 16
-_SAME_PLACE = 0.005  # metres, and about as many radians
+Stream = Literal["color", "depth"]
+
+_MAX_SKEW = 0.04  # seconds between the two images of one frame
+_MAX_UNPAIRED = 15  # images of each stream: half a second of one that runs ahead
+_MAX_CAMERAS = 16
+_ALIGNED_TOLERANCE = 0.005  # metres, and about as many radians
 
 
-class CameraFeed:
+class FrameSynchronizer:
+    """Collects a camera's colour, depth and CameraInfo messages until they make a frame."""
+
     def __init__(self, transforms: TransformBuffer) -> None:
         self._transforms = transforms
-        self._lenses: dict[str, Lens] = {}  # by frame
-        self._pairing = Pairing()
+        self._intrinsics: dict[str, Intrinsics] = {}  # by frame
+        self._pairer = _ImagePairer()
 
     def set_camera_info(self, message: Any) -> None:
-        lenses = self._lenses | {frame_of(message.header): decode_lens(message)}
-        self._lenses = dict(list(lenses.items())[-_MAX_LENSES:])
+        known = self._intrinsics | {frame_of(message.header): decode_camera_info(message)}
+        self._intrinsics = dict(list(known.items())[-_MAX_CAMERAS:])
 
-    def frame(self, stream: Stream, message: Any, map_frame: str, wanted: Keyframes) -> RgbdFrame | None:
-        """The frame that this picture completes, if it does and the frame is wanted. Only then is it decoded."""
+    def frame(self, stream: Stream, message: Any, map_frame: str, keyframes: Keyframes) -> RgbdFrame | None:
+        """Return the frame that this image completes, if that is a new keyframe. Only then are its images decoded."""
         if not frame_of(message.header):
             raise InputError("The image has no header.frame_id. Set it to the camera's optical frame.")
-        pair = self._pairing.pair(stream, message)
+        pair = self._pairer.pair(stream, message)
         if pair is None:
             return None
         stamp = seconds_of(pair[1].header)
         names = frame_of(pair[0].header), frame_of(pair[1].header)
         color_pose, depth_pose = (self._transforms.lookup(map_frame, name, stamp) for name in names)
-        color_lens, depth_lens = self._lenses_of(*names, aligned=np.allclose(color_pose, depth_pose, 0, _SAME_PLACE))
-        self._pairing.release(pair)
-        if not wanted.is_new(depth_pose, stamp):
+        color_intrinsics, depth_intrinsics = self._intrinsics_of(
+            *names, aligned=np.allclose(color_pose, depth_pose, 0, _ALIGNED_TOLERANCE)
+        )
+        self._pairer.release(pair)
+        if not keyframes.is_new(depth_pose, stamp):
             return None
         color, depth = decode_color(pair[0]), decode_depth(pair[1])
         return RgbdFrame(
             color=color,
             depth=depth,
-            color_camera=color_lens.camera(color, np.linalg.inv(color_pose)),
-            depth_camera=depth_lens.camera(depth, np.linalg.inv(depth_pose)),
+            color_camera=color_intrinsics.camera(color, np.linalg.inv(color_pose)),
+            depth_camera=depth_intrinsics.camera(depth, np.linalg.inv(depth_pose)),
             stamp=stamp,
         )
 
-    def _lenses_of(self, color_frame: str, depth_frame: str, aligned: bool) -> tuple[Lens, Lens]:
-        color, depth = self._lenses.get(color_frame), self._lenses.get(depth_frame)
-        either = color or depth or self._lenses.get("")
+    def _intrinsics_of(self, color_frame: str, depth_frame: str, aligned: bool) -> tuple[Intrinsics, Intrinsics]:
+        color, depth = self._intrinsics.get(color_frame), self._intrinsics.get(depth_frame)
+        either = color or depth or self._intrinsics.get("")
         if either is None:  # like a transform, it may be on its way
-            heard = f" Those heard are for: {', '.join(self._lenses)}." if self._lenses else ""
-            raise FrameError(f"There is no CameraInfo for {color_frame!r}. Publish it on 'camera_info'.{heard}")
+            received = f" Those heard are for: {', '.join(self._intrinsics)}." if self._intrinsics else ""
+            raise FrameError(f"There is no CameraInfo for {color_frame!r}. Publish it on 'camera_info'.{received}")
         if not aligned and not (color and depth):
             raise InputError(
                 f"Depth is seen from {depth_frame!r} and colour from {color_frame!r}, and only one has a CameraInfo. "
                 "Send depth that is aligned to the colour image."
             )
         return color or either, depth or either
+
+
+class _ImagePairer:
+    """Holds each image until the other stream's image with the same stamp arrives, in either order."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[Stream, deque[Any]] = {"color": deque(), "depth": deque()}
+        self._missed = 0
+
+    def pair(self, stream: Stream, message: Any) -> tuple[Any, Any] | None:
+        """Return (colour, depth) once both are here. Until `release`, a retry of the message gives the same pair."""
+        time, others = seconds_of(message.header), self._waiting["depth" if stream == "color" else "color"]
+        skew, index = min(((abs(seconds_of(o.header) - time), i) for i, o in enumerate(others)), default=(np.inf, 0))
+        if skew <= _MAX_SKEW:
+            self._missed = 0
+            return (message, others[index]) if stream == "color" else (others[index], message)
+        own = self._waiting[stream]
+        own.append(message)
+        if len(own) > _MAX_UNPAIRED:
+            own.popleft()
+        self._missed += 1
+        if self._missed > 10 * _MAX_UNPAIRED:
+            self._missed = 0
+            raise InputError(f"No colour and depth images come with stamps within {_MAX_SKEW} s of each other.")
+        return None
+
+    def release(self, pair: tuple[Any, Any]) -> None:
+        """Forget a used pair, so that neither image is paired again with a later one."""
+        for stream, waiting in self._waiting.items():
+            self._waiting[stream] = deque(message for message in waiting if not any(message is used for used in pair))

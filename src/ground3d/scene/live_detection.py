@@ -1,4 +1,4 @@
-"""Keeps a builder's objects up to date from its own frames or cloud, while messages and commands go on."""
+"""Runs the detector in the background on a builder's keyframes or cloud, while messages and commands go on."""
 
 from collections.abc import Callable
 from threading import Event, Thread
@@ -17,18 +17,18 @@ from ground3d.settings import DetectorSettings
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 2.0  # for a cloud's own objects to arrive, before we look for them
 _RETRY_SECONDS, _RELOAD_SECONDS = 0.5, 60.0
-_LASTING = (InputError, MissingExtraError, ModelUnavailableError)
+_PERSISTENT_ERRORS = (InputError, MissingExtraError, ModelUnavailableError)
 
 
 class LiveDetection:
-    """It runs from construction until `close`, and starts no process while objects come from elsewhere."""
+    """Detects from construction until `close`. It starts no process while objects come from elsewhere."""
 
     def __init__(self, builder: SceneBuilder, settings: DetectorSettings, warn: Callable[[str], object]) -> None:
         self.worker = Worker(settings)
         self.fault: Ground3dError | None = None  # why the last job failed, until one succeeds
         self.is_busy = False
         self._builder, self._warn = builder, warn
-        self._searched = builder.scene.cloud if builder.scene.objects else Cloud()
+        self._last_cloud = builder.scene.cloud if builder.scene.objects else Cloud()
         self._failed: WeakSet[Keyframe] = WeakSet()
         self._closing = Event()
         self._thread = Thread(target=self._run, name="detection", daemon=True)
@@ -51,7 +51,7 @@ class LiveDetection:
                 )
                 if str(fault) != str(self.fault) and not self._closing.is_set():
                     self._warn(str(fault))
-                self.fault, pause = fault, _RELOAD_SECONDS if isinstance(fault, _LASTING) else _RETRY_SECONDS
+                self.fault, pause = fault, _RELOAD_SECONDS if isinstance(fault, _PERSISTENT_ERRORS) else _RETRY_SECONDS
             finally:
                 self.is_busy = False
 
@@ -60,27 +60,29 @@ class LiveDetection:
         if keyframe := builder.next_keyframe():
             self.is_busy = True
             try:
-                builder.add_sightings(keyframe, self.worker.run(observe, keyframe.frame))
+                builder.add_observations(keyframe, self.worker.run(observe, keyframe.frame))
             except Ground3dError as fault:
-                if isinstance(fault, _LASTING) or keyframe not in self._failed:  # else the frame itself is the cause
-                    builder.put_back(keyframe)
+                if (
+                    isinstance(fault, _PERSISTENT_ERRORS) or keyframe not in self._failed
+                ):  # else the frame itself is the cause
+                    builder.requeue(keyframe)
                 self._failed.add(keyframe)
                 raise
             self.fault = None
-        elif self._is_cloud_due() and not self._closing.wait(_GRACE_SECONDS) and self._is_cloud_due():
+        elif self._has_new_cloud() and not self._closing.wait(_GRACE_SECONDS) and self._has_new_cloud():
             self.is_busy = True
             epoch, cloud = builder.epoch, builder.scene.cloud
-            builder.set_found(self.worker.run(objects_in_cloud, cloud), epoch)
-            self._searched, self.fault = cloud, None
+            builder.set_cloud_objects(self.worker.run(objects_in_cloud, cloud), epoch)
+            self._last_cloud, self.fault = cloud, None
 
-    def _is_cloud_due(self) -> bool:
+    def _has_new_cloud(self) -> bool:
         cloud = self._builder.scene.cloud
-        if not self._builder.wants_cloud_searched or not cloud:
+        if not self._builder.needs_cloud_detection or not cloud:
             return False
         if (
             self._builder.scene.objects
-            and cloud is not self._searched
-            and np.array_equal(cloud.xyz, self._searched.xyz)
+            and cloud is not self._last_cloud
+            and np.array_equal(cloud.xyz, self._last_cloud.xyz)
         ):
-            self._searched = cloud  # a map server repeats its map
-        return cloud is not self._searched
+            self._last_cloud = cloud  # a map server repeats its map
+        return cloud is not self._last_cloud

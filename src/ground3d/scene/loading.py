@@ -1,6 +1,5 @@
-"""Which reader a path needs. Most are imported late, since scipy and rosbags are slow to import."""
+"""Chooses the reader that a path needs, and runs the detector on the frames or the cloud that it gives."""
 
-import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -9,26 +8,25 @@ import numpy as np
 
 from ground3d.detection.cloud.detect import objects_in_cloud
 from ground3d.detection.detector import Detector
-from ground3d.detection.lifting import observe
 from ground3d.errors import InputError
+from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.rgbd import RgbdFrame
 from ground3d.io.bag_files import is_bag
-from ground3d.io.clouds import read_cloud
-from ground3d.io.conventions import TO_Z_UP, to_metres_z_up
+from ground3d.io.clouds import TO_Z_UP, read_cloud, to_metres_z_up
 from ground3d.io.frames_folder import is_frames, read_frames
 from ground3d.io.mask3d import is_predictions, read_predictions
 from ground3d.io.scannet import is_scan, read_scan_objects
 from ground3d.io.tables import read_table
 from ground3d.scene.archive import read_scene
-from ground3d.scene.builder import SceneBuilder
+from ground3d.scene.association import photographs_for
+from ground3d.scene.builder import SceneBuilder, search_keyframes
 from ground3d.scene.snapshot import Snapshot, check_objects_in_cloud, is_saved_scene
 from ground3d.settings import BagSettings, SceneSettings
 
-_log = logging.getLogger(__name__)
-
 
 def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) -> Snapshot:
+    """Read a cloud and its objects, either of which may be None, and check that they are of one room."""
     if objects is None:
         scene = _read_room(cloud, settings)
     elif is_predictions(objects):
@@ -48,12 +46,11 @@ def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) 
 
 
 def detect_scene(path: Path, settings: BagSettings, detector: Detector, loaded: Snapshot | None = None) -> Snapshot:
-    """With objects from the camera's frames if there are any, and else from the cloud, which may be `loaded`."""
-
+    """Detect objects in the path's RGB-D frames, or else in its cloud, which may be `loaded` already."""
     if _has_frames(path, settings):
         return _read_room(path, settings, detector=detector)
     scene = loaded or _read_room(path, settings)
-    return search_cloud(scene, settings, detector) if scene.cloud else scene
+    return detect_in_cloud(scene.cloud, settings, detector) if scene.cloud else scene
 
 
 def _read_room(
@@ -64,18 +61,18 @@ def _read_room(
     if is_saved_scene(path):
         return read_scene(path, settings)
     if is_bag(path):
-        from ground3d.scene.bag_replay import read_bag_scene
+        from ground3d.scene.bag_replay import read_bag_scene  # rosbags is slow to import
 
         return read_bag_scene(path, settings, table, detector)
     if is_frames(path) and (detector or not is_scan(path)):
-        return read_frames_scene(path, settings, detector)
+        return _read_frames_scene(path, settings, detector)
     return Snapshot(read_cloud(path, settings))
 
 
 def _has_frames(path: Path, settings: BagSettings) -> bool:
     if not is_bag(path):
         return is_frames(path)
-    from ground3d.scene.bag_replay import has_camera
+    from ground3d.scene.bag_replay import has_camera  # rosbags is slow to import
 
     return has_camera(path, settings)
 
@@ -83,21 +80,19 @@ def _has_frames(path: Path, settings: BagSettings) -> bool:
 def _with_table(scene: Snapshot, table: ObjectTable) -> Snapshot:
     if not scene.photographs and scene.objects_from in ("none", "table"):
         return replace(scene, objects=table, objects_from="table")
-    from ground3d.scene.association import photographs_for
-
-    # Over a saved scene, a table is its own with corrections, so detection may carry on from it.
+    # A table given with a saved scene corrects that scene's own, so `objects_from` stays and detection may go on.
     return replace(scene, objects=table, photographs=photographs_for(table, scene.objects, scene.photographs))
 
 
-def read_frames_scene(path: Path, settings: SceneSettings, detector: Detector | None = None) -> Snapshot:
-    """Without a detector, the cloud alone."""
+def _read_frames_scene(path: Path, settings: SceneSettings, detector: Detector | None = None) -> Snapshot:
+    """Build a scene from RGB-D frames on disk. Without a detector it has only the cloud."""
     if settings.units not in ("auto", "m"):
         raise InputError("Setting 'units' is for cloud files. Poses must be in metres, and depth in millimetres.")
     scene = scene_of_frames((_upright(frame, settings.up_axis) for frame in read_frames(path)), settings, detector)
     if not scene.cloud:
         raise InputError(f"{path}: No frame has a colour picture, a finite pose and any depth.")
     if settings.up_axis == "z":
-        to_metres_z_up(scene.cloud, settings, str(path))  # for what it says of a room that lies on its side
+        to_metres_z_up(scene.cloud, settings, str(path))  # only for its warning if the room is not z-up
     return scene
 
 
@@ -119,13 +114,8 @@ def scene_of_frames(frames: Iterable[RgbdFrame], settings: SceneSettings, detect
     return builder.scene
 
 
-def search_keyframes(builder: SceneBuilder, detector: Detector | None) -> None:
-    while detector and (keyframe := builder.next_keyframe()):
-        builder.add_sightings(keyframe, observe(keyframe.frame, detector))
-
-
-def search_cloud(scene: Snapshot, settings: SceneSettings, detector: Detector) -> Snapshot:
+def detect_in_cloud(cloud: Cloud, settings: SceneSettings, detector: Detector) -> Snapshot:
     builder = SceneBuilder("map", settings)
-    builder.restore(Snapshot(scene.cloud))
-    builder.set_found(objects_in_cloud(scene.cloud, detector), builder.epoch)
+    builder.restore(Snapshot(cloud))
+    builder.set_cloud_objects(objects_in_cloud(cloud, detector), builder.epoch)
     return builder.scene

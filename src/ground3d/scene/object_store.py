@@ -1,7 +1,6 @@
-"""A scene's objects while they change, whichever source they come from."""
+"""Keeps a builder's objects and photographs up to date, and decides which source of objects has priority."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,67 +13,68 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import check_object_count
 from ground3d.scene.association import carry_over_ids, merge_detections, photographs_for
-from ground3d.scene.snapshot import Snapshot, Source
+from ground3d.scene.snapshot import ObjectSource, Snapshot
 from ground3d.settings import SceneSettings
 
 
-class Inventory:
-    """An `anchor` is odometry's pose in the map, which jumps when the robot corrects its map."""
+class ObjectStore:
+    """Holds the changing objects. `odom_to_map` is passed in so that a correction of the map doubles none."""
 
     def __init__(self, scene: Snapshot, settings: SceneSettings) -> None:
         self.objects, self._settings = scene.objects, settings
-        self.source: Source = "table" if scene.objects and scene.objects_from == "none" else scene.objects_from
+        self.source: ObjectSource = "table" if scene.objects and scene.objects_from == "none" else scene.objects_from
         self._photographs: Mapping[int, Image] = scene.photographs
-        self._anchors: dict[int, Matrix] = {}  # by id, when another program last detected the object
+        self._odom_poses: dict[int, Matrix] = {}  # `odom_to_map` when each id was last detected
         self._tracker: Tracker | None = None
 
-    def takes(self, source: Source) -> bool:
-        """Whether our own detection from "frames" or the "cloud" is wanted. It gives way to any better source."""
+    def accepts(self, source: ObjectSource) -> bool:
+        """Return whether to detect from "frames" or the "cloud". Tables and detections outrank both."""
         return self.source in ("none", "cloud", source)
 
-    def into(self, scene: Snapshot) -> Snapshot:
-        photographs = {number: photo for number, photo in self._photographs.items() if self.objects.with_id(number)}
-        self._photographs = photographs
-        return replace(scene, objects=self.objects, photographs=photographs, objects_from=self.source)
+    def snapshot(self, cloud: Cloud, version: int) -> Snapshot:
+        self._photographs = {key: photo for key, photo in self._photographs.items() if self.objects.with_id(key)}
+        return Snapshot(cloud, self.objects, version, self._photographs, self.source)
 
     def set_table(self, table: ObjectTable) -> None:
         check_object_count(len(table), self._settings.max_objects)
         self._photographs = photographs_for(table, self.objects, self._photographs)
-        self.objects, self.source, self._anchors, self._tracker = table, "table", {}, None
+        self.objects, self.source, self._odom_poses, self._tracker = table, "table", {}, None
 
-    def add_detections(self, seen: ObjectTable, anchor: Matrix) -> None:
-        stale = {number: old for number, old in self._anchors.items() if not np.array_equal(old, anchor)}
-        displaced = ObjectTable(carried(o, anchor @ np.linalg.inv(stale[o.id])) for o in self.objects if o.id in stale)
-        is_ours = self.source in ("frames", "cloud")  # and gives way, but for what a person named
+    def add_detections(self, seen: ObjectTable, odom_to_map: Matrix) -> None:
+        stale = {object_id: old for object_id, old in self._odom_poses.items() if not np.array_equal(old, odom_to_map)}
+        displaced = ObjectTable(
+            carried(item, odom_to_map @ np.linalg.inv(stale[item.id])) for item in self.objects if item.id in stale
+        )
+        is_ours = self.source in ("frames", "cloud")  # those are replaced, except for the ones that a person named
         objects = merge_detections(
             ObjectTable(filter(has_user_label, self.objects)) if is_ours else self.objects, seen, displaced
         )
         check_object_count(len(objects), self._settings.max_objects)
         if is_ours:
             self._photographs = photographs_for(objects, self.objects, self._photographs)
-        places = {item.center for item in seen}
-        self._anchors |= {item.id: anchor for item in objects if item.center in places}
+        centers = {item.center for item in seen}
+        self._odom_poses |= {item.id: odom_to_map for item in objects if item.center in centers}
         # A person's table stays one, so that no scan removes its rows.
         self.objects, self.source, self._tracker = objects, "table" if self.source == "table" else "detections", None
 
-    def add_sightings(self, sightings: list[Observation], anchor: Matrix, cloud: Cloud) -> None:
+    def add_observations(self, observations: list[Observation], odom_to_map: Matrix, cloud: Cloud) -> None:
         self._tracker = self._tracker or Tracker(self.objects, self._photographs, cloud, self._settings)
-        self._tracker.see(sightings, anchor)
+        self._tracker.see(observations, odom_to_map)
         self.objects, self._photographs, self.source = self._tracker.objects, self._tracker.photographs, "frames"
 
-    def set_found(self, found: ObjectTable) -> None:
-        """All that the cloud holds."""
+    def set_cloud_objects(self, found: ObjectTable) -> None:
+        """Replace the objects with all those detected in the cloud, keeping earlier ids and names."""
         objects = carry_over_ids(self.objects, found)
         check_object_count(len(objects), self._settings.max_objects)
         self.objects, self.source = objects, "cloud"
 
-    def clear(self, sweep: Sweep, cloud: Cloud) -> None:
-        """Drop the objects whose place was seen empty. The `cloud` is from before the sweep."""
-        if self.source == "frames":  # a saved scene's objects may have moved while it lay on the disk
+    def remove_vacated(self, sweep: Sweep, cloud: Cloud) -> None:
+        """Remove the objects whose boxes the sweep saw to be empty. The `cloud` is from before the sweep."""
+        if self.source == "frames":  # a saved scene's objects may have moved since it was saved
             self._tracker = self._tracker or Tracker(self.objects, self._photographs, cloud, self._settings)
         if self._tracker:
             if self._tracker.clear(sweep):
                 self.objects, self._photographs = self._tracker.objects, self._tracker.photographs
         elif self.source != "table" and (empty := sweep.empty_boxes(self.objects)):
             self.objects = ObjectTable(item for item in self.objects if item.id not in empty)
-            self._anchors = {number: anchor for number, anchor in self._anchors.items() if number not in empty}
+            self._odom_poses = {key: pose for key, pose in self._odom_poses.items() if key not in empty}

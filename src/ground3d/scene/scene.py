@@ -1,78 +1,193 @@
-"""The public `Scene`: a room that can be loaded, saved, and searched for objects."""
+"""The public `Scene`: a room's cloud and objects, loaded from files or made from arrays."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, Literal, NoReturn
 
-from ground3d.detection.detector import open_detector
+from numpy.typing import ArrayLike
+
+from ground3d.detection.detector import Detector, open_detector
 from ground3d.errors import MissingExtraError, NoSceneError
+from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.occupancy import Occupancy
+from ground3d.io.clouds import cloud_from_arrays
+from ground3d.io.tables import table_from_rows
 from ground3d.scene.archive import write_scene
-from ground3d.scene.loading import detect_scene, load_scene
-from ground3d.scene.snapshot import Snapshot
-from ground3d.settings import BagSettings
+from ground3d.scene.loading import detect_in_cloud, detect_scene, load_scene
+from ground3d.scene.snapshot import Snapshot, check_objects_in_cloud
+from ground3d.settings import BagSettings, DetectorSettings, SceneSettings
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class Scene(Snapshot):
-    """A cloud and its objects. It never changes, so an answer never mixes two versions of the room."""
+    """Holds a room's cloud and objects, in metres with z up. Make one with `load` or `from_arrays`.
 
-    occupancy: Occupancy | None = field(default=None, repr=False)  # a map server's grid; without one, the cloud serves
-    _search: Callable[[], Scene] | None = field(default=None, repr=False)
+    It never changes, so an answer never mixes two versions of the room, and threads may share it.
 
-    @classmethod
-    def from_snapshot(cls, snapshot: Snapshot, **more: Any) -> Scene:
-        """Make a scene of what a reader or a `SceneBuilder` gave."""
-        return cls(**{part.name: getattr(snapshot, part.name) for part in fields(Snapshot)}, **more)
+    Attributes:
+        cloud: The points: `xyz` is (N, 3) float32, and `rgb` is (N, 3) uint8 or None.
+        objects: The labelled boxes. Iterate over them, or call `objects.with_id`.
+        version: The count of updates, in a scene that was built from a stream.
+        photographs: An (H, W, 3) uint8 image by object id, for each object that a camera saw.
+        objects_from: Where the objects came from.
+        occupancy: A map server's grid. Without one, free space is found from the cloud.
+    """
+
+    occupancy: Occupancy | None = field(default=None, repr=False)
+    _detection: Callable[[], Scene] | None = field(default=None, repr=False)
 
     @classmethod
     def load(
-        cls, cloud: str | PathLike[str] | None = None, objects: str | PathLike[str] | None = None, **settings: Any
+        cls,
+        cloud: str | PathLike[str] | None = None,
+        objects: str | PathLike[str] | None = None,
+        *,
+        detector: str = "auto",
+        detector_device: str = "auto",
+        vocabulary: str = "",
+        min_score: float = 0.95,
+        units: Literal["auto", "m", "cm", "mm"] = "auto",
+        up_axis: Literal["z", "y", "-y"] = "z",
+        max_points: int = 50_000_000,
+        max_objects: int = 20_000,
+        mask_classes: Literal["auto", "scannet20", "scannet200"] = "auto",
+        voxel_size: float = 0.02,
+        max_voxels: int = 1_000_000,
+        odom_frame: str = "",
+        map_frame: str = "map",
+        transform_timeout: float = 1.0,
+        robot_frame: str = "base_link",
+        points_topic: str = "",
+        scan_points_topic: str = "",
+        color_topic: str = "",
+        depth_topic: str = "",
+        camera_info_topic: str = "",
+        objects_topic: str = "",
+        command_topic: str = "",
+        truth_topic: str = "",
+        tf_topic: str = "",
+        **misspelt: NoReturn,
     ) -> Scene:
-        """Read a PLY or PCD cloud and a JSON object table; either may be left out. No model is run.
+        """Read a scene from files. No model is run. The keywords are the fields of `BagSettings`, which describes each.
 
-        Either may also be a ScanNet scan's folder. The cloud may be RGB-D frames, a bag or a saved scene, whose own
-        objects serve where none are given. The settings are the fields of `BagSettings`, such as `units`.
+        Args:
+            cloud: A PLY or PCD file, a ScanNet scan's folder, RGB-D frames, a bag or a saved scene. It may be left out.
+            objects: A JSON table, a ScanNet scan's folder or Mask3D's predictions. If it is left out, a bag's or a
+                saved scene's own objects serve; failing those, they are detected at the first command.
+
+        Returns:
+            The scene, without the points that are not finite.
+
+        Raises:
+            InputError: If a file is missing, damaged, over a limit or seems not to be in metres, if the objects lie
+                wholly outside the cloud, or if a keyword can't be used.
         """
+        keywords = locals()
+        settings = BagSettings.of(**{name: keywords[name] for name in BagSettings.model_fields}, **misspelt)
         cloud_path, objects_path = (None if path is None else Path(path) for path in (cloud, objects))
-        checked = BagSettings.of(**settings)
-        snapshot = load_scene(cloud_path, objects_path, checked)
-        if cloud_path and objects is None and not snapshot.objects:
-            return cls.from_snapshot(snapshot, _search=_Search(cloud_path, snapshot, checked))
-        return cls.from_snapshot(snapshot)
+        scene = cls.from_snapshot(load_scene(cloud_path, objects_path, settings))
+        if cloud_path is None or objects_path or scene.objects:
+            return scene
+        detect = partial(detect_scene, cloud_path.absolute(), settings, loaded=scene)
+        return replace(scene, _detection=_DeferredDetection(detect, settings, f"{cloud_path.absolute()}: "))
+
+    @classmethod
+    def from_arrays(
+        cls,
+        xyz: ArrayLike | Any,
+        rgb: ArrayLike | None = None,
+        objects: Iterable[Mapping[str, Any] | SceneObject] | None = None,
+        *,
+        detector: str = "auto",
+        detector_device: str = "auto",
+        vocabulary: str = "",
+        min_score: float = 0.95,
+        units: Literal["auto", "m", "cm", "mm"] = "auto",
+        up_axis: Literal["z", "y", "-y"] = "z",
+        max_points: int = 50_000_000,
+        max_objects: int = 20_000,
+        **misspelt: NoReturn,
+    ) -> Scene:
+        """Make a scene from copies of data in memory. No model is run. The keywords and checks are those of `load`.
+
+        Args:
+            xyz: (N, 3) points, or an Open3D PointCloud, legacy or tensor, whose colours are used unless `rgb` is given.
+            rgb: (N, 3) colours, as integers 0-255 or floats 0-1.
+            objects: Rows as in the JSON table, such as `{"bbox_id": 3, "target": "chair", "bbox_3d": [x, y, z, length,
+                width, height]}`, or another scene's `objects`. They are in metres with z up, whatever `units` and
+                `up_axis` say of the cloud. If None, the objects are detected at the first command.
+
+        Returns:
+            The scene, without the points that are not finite.
+
+        Raises:
+            InputError: If an array has the wrong shape or range, if a row is malformed, or for any reason that `load`
+                refuses the same data in files.
+        """
+        keywords = locals()
+        given = {name: keywords[name] for name in SceneSettings.model_fields if name in keywords}
+        settings = SceneSettings.of(**given, **misspelt)
+        cloud = cloud_from_arrays(xyz, rgb, settings)
+        if objects is None:
+            return cls(cloud, _detection=_DeferredDetection(partial(detect_in_cloud, cloud, settings), settings))
+        table = table_from_rows(objects, settings.max_objects)
+        check_objects_in_cloud(cloud, table)
+        return cls(cloud, table, objects_from="table")
 
     def detected(self) -> Scene:
-        """Return the scene with the objects that the detector finds, if it was loaded without any. It runs once."""
-        return self._search() if self._search and not self.objects else self
+        """Detect the objects of a scene that was made without any. The detector runs at the first call only.
+
+        Returns:
+            A new scene with the objects, or this one if it was given its own or has no cloud.
+
+        Raises:
+            MissingExtraError: If the 'models' extra is not installed.
+            ModelError: If the detector can't be loaded, or fails.
+            NoSceneError: If it finds no objects.
+        """
+        return self._detection() if self._detection and not self.objects else self
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the cloud, the table and the photographs as one file, which `load` reads."""
+        """Write the cloud, the objects and the photographs as one file, which `load` reads.
+
+        Args:
+            path: The file. An earlier saved scene there is replaced atomically.
+
+        Raises:
+            InputError: If `path` can't be written, or holds something other than a saved scene.
+        """
         write_scene(Path(path), self)
 
+    @classmethod
+    def from_snapshot(cls, snapshot: Snapshot, occupancy: Occupancy | None = None) -> Scene:
+        """Wrap what a reader or a `SceneBuilder` made. It is for ground3d and its node, and checks nothing."""
+        return cls(**{part.name: getattr(snapshot, part.name) for part in fields(Snapshot)}, occupancy=occupancy)
 
-class _Search:
-    """Detects a file's objects once. Threads that ask at the same time wait for that one run."""
 
-    def __init__(self, path: Path, loaded: Snapshot, settings: BagSettings) -> None:
-        self._path, self._loaded, self._settings = path.absolute(), loaded, settings
-        self._found: Scene | None = None
+class _DeferredDetection:
+    """Detects a scene's objects when it is first called. Threads that call at the same time wait for that one run."""
+
+    def __init__(self, detect: Callable[[Detector], Snapshot], settings: DetectorSettings, prefix: str = "") -> None:
+        self._detect, self._settings, self._error_prefix = detect, settings, prefix
+        self._result: Scene | None = None
         self._lock = Lock()
 
     def __call__(self) -> Scene:
         with self._lock:
-            if self._found is None:
-                self._found = Scene.from_snapshot(self._run())
-        if not self._found.objects:
-            raise NoSceneError(f"{self._path}: The detector found no objects. Give an object table.")
-        return self._found
+            if self._result is None:
+                self._result = Scene.from_snapshot(self._run())
+        if not self._result.objects:
+            raise NoSceneError(f"{self._error_prefix}The detector found no objects. Give an object table.")
+        return self._result
 
     def _run(self) -> Snapshot:
         try:
@@ -80,4 +195,4 @@ class _Search:
         except MissingExtraError as error:
             raise MissingExtraError("No object table was given, and detecting the objects", "models") from error
         _log.warning("Detecting objects, which takes minutes on a CPU. 'ground3d detect --save' keeps them.")
-        return detect_scene(self._path, self._settings, detector, self._loaded)
+        return self._detect(detector)

@@ -1,4 +1,4 @@
-"""The room at one moment."""
+"""Defines `Snapshot`, a scene's data at one moment, and the checks on it and on the file that it is saved in."""
 
 from __future__ import annotations
 
@@ -15,22 +15,22 @@ from ground3d.geometry.arrays import Image, Points
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 
-Source = Literal["none", "table", "detections", "frames", "cloud"]
+ObjectSource = Literal["none", "table", "detections", "frames", "cloud"]
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A cloud and its objects. It never changes, so an answer never mixes two versions of the room."""
+    """Holds a cloud and its objects, as readers and `SceneBuilder` make them. `Scene` adds the public methods."""
 
     cloud: Cloud = field(default_factory=Cloud)
     objects: ObjectTable = field(default_factory=ObjectTable)
     version: int = 0
     photographs: Mapping[int, Image] = field(default_factory=dict)  # by object id, where a camera saw it
-    objects_from: Source = "none"
+    objects_from: ObjectSource = "none"
 
 
 def is_saved_scene(path: Path) -> bool:
-    """By its first bytes, so that it may have any name."""
+    """Recognise a saved scene by its first bytes, so that it may have any name."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
@@ -39,13 +39,13 @@ def is_saved_scene(path: Path) -> bool:
 
 
 def check_replaceable(path: Path) -> None:
-    """A mistyped name must not cost the user a cloud or a table."""
+    """Refuse to save over anything but a saved scene, so that a mistyped name can't destroy a cloud or a table."""
     if path.is_dir() or (path.is_file() and path.stat().st_size and not is_saved_scene(path)):
         raise InputError(f"{path}: This is not a saved scene, and is left as it is. Name another file.")
 
 
-def aligned_bounds(objects: ObjectTable) -> tuple[Points, Points]:
-    """The lowest and the highest corner of the axis-aligned box around each object."""
+def _aligned_bounds(objects: ObjectTable) -> tuple[Points, Points]:
+    """Return the lowest and the highest corner of the axis-aligned box around each object."""
     cos, sin = np.abs(np.cos(objects.yaws)), np.abs(np.sin(objects.yaws))
     length, width, height = objects.sizes.T
     half = np.stack([cos * length + sin * width, sin * length + cos * width, height], axis=1) / 2
@@ -56,7 +56,7 @@ def check_objects_in_cloud(cloud: Cloud, objects: ObjectTable) -> None:
     """Refuse a table none of whose boxes reaches the cloud's bounds. Some may lie outside: maps are often partial."""
     if not cloud or not objects:
         return
-    low, high = aligned_bounds(objects)
+    low, high = _aligned_bounds(objects)
     cloud_low, cloud_high = cloud.bounds
     margin = 0.05  # a box may rest on a cloud that shows only the floor
     if not ((low <= cloud_high + margin) & (high >= cloud_low - margin)).all(axis=1).any():

@@ -1,4 +1,4 @@
-"""Detection beside a builder. The first test has the real process, with a tiny random model."""
+"""Tests background detection. The first test runs the real process, with a tiny random model."""
 
 import os
 import signal
@@ -64,18 +64,18 @@ def test_a_killed_process_restarts_and_searches_a_cloud_and_then_frames(start, t
 
 @pytest.fixture
 def jobs(monkeypatch):
-    """In place of the process: each job is noted, and the first of `faults` is raised until they run out."""
-    given, faults = [], []
+    """Replace the process: each job is recorded, and the first of `errors` is raised until they run out."""
+    given, errors = [], []
 
     def run(_, job, data):
         given.append(data)
-        if faults:
-            raise faults.pop(0)
+        if errors:
+            raise errors.pop(0)
         return ObjectTable([thing(0, "chair")]) if job is objects_in_cloud else job(data, by_color)
 
     monkeypatch.setattr(Worker, "run", run)
     monkeypatch.setattr("ground3d.scene.live_detection._RETRY_SECONDS", 0.01)
-    return given, faults
+    return given, errors
 
 
 def test_frames_wait_for_a_model_that_cant_be_loaded(start, jobs):
@@ -88,9 +88,9 @@ def test_frames_wait_for_a_model_that_cant_be_loaded(start, jobs):
     assert builder.next_keyframe()
 
 
-@pytest.mark.parametrize("faults", [[ModelError("It died.")] * 2, [ZeroDivisionError()]])
-def test_a_frame_that_breaks_detection_is_given_up(start, jobs, faults):
-    jobs[1].extend(faults)
+@pytest.mark.parametrize("errors", [[ModelError("It died.")] * 2, [ZeroDivisionError()]])
+def test_a_frame_that_breaks_detection_is_given_up(start, jobs, errors):
+    jobs[1].extend(errors)
     builder, _, warnings = start("any")
     first, *others = tour([CHAIR])
     builder.add_frame(first)
@@ -99,7 +99,7 @@ def test_a_frame_that_breaks_detection_is_given_up(start, jobs, faults):
         builder.add_frame(frame)
     wait_for(lambda: builder.scene.objects)
 
-    assert (jobs[0].count(first), len(warnings)) == (len(faults), 1)
+    assert (jobs[0].count(first), len(warnings)) == (len(errors), 1)
 
 
 def test_a_repeated_map_is_searched_once(start, jobs):

@@ -1,4 +1,4 @@
-"""Objects from frames, in a room that changes."""
+"""Tests the objects that the builder makes from RGB-D frames, in a room that changes."""
 
 from dataclasses import replace
 
@@ -13,8 +13,7 @@ from ground3d.geometry.arrays import yaw_rotation
 from ground3d.geometry.box import Box
 from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.overlap import iou
-from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.loading import search_keyframes
+from ground3d.scene.builder import SceneBuilder, search_keyframes
 from ground3d.settings import SceneSettings
 
 
@@ -23,7 +22,7 @@ def builder():
     return SceneBuilder("map", SceneSettings())
 
 
-def show(builder, frames, detector=by_color):
+def feed(builder, frames, detector=by_color):
     for frame in frames:
         builder.add_frame(frame)
         search_keyframes(builder, detector)
@@ -48,13 +47,13 @@ def test_views_merge_into_one_tight_box_each_with_a_photograph(builder, yaw):
     frames = [
         frame_of([CHAIR, DESK, CUP], eye, gaze, size=(320, 240)) for eye in eyes for gaze in (CHAIR.center, CUP.center)
     ]
-    show(builder, [misplaced(frame, yaw=yaw) for frame in frames])
+    feed(builder, [misplaced(frame, yaw=yaw) for frame in frames])
 
     scene = builder.scene
     assert sorted(item.label for item in scene.objects) == ["chair", "cup", "desk"]
-    for block, least in ((CHAIR, 0.75), (DESK, 0.75), (CUP, 0.4)):
+    for block, min_iou in ((CHAIR, 0.75), (DESK, 0.75), (CUP, 0.4)):
         (item,) = (item for item in scene.objects if item.label == block.label)
-        assert iou(item, Box(center=tuple(yaw_rotation(yaw) @ block.center), size=block.size, yaw=yaw)) > least
+        assert iou(item, Box(center=tuple(yaw_rotation(yaw) @ block.center), size=block.size, yaw=yaw)) > min_iou
         assert item.color == pytest.approx(block.color, abs=25)
         photograph = scene.photographs[item.id]
         assert (photograph == block.color).all(axis=2).mean() > 0.2
@@ -63,25 +62,25 @@ def test_views_merge_into_one_tight_box_each_with_a_photograph(builder, yaw):
 @pytest.mark.parametrize("taken", [0.6, 1.0])
 def test_chairs_that_one_frame_showed_apart_stay_two_when_a_box_takes_in_the_neighbour(builder, taken):
     frame = frame_of([CHAIR.at(-0.3, 0), CHAIR.at(0.3, 0)], (0, -2.2, 1.6))
-    assert show(builder, [frame, replace(frame, stamp=10)]) == {0: ("chair", -0.3), 1: ("chair", 0.3)}
+    assert feed(builder, [frame, replace(frame, stamp=10)]) == {0: ("chair", -0.3), 1: ("chair", 0.3)}
 
     left, right = observe(frame, by_color)
     both = np.concatenate([left.points, right.points[right.points[:, 0] < 0.05 + 0.5 * taken]])
     builder.add_frame(replace(frame, stamp=20))
-    builder.add_sightings(builder.next_keyframe(), [replace(left, points=both)])
+    builder.add_observations(builder.next_keyframe(), [replace(left, points=both)])
     assert len(builder.scene.objects) == 2
 
 
 def test_a_long_look_at_one_end_does_not_shrink_an_object(builder):
-    show(builder, tour([DESK]))
-    show(builder, [frame_of([DESK], (-0.1, 0.9, 1.2), (0.1, 2, 0.5), stamp=10 * n) for n in range(1, 20)])
+    feed(builder, tour([DESK]))
+    feed(builder, [frame_of([DESK], (-0.1, 0.9, 1.2), (0.1, 2, 0.5), stamp=10 * n) for n in range(1, 20)])
 
     (desk,) = builder.scene.objects
     assert desk.size == pytest.approx(DESK.size, abs=0.1)
 
 
 def test_a_detector_that_lags_adds_nothing_that_has_left_since(builder):
-    show(builder, [*tour([CHAIR]), *tour([], start=10)], detector=None)
+    feed(builder, [*tour([CHAIR]), *tour([], start=10)], detector=None)
     search_keyframes(builder, by_color)
 
     assert not builder.scene.objects
@@ -91,31 +90,31 @@ def test_a_doubtful_glimpse_is_no_object_and_runners_up_are_kept(builder):
     def unsure(score):
         return lambda image: [Detection(item.box, (("chair", score), ("stool", 0.02))) for item in by_color(image)]
 
-    assert show(builder, tour([CHAIR])[:1], unsure(0.96)) == {}
-    show(builder, tour([CHAIR])[1:2], unsure(0.98))
+    assert feed(builder, tour([CHAIR])[:1], unsure(0.96)) == {}
+    feed(builder, tour([CHAIR])[1:2], unsure(0.98))
     assert builder.scene.objects[0].scores == (("chair", 0.97), ("stool", 0.02))
 
 
 @pytest.mark.parametrize("restarted", [False, True])
 def test_the_best_photograph_stays(builder, restarted):
     near, far = (frame_of([CHAIR], (0.3, y, 1.5), stamp=-y) for y in (-1.7, -2.9))
-    show(builder, [far, near])
+    feed(builder, [far, near])
     if restarted:
         builder.restore(builder.scene)
-    show(builder, [replace(far, stamp=20)])
+    feed(builder, [replace(far, stamp=20)])
 
     np.testing.assert_array_equal(builder.scene.photographs[0], observe(near, by_color)[0].photograph)
 
 
 def test_an_object_goes_when_its_place_is_seen_empty_and_not_before(builder):
-    before = show(builder, tour([CHAIR]))
+    before = feed(builder, tour([CHAIR]))
     looking_away = frame_of([], gaze=(3, -2, 1), stamp=10)
     hidden = frame_of([replace(DESK, color=(0, 0, 0), center=(0.7, -1, 1), size=(1.5, 0.2, 2))], stamp=20)
     blind = frame_of([], stamp=30)
     blind.depth[20:100, 50:110] = np.nan
-    assert show(builder, [looking_away, hidden, blind]) == before == {0: ("chair", 0)}
+    assert feed(builder, [looking_away, hidden, blind]) == before == {0: ("chair", 0)}
 
-    assert show(builder, tour([], start=40), detector=None) == {}
+    assert feed(builder, tour([], start=40), detector=None) == {}
     assert not builder.scene.photographs
     assert not Box(center=(0, 0, 0.6), size=(0.6, 0.6, 0.7)).contains(builder.scene.cloud.xyz).any()
 
@@ -123,45 +122,45 @@ def test_an_object_goes_when_its_place_is_seen_empty_and_not_before(builder):
 @pytest.mark.parametrize("x", [0.4, 1.0])
 @pytest.mark.parametrize("restarted", [False, True])
 def test_a_moved_chair_is_not_two_chairs_and_keeps_its_name(builder, x, restarted):
-    show(builder, tour([CHAIR]))
+    feed(builder, tour([CHAIR]))
     if restarted:
         rename(builder, "my chair")
 
-    assert show(builder, tour([CHAIR.at(x, 0)], start=10)) == {0: ("my chair" if restarted else "chair", x)}
+    assert feed(builder, tour([CHAIR.at(x, 0)], start=10)) == {0: ("my chair" if restarted else "chair", x)}
 
 
 def test_a_chair_seen_in_its_new_place_first_is_the_same_chair_once_the_old_is_seen(builder):
-    show(builder, tour([CHAIR]))
+    feed(builder, tour([CHAIR]))
     moved = CHAIR.at(2.4, -2.4)
     facing = [frame_of([moved], eye, moved.center, stamp=10) for eye in [(0.6, -2.6, 1.5), (2.6, -0.6, 1.5)]]
 
-    assert len(show(builder, facing)) == 2
-    assert show(builder, [frame_of([moved], stamp=20)]) == {0: ("chair", 2.4)}
+    assert len(feed(builder, facing)) == 2
+    assert feed(builder, [frame_of([moved], stamp=20)]) == {0: ("chair", 2.4)}
 
 
 def test_a_name_outlives_further_sightings(builder):
-    show(builder, tour([CHAIR]))
+    feed(builder, tour([CHAIR]))
     rename(builder, "my throne")
 
-    assert show(builder, tour([CHAIR], start=10)) == {0: ("my throne", 0)}
+    assert feed(builder, tour([CHAIR], start=10)) == {0: ("my throne", 0)}
     assert builder.scene.objects[0].size == pytest.approx(CHAIR.size, abs=0.1)
 
 
 def test_a_corrected_map_doubles_nothing(builder):
     builder.add_transforms(tf_message("map", "odom", time=1), static=False)
-    show(builder, tour([CHAIR], start=1))
+    feed(builder, tour([CHAIR], start=1))
     builder.add_transforms(tf_message("map", "odom", (0, -0.9, 0), time=10), static=False)
     # It now seems to stand before its old place, which it hides.
     after = [misplaced(frame_of([CHAIR], (x, -2, 0.5), stamp=10), (0, -0.9, 0)) for x in (-0.15, 0.15)]
 
-    assert show(builder, after) == {0: ("chair", 0)}
+    assert feed(builder, after) == {0: ("chair", 0)}
     assert builder.scene.objects[0].center[1] == pytest.approx(-0.9, abs=0.1)
 
 
 def test_a_still_camera_gives_few_keyframes_and_a_table_none(builder):
-    frame, looks = frame_of([CHAIR]), []
-    show(builder, [replace(frame, stamp=n / 30) for n in range(330)], lambda image: looks.append(image) or [])
-    assert len(looks) == 3
+    frame, detector_calls = frame_of([CHAIR]), []
+    feed(builder, [replace(frame, stamp=n / 30) for n in range(330)], lambda image: detector_calls.append(image) or [])
+    assert len(detector_calls) == 3
 
     builder.set_objects(ObjectTable())
     builder.add_frame(replace(frame, stamp=99))
@@ -174,6 +173,6 @@ def test_what_was_detected_before_a_clearing_stays_out(builder):
     keyframes = list(iter(builder.next_keyframe, None))
     builder.clear()
     for keyframe in keyframes:
-        builder.add_sightings(keyframe, observe(keyframe.frame, by_color))
+        builder.add_observations(keyframe, observe(keyframe.frame, by_color))
 
     assert (len(keyframes), len(builder.scene.objects), len(builder.scene.cloud)) == (3, 0, 0)

@@ -4,8 +4,7 @@ from rosbags.typesys import Stores, get_typestore
 
 from ground3d.errors import InputError
 from ground3d.geometry.cloud import Cloud
-from ground3d.io.clouds import read_cloud
-from ground3d.io.conventions import to_metres_z_up
+from ground3d.io.clouds import read_cloud, to_metres_z_up
 from ground3d.io.point_cloud2 import decode_cloud
 from ground3d.settings import SceneSettings
 

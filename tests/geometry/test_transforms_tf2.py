@@ -1,4 +1,4 @@
-"""The transform buffer beside tf2's own, on random trees. Debian's tf2 runs in the system's Python."""
+"""Compares the transform buffer with tf2's on random trees. Debian's tf2 runs in the system's Python."""
 
 import json
 import subprocess
@@ -40,7 +40,7 @@ FRAMES = 9
 
 
 def random_case(seed):
-    """Two trees of fixed and moving frames, whose samples come a little out of order, and questions about them."""
+    """Return two trees of fixed and moving frames, with samples a little out of order, and lookups in them."""
     random, samples = np.random.default_rng(seed), []
     for child in range(1, FRAMES):
         parent = "island" if child == FRAMES - 1 else f"frame{random.integers(child)}"

@@ -11,7 +11,6 @@ from support.world import CHAIR, DESK, cast, scan_of
 
 from ground3d import Scene
 from ground3d.geometry.box import Box
-from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.voxels import Voxels
 from ground3d.scene.builder import SceneBuilder
@@ -96,61 +95,20 @@ def test_a_detection_goes_with_its_object_and_a_tables_row_stays(builder):
     assert len(scan(builder).objects) == 2
 
 
-def test_detections_do_not_double_when_the_map_is_corrected(builder):
-    chairs = [detection("chair", (x, 0, 0)) for x in (0, 3)]
-    for time, shift in [(1, 0), (2, 0), (100, 1.2)]:
-        builder.add_transforms(tf_message("map", "odom", (shift, 0, 0), time=time), static=False)
-        builder.add_detections(detections_message(*chairs, frame="odom", time=time))
-    assert [(item.id, item.center[0]) for item in builder.scene.objects] == [(0, 1.2), (1, 4.2)]
-
-    # After a true loop closure it is the old place that is right.
-    builder.add_transforms(tf_message("map", "odom", (2.4, 0, 0), time=101), static=False)
-    builder.add_detections(detections_message(detection("chair", (-1.2, 0, 0)), frame="odom", time=101))
-    assert [(item.id, item.center[0]) for item in builder.scene.objects] == [(0, 1.2), (1, 4.2)]
-
-
 def test_a_new_search_of_the_cloud_keeps_ids_and_names(builder):
-    builder.set_found(
+    builder.set_cloud_objects(
         ObjectTable([bags.thing(0, "object"), bags.thing(1, "object", 2), bags.thing(2, "tv", 4)]), builder.epoch
     )
     first, *others = builder.scene.objects
     builder.restore(replace(builder.scene, objects=ObjectTable([replace(first, label="my desk"), *others])))
-    builder.set_found(
+    builder.set_cloud_objects(
         ObjectTable([bags.thing(0, "sofa", 2.1), bags.thing(1, "bed", 0.1), bags.thing(2, "cup", 7)]), builder.epoch
     )
     assert {item.id: item.label for item in builder.scene.objects} == {0: "my desk", 1: "sofa", 3: "cup"}
 
     builder.add_detections(detections_message(detection("lamp", (9, 9, 0))))
     assert [item.label for item in builder.scene.objects] == ["my desk", "lamp"]
-    assert not builder.wants_cloud_searched
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_past_the_limit_detail_goes_and_no_part_of_the_map(seed):
-    random, voxels = np.random.default_rng(seed), Voxels(0.02, 2000)
-    for room in range(-5, 5):
-        voxels = voxels.adding(Cloud.of_finite(random.random((3000, 3)) + np.array([10 * room, 0, 0])))
-        assert len(voxels.cloud) <= 2000
-
-    assert np.unique(voxels.cloud.xyz[:, 0] // 10, return_counts=True)[1].min() > 50
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_each_voxel_holds_its_newest_point(seed):
-    random, voxels, newest = np.random.default_rng(seed), Voxels(0.25, 10_000), {}
-    for count in (*random.integers(0, 2000, 4), 0):
-        points = random.uniform(-1, 1, (count, 3)).astype(np.float32)
-        voxels = voxels.adding(Cloud(points))
-        newest |= {tuple(point // 0.25): point.tolist() for point in points}
-
-    assert sorted(voxels.cloud.xyz.tolist()) == sorted(newest.values())
-
-
-def test_a_lidar_does_not_wipe_out_colour():
-    place = np.zeros((1, 3), np.float32)
-    voxels = Voxels(0.02, 1000).adding(Cloud(place, np.array([[9, 8, 7]], np.uint8))).adding(Cloud(place))
-
-    assert voxels.cloud.rgb.tolist() == [[9, 8, 7]]
+    assert not builder.needs_cloud_detection
 
 
 @pytest.mark.parametrize(
