@@ -1,4 +1,4 @@
-"""Time and peak memory of `ground3d eval` in geometric mode, on a CSV of queries and on ten copies of it.
+"""Measures the time and peak memory of `ground3d eval` in geometric mode, on a CSV of queries and on ten copies of it.
 
     python benchmarks/eval_scale.py nr3d_check.csv --objects DIR --truth DIR [--scans DIR]
 
@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-MOST_SECONDS, MOST_MIB, MOST_GROWTH = 60, 1024, 1.25
+MAX_SECONDS, MAX_MIB, MAX_GROWTH = 60, 1024, 1.25
 
 
 def measure(arguments, out):
@@ -45,7 +45,7 @@ def main():
         print(f"{queries:10,}{seconds:10.1f}{cpu_seconds:10.1f}{mib:10.0f}")
     (_, seconds, _, mib), (*_, tenfold_mib) = runs
     print(f"Ten times the queries take {tenfold_mib / mib:.2f} times the memory. Load: {os.getloadavg()[0]:.1f}.")
-    sys.exit(seconds > MOST_SECONDS or mib > MOST_MIB or tenfold_mib > MOST_GROWTH * mib)
+    sys.exit(seconds > MAX_SECONDS or mib > MAX_MIB or tenfold_mib > MAX_GROWTH * mib)
 
 
 if __name__ == "__main__":

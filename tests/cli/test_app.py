@@ -12,16 +12,17 @@ from support.office import office
 
 from ground3d.cli.app import main
 from ground3d.cli.options import chosen_settings
-from ground3d.demo.room import COMMANDS
+from ground3d.demo.room import COMMANDS, export_room
 from ground3d.settings import SceneSettings, Settings
 from ground3d.vlm.chat import Reply
 
 GROUND = ["ground", "room.ply", "the chair", "--objects", "room.json"]
+SOFA = ["ground", "room.ply", "go to the sofa", "--objects", "room.json"]
 RDT = [*GROUND, "--mode", "rdt", "--depth", "zbuffer"]
 
 
 def script_vlm(monkeypatch, reply):
-    def ask(question, seconds):
+    def ask(prompt, seconds):
         print("noise from a model library")
         return Reply(reply)
 
@@ -53,6 +54,27 @@ def test_json_is_all_of_stdout_even_with_out(run):
     answer = json.loads(out)
     assert (code, answer["status"], answer["candidates"][0]["id"]) == (0, "found", 1)
     assert json.loads(Path("out/answer.json").read_text()) == answer
+
+
+def test_text_shows_the_same_place_to_stand_as_json(run):
+    export_room(Path())
+    x, y, yaw = json.loads(run(*SOFA, "--json")[1])["approach"]
+    assert run(*SOFA)[1].splitlines()[2:] == [f"  stand at ({x:.2f}, {y:.2f}), yaw {yaw:.2f} rad"]
+
+
+@pytest.mark.parametrize("command", ["the piano", "the chair", "don't go to the sofa"])
+def test_there_is_no_place_to_stand_without_a_target_to_go_to(run, command):
+    export_room(Path())
+    arguments = ["ground", "room.ply", command, "--objects", "room.json"]
+    assert json.loads(run(*arguments, "--json")[1])["approach"] is None
+    assert "stand at" not in run(*arguments)[1]
+
+
+def test_out_says_why_it_has_no_view(run):
+    write_objects("wall", "wall")
+    code, _, err = run(*GROUND, "--out", "out")
+    assert (code, {path.name for path in Path("out").iterdir()}) == (0, {"answer.json", "answer.png"})
+    assert "No view was drawn: " in err
 
 
 def test_not_found_is_an_answer(run):
@@ -131,12 +153,32 @@ def test_the_demo_answers_each_of_its_commands(run):
     assert "\nnot found" in out
 
 
-def test_start_up_imports_nothing_heavy():
-    done = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "ground3d", "--version"], capture_output=True, text=True, check=True
+def run_and_list_imports(*arguments):
+    """Run the program in a new process, and return its output and the modules that it imported."""
+    script = (
+        "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr)); import ground3d.__main__"
     )
-    assert re.fullmatch(r"ground3d \d\S+\n", done.stdout)
-    assert not re.findall(r"\| +(torch|transformers|openai|numba|trimesh|rosbags)$", done.stderr, re.M)
+    done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True)
+    modules = set(done.stderr.splitlines()[-1].split())
+    assert "ground3d.cli.app" in modules
+    return done.stdout, modules
+
+
+@pytest.mark.parametrize(
+    ("arguments", "output"),
+    [(["--version"], r"ground3d \d\S+\n"), (["--help"], "Usage: .*"), (["ground", "--help"], "Usage: .*")],
+)
+def test_help_and_version_import_nothing_heavy(arguments, output):
+    printed, modules = run_and_list_imports(*arguments)
+    assert re.fullmatch(output, printed, re.S)
+    assert not modules & {"numpy", "scipy", "PIL", "torch", "transformers", "openai", "numba", "trimesh", "rosbags"}
+
+
+@pytest.mark.usefixtures("run")
+def test_ground_imports_nothing_of_the_other_commands_or_of_models():
+    printed, modules = run_and_list_imports(*GROUND)
+    assert printed.startswith("found")
+    assert not modules & {"ground3d.evaluation", "ground3d.demo", "ground3d.speech", "torch", "openai", "jinja2"}
 
 
 def test_the_manual_lists_every_setting():

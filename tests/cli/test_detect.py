@@ -13,7 +13,7 @@ from ground3d import Grounder, Scene
 @pytest.fixture
 def run(cli, monkeypatch):  # noqa: F811
     export(Path("frames"), tour([CHAIR, DESK]))
-    for module in ("cli.detect", "scene.loading"):
+    for module in ("detection.detector", "scene.scene"):
         monkeypatch.setattr(f"ground3d.{module}.open_detector", lambda _: by_color)
     return cli
 
@@ -64,7 +64,7 @@ def test_ground_needs_no_table(run, source):
 
 def test_detection_waits_for_a_sound_command_and_runs_once(run, monkeypatch):
     opened = []
-    monkeypatch.setattr("ground3d.scene.loading.open_detector", lambda settings: opened.append(settings) or by_color)
+    monkeypatch.setattr("ground3d.scene.scene.open_detector", lambda settings: opened.append(settings) or by_color)
     run("ground", "frames", "?", code=2)
     scene, grounder = Scene.load("frames", detector="mine"), Grounder()
     assert not opened
@@ -93,7 +93,7 @@ def test_a_missing_extra_is_named(cli, monkeypatch):  # noqa: F811
     ],
 )
 def test_bad_input_is_refused_before_a_model_is_loaded(run, monkeypatch, arguments, cause):
-    monkeypatch.setattr("ground3d.cli.detect.open_detector", lambda _: pytest.fail("loaded"))
+    monkeypatch.setattr("ground3d.detection.detector.open_detector", lambda _: pytest.fail("loaded"))
 
     assert cause in run("detect", *arguments, code=2).err
 

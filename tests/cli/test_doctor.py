@@ -1,4 +1,4 @@
-"""The machine is made up: its modules, its model cache and its nvidia-smi. The server is the scripted one."""
+"""Tests `ground3d doctor` with faked modules, model cache and nvidia-smi, and a scripted server."""
 
 import json
 import socket
@@ -12,7 +12,7 @@ import yaml
 from support.scripted_server import HANG, ScriptedServer, completion, error
 
 from ground3d.cli.app import main
-from ground3d.cli.doctor import MOST_PICTURES, ROBOT_GIB
+from ground3d.cli.doctor_checks import MAX_PICTURES, ROBOT_GIB
 from ground3d.settings import PAPER_DEPTH_MODEL, PAPER_VLM
 
 ROOT = Path(__file__).parents[2]
@@ -54,7 +54,7 @@ def machine(tmp_path, monkeypatch, capsys):
         parts = {row[6:19].strip(): f"{row[:4].strip()} {row[20:]}" for row in rows}
         return SimpleNamespace(code=stop.value.code, text=text, parts=parts)
 
-    monkeypatch.setattr("ground3d.cli.doctor.import_module", load)
+    monkeypatch.setattr("ground3d.cli.doctor_checks.import_module", load)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("GROUND3D_VLM_API_KEY", raising=False)
@@ -88,16 +88,16 @@ def test_nothing_is_contacted_unless_a_server_is_named(machine, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("module", "fault", "part", "remedy"),
+    ("module", "failure", "part", "remedy"),
     [
         ("torchvision", RuntimeError("operator torchvision::nms does not exist"), "models", "reinstall torchvision"),
         ("sounddevice", OSError("PortAudio library not found"), "voice", "libportaudio2"),
     ],
 )
-def test_an_extra_that_is_installed_and_broken(machine, module, fault, part, remedy):
-    machine.faults[module] = fault
+def test_an_extra_that_is_installed_and_broken(machine, module, failure, part, remedy):
+    machine.faults[module] = failure
     row = machine.doctor().parts[f"extra {part}"]
-    assert str(fault) in row
+    assert str(failure) in row
     assert row.endswith(remedy)
 
 
@@ -167,7 +167,7 @@ def test_the_server_is_asked_a_question(machine, step, tokens, code, words):
         report = machine.doctor("--vlm", server.url)
     assert report.code == code
     assert words in report.parts["VLM server"]
-    assert len(server.requests[0]["messages"][1]["content"]) == MOST_PICTURES + 1
+    assert len(server.requests[0]["messages"][1]["content"]) == MAX_PICTURES + 1
 
 
 def test_a_server_that_is_frozen_and_then_gone(machine):
@@ -202,4 +202,4 @@ def test_the_robot_profile_the_guides_sum_and_the_doctor_agree():
     *parts, total = (float(row.split("|")[2].strip("* ")) for row in table.splitlines()[2:])
     assert parts[0] == pytest.approx(24 * server["gpu-memory-utilization"])
     assert sum(parts) == pytest.approx(total) == ROBOT_GIB
-    assert json.loads(server["limit-mm-per-prompt"]) == {"image": MOST_PICTURES, "video": 0}
+    assert json.loads(server["limit-mm-per-prompt"]) == {"image": MAX_PICTURES, "video": 0}

@@ -29,9 +29,9 @@ def test_two_ray_nodes_finish_a_run_with_the_answers_of_one_process(cli):
 
 def test_an_address_where_nothing_listens_is_refused_before_ray_tries_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", object())
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{unheard.getsockname()[1]}"
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{not_listening.getsockname()[1]}"
 
         assert "No Ray cluster answers" in cli("eval", *FILES, "--out", "run", "--ray", address, code=1).err
 

@@ -5,7 +5,7 @@ import pytest
 from support.benchmark import FILES, QUERIES, choosing, with_vlm, write_benchmark
 from support.scripted_server import ScriptedServer
 
-from ground3d.evaluation.tally import Tally
+from ground3d.evaluation.accuracy import AccuracyTally
 
 
 def test_runs_are_paired_by_query_whatever_their_order(cli):
@@ -34,7 +34,7 @@ def test_runs_that_cannot_be_paired_are_refused(cli):
 
 def test_intervals_come_from_rooms_and_do_not_shrink_with_copies_of_a_query():
     def interval(copies):
-        tally = Tally()
+        tally = AccuracyTally()
         for room in list(range(100)) * copies:
             tally.add(SimpleNamespace(room=str(room), subsets=()), {"acc_at_25": room % 2}, True)
         return tally.figures()["intervals"]["acc_at_25"]

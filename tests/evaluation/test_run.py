@@ -1,4 +1,4 @@
-"""`ground3d eval` in geometric mode."""
+"""Tests `ground3d eval` in geometric mode."""
 
 import csv
 import json
@@ -62,7 +62,7 @@ def test_a_limit_needs_only_the_rooms_that_it_reaches(cli):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "more", "cause"),
+    ("damage", "more", "cause"),
     [
         (lambda: Path("objects/study.json").unlink(), [], "missing for 1 of the 2 rooms (study)"),
         (lambda: Path("truth/study.json").unlink(), [], "missing for 1 of the 2 rooms (study)"),
@@ -76,8 +76,8 @@ def test_a_limit_needs_only_the_rooms_that_it_reaches(cli):
         (lambda: None, ["--turn", "nan"], "turn"),
     ],
 )
-def test_what_is_missing_is_reported_before_the_run_starts(cli, spoil, more, cause):
-    spoil()
+def test_what_is_missing_is_reported_before_the_run_starts(cli, damage, more, cause):
+    damage()
 
     assert cause in cli(*EVAL, *more, code=2).err
     assert not Path("run").exists()
@@ -91,7 +91,7 @@ def test_a_turned_room_is_scored_against_its_turned_truth(cli):
     assert [*sofa["center"], sofa["yaw"]] == pytest.approx([2, 0, 0.4, 1.5708], abs=1e-4)
 
 
-def test_without_its_target_a_table_keeps_no_namesake_and_no_mislabelled_copy(cli):
+def test_without_its_target_a_table_keeps_no_object_of_its_label_and_no_mislabelled_copy(cli):
     write_benchmark(["hall"], [("the chair", 2), ("the sofa", 4)])
     write_table("objects/hall.json", office(replace(office().objects.with_id(2), id=20, label="stool")).objects)
     cli(*EVAL, "--without-target")

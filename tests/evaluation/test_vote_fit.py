@@ -1,4 +1,4 @@
-"""The VLMs here are simulated."""
+"""Tests the fit of `vlm_weight` and `letter_bias` on simulated VLMs."""
 
 import numpy as np
 import pytest
@@ -10,12 +10,12 @@ from ground3d.vlm.multiple_choice import Vote
 
 
 def fitted(votes_of, count=1000):
-    random, priors, lessons = np.random.default_rng(0), (0.6, 0.25, 0.1, 0.05), []
+    random, priors, labelled = np.random.default_rng(0), (0.6, 0.25, 0.1, 0.05), []
     for _ in range(count):
         letters, right = "".join(random.permutation(list("ABC"))) + "N", random.choice(4, p=priors)
         votes = votes_of(np.arange(4) == right, np.array(list(letters)), random)
-        lessons.append((Vote((1, 2, 3), letters, priors, tuple(votes - votes.max())), right))
-    return fit_votes(lessons)
+        labelled.append((Vote((1, 2, 3), letters, priors, tuple(votes - votes.max())), right))
+    return fit_votes(labelled)
 
 
 def test_a_random_vlm_gets_no_weight():
@@ -27,8 +27,8 @@ def test_a_random_vlm_gets_no_weight():
 def test_never_saying_none_of_these_earns_no_weight():
     random, priors = np.random.default_rng(0), (0.3, 0.2, 0.5)
     guesses = [tuple(-6.0 * (np.arange(3) != random.integers(2))) for _ in range(400)]
-    lessons = [(Vote((1, 2), "ABN", priors, votes), int(random.random() < 0.4)) for votes in guesses]
-    assert fit_votes(lessons)["vlm_weight"] < 0.05
+    labelled = [(Vote((1, 2), "ABN", priors, votes), int(random.random() < 0.4)) for votes in guesses]
+    assert fit_votes(labelled)["vlm_weight"] < 0.05
 
 
 def test_the_weight_and_the_bias_of_an_overconfident_vlm_are_recovered():
@@ -52,5 +52,6 @@ def test_eval_fits_a_saved_run_without_its_vlm(cli):
         False,
         False,
     ]
+    assert {tuple(result["poll"]) for result in results() if result["poll"]} == {("ids", "letters", "priors", "votes")}
     assert (summary()["vlm"]["calls"], summary()["fit"]["votes"], summary()["fit"]["vlm_weight"]) == (2, 2, 0)
     cli("eval", *FILES, "--set", f"letter_bias={summary()['fit']['letter_bias']}", "--out", "next")

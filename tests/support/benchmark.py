@@ -1,4 +1,4 @@
-"""A small benchmark in the working directory, and the command line that scores it."""
+"""Writes a small benchmark in the working directory, and runs the command line on it."""
 
 import csv
 import json
@@ -40,7 +40,7 @@ def is_parse(request):
 
 
 def choosing(object_id):
-    """A step for a ScriptedServer."""
+    """Return a ScriptedServer step that parses every command as "sofa" and then chooses this object."""
     return lambda request: parse("sofa") if is_parse(request) else f"Predicted ID: {object_id}"
 
 
@@ -54,7 +54,7 @@ def results(out="run"):
 
 @pytest.fixture
 def cli(tmp_path, monkeypatch, capsys):
-    """Runs ground3d beside a fresh benchmark, checks its exit code, and returns what it printed."""
+    """Return a function that runs ground3d beside a fresh benchmark, checks its exit code and returns its output."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     write_benchmark()

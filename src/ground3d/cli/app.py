@@ -1,4 +1,4 @@
-"""The `ground3d` program: its commands, and the one place where errors become exit codes."""
+"""Assembles the `ground3d` program from its subcommands."""
 
 import sys
 from importlib.metadata import version
@@ -42,6 +42,7 @@ def _program(
 
 
 def main() -> None:
+    """Run the program, and turn an expected error into one line and an exit code: 2 for bad input, else 1."""
     try:
         app(prog_name="ground3d")
     except Ground3dError as error:

@@ -1,4 +1,4 @@
-"""`ground3d compare`: the paired difference between two runs."""
+"""Implements `ground3d compare`, which prints the paired difference between two evaluation runs."""
 
 from json import dumps
 from pathlib import Path
@@ -15,20 +15,20 @@ def compare(
     json: Annotated[bool, typer.Option("--json", help="Print the comparison as JSON.")] = False,
 ) -> None:
     """Show how much better run B is than run A, and the queries that flipped."""
-    from ground3d.evaluation.comparison import compare_runs  # the other commands need not wait for it
+    from ground3d.evaluation.comparison import compare_runs
 
     comparison = compare_runs(a, b)
     typer.echo(dumps(comparison, indent=2) if json else _as_text(comparison))
 
 
 def _as_text(comparison: dict[str, Any]) -> str:
-    """The figures come last, where a long list of flips can't push them off the screen."""
+    """Format a comparison. The figures come last, where a long list of flips can't push them off the screen."""
     from ground3d.evaluation.tables import accuracy_table
 
     flips = [
-        f'{way:6} {flip["room"]} #{flip["number"]} "{flip["command"]}": {flip["a"]} -> {flip["b"]}'
-        for way in ("gained", "lost")
-        for flip in comparison[way]
+        f'{direction:6} {flip["room"]} #{flip["number"]} "{flip["command"]}": {flip["a"]} -> {flip["b"]}'
+        for direction in ("gained", "lost")
+        for flip in comparison[direction]
     ]
     before, after = (comparison[run]["acc_at_25"] for run in "ab")
     notes = [

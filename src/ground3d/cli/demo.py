@@ -1,4 +1,4 @@
-"""`ground3d demo`: a few commands in the room that ships with the library."""
+"""Implements `ground3d demo`, which answers a few commands in the room that ships with the library."""
 
 import shlex
 from pathlib import Path
@@ -6,9 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ground3d.cli.output import as_text, save, writing
-from ground3d.demo.room import COMMANDS, export_room, load_room
-from ground3d.grounding import Grounder
+from ground3d.cli.output import as_text, write_files, writing
 
 
 def demo(
@@ -17,6 +15,9 @@ def demo(
     ] = None,
 ) -> None:
     """Answer a few commands in a built-in room. Needs no download."""
+    from ground3d.demo.room import COMMANDS, export_room, load_room
+    from ground3d.grounding import Grounder
+
     if out:
         with writing(out):
             export_room(out)
@@ -26,9 +27,9 @@ def demo(
         answer = grounder.ground(scene, command)
         typer.echo(f'\n"{command}"\n{as_text(answer)}')
         if out:
-            from ground3d.drawing.answer import draw_answer  # scipy is slow to import
+            from ground3d.drawing.answer import draw_answer
 
-            save(out, {f"answer-{number}.png": draw_answer(scene, answer)})
+            write_files(out, {f"answer-{number}.png": draw_answer(scene, answer)})
     if out:
         own = ["ground3d", "ground", str(out / "room.ply"), "the tallest plant", "--objects", str(out / "room.json")]
         typer.echo(f"\nThe pictures and the room are in {out}. Try a command of your own:\n  {shlex.join(own)}")

@@ -1,4 +1,6 @@
-"""`ground3d detect`: a room's object table, from its cloud or from a camera's frames."""
+"""Implements `ground3d detect`, which finds a room's objects in its cloud or a camera's frames and saves them."""
+
+from __future__ import annotations
 
 import sys
 from collections import Counter
@@ -7,23 +9,20 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from ground3d.cli import options
-from ground3d.cli.output import printable
-from ground3d.cli.output import save as make_folder
-from ground3d.detection.detector import Detection, open_detector
-from ground3d.detection.user_labels import has_user_label
+from ground3d.cli.output import printable, write_files
 from ground3d.errors import InputError, one_line
-from ground3d.geometry.arrays import Image
-from ground3d.geometry.objects import ObjectTable
-from ground3d.io.tables import read_table, write_table
-from ground3d.scene.scene import Scene
-from ground3d.scene.snapshot import check_replaceable, is_saved_scene
 from ground3d.settings import BagSettings
+
+if TYPE_CHECKING:
+    from ground3d.detection.detector import Detection
+    from ground3d.geometry.arrays import Image
+    from ground3d.geometry.objects import ObjectTable
+    from ground3d.scene.scene import Scene
 
 
 def detect(
@@ -44,13 +43,18 @@ def detect(
     config: options.ConfigOption = None,
 ) -> None:
     """Find a room's objects, and write them as a table."""
+    from ground3d.detection.user_labels import has_user_label
+    from ground3d.io.tables import write_table
+    from ground3d.scene.scene import Scene
+    from ground3d.scene.snapshot import check_replaceable, is_saved_scene
+
     keywords = options.chosen_settings(config, assignments, detector=detector)[1]
     settings = BagSettings.of(**keywords)
     if out == save:
         raise InputError("Name a file for the table with --out, or another for the whole scene with --save.")
     # What would stop the writing is found now, not after minutes of detection.
     for path in filter(None, (out, save)):
-        make_folder(path.parent, {})
+        write_files(path.parent, {})
     if save:
         check_replaceable(save)
     earlier = _earlier_table(out, settings)
@@ -58,9 +62,9 @@ def detect(
     if objects or is_saved_scene(source):
         scene = Scene.load(source, objects, **keywords).detected()
     else:
-        scene = _detected(source, settings)
+        scene = _run_detector(source, settings)
     if earlier and not objects:
-        scene = _with_names(scene, earlier)
+        scene = _with_earlier_names(scene, earlier)
     if out:
         write_table(out, scene.objects)
     if save:
@@ -73,6 +77,10 @@ def detect(
 
 
 def _earlier_table(out: Path | None, settings: BagSettings) -> ObjectTable:
+    """Return the table that `--out` will replace, or an empty one."""
+    from ground3d.geometry.objects import ObjectTable
+    from ground3d.io.tables import read_table
+
     if not out or not (out.is_dir() or (out.is_file() and out.stat().st_size)):
         return ObjectTable()
     try:
@@ -81,8 +89,12 @@ def _earlier_table(out: Path | None, settings: BagSettings) -> ObjectTable:
         raise InputError(f"{error} It is left as it is; mend it, remove it, or name another file.") from None
 
 
-def _detected(source: Path, settings: BagSettings) -> Scene:
+def _run_detector(source: Path, settings: BagSettings) -> Scene:
+    from rich.console import Console
+
+    from ground3d.detection.detector import open_detector
     from ground3d.scene.loading import detect_scene
+    from ground3d.scene.scene import Scene
 
     model, numbers = cache(open_detector), count(1)  # loaded at the first picture, so bad input is refused at once
     with redirect_stdout(sys.stderr), Console(stderr=True).status("Reading") as status:
@@ -94,7 +106,8 @@ def _detected(source: Path, settings: BagSettings) -> Scene:
         return Scene.from_snapshot(detect_scene(source, settings, detector))
 
 
-def _with_names(scene: Scene, earlier: ObjectTable) -> Scene:
+def _with_earlier_names(scene: Scene, earlier: ObjectTable) -> Scene:
+    """Give the scene's objects the ids and the user's names that they had in the earlier table."""
     from ground3d.scene.association import carry_over_ids, photographs_for
 
     objects = carry_over_ids(earlier, scene.objects)

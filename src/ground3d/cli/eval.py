@@ -1,4 +1,4 @@
-"""`ground3d eval`: score a benchmark or a recording."""
+"""Implements `ground3d eval`, which scores the grounder on a benchmark or a recording."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -44,9 +44,8 @@ def evaluate(
     ray: Annotated[str | None, _option("ADDRESS", "Spread the rooms over the machines of a Ray cluster.")] = None,
 ) -> None:
     """Score the grounder on a benchmark or a bag, and write a report."""
-    from ground3d.evaluation.plan import RunOptions, Sources, make_plan  # the other commands need not wait for these
-    from ground3d.evaluation.run import REPORT, run
-    from ground3d.evaluation.tables import tables_of
+    from ground3d.evaluation.run import REPORT_FILE, RunOptions, Sources, make_plan, run
+    from ground3d.evaluation.tables import summary_tables
 
     settings, scene_settings = options.chosen_settings(
         config, assignments, mode=mode, vlm=vlm, depth=depth, labels=labels
@@ -55,8 +54,8 @@ def evaluate(
     plan = make_plan(Sources(queries, objects, truth, scans, rooms), settings, BagSettings.of(**scene_settings), chosen)
     with redirect_stdout(sys.stderr), writing(out), _progress_bar(len(plan)) as progress:
         summary = run(plan, out, progress, workers, ray)
-    typer.echo("\n\n".join(map(str, tables_of(summary))))
-    typer.echo(printable(f"The report is {out / REPORT}"), err=True)
+    typer.echo("\n\n".join(map(str, summary_tables(summary))))
+    typer.echo(printable(f"The report is {out / REPORT_FILE}"), err=True)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""`ground3d fit`: fit the geometric scorer to labelled commands."""
+"""Implements `ground3d fit`, which fits the geometric scorer's weights to labelled commands."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +24,6 @@ def fit(
     ] = "fitted",
 ) -> None:
     """Fit the geometric scorer to your own labelled commands."""
-    # The other commands need not wait for these.
     from ground3d.evaluation.training_data import labelled_rooms
     from ground3d.scoring.fitting.fit import fit_weights
     from ground3d.scoring.weights import load_weights_file

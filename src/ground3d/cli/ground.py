@@ -1,20 +1,24 @@
-"""`ground3d ground`: one command in one room."""
+"""Implements `ground3d ground`, which answers one typed or spoken command in one room."""
+
+from __future__ import annotations
 
 import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ground3d.answer import Answer
 from ground3d.cli import options
-from ground3d.cli.audio import speech_settings, spoken_command
-from ground3d.cli.output import as_json, as_text, printable, save
+from ground3d.cli.output import as_json, as_text, printable, write_files
 from ground3d.errors import Ground3dError, InputError
-from ground3d.geometry.arrays import Image
-from ground3d.grounding import Grounder
-from ground3d.scene.scene import Scene
+from ground3d.settings import Settings, SpeechSettings
+
+if TYPE_CHECKING:
+    from ground3d.answer import Answer
+    from ground3d.evidence import Evidence
+    from ground3d.geometry.arrays import Image
+    from ground3d.scene.scene import Scene
 
 _VIEWS = ("view.png", *(f"view-{number}.png" for number in range(2, 9)))
 _FILES = ("answer.json", "answer.png", "depth.png", "prompt.txt", *_VIEWS)
@@ -39,42 +43,64 @@ def ground(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the answer and its pictures here.")] = None,
 ) -> None:
     """Find the object that TEXT means in CLOUD."""
+    from ground3d.grounding import Grounder
+    from ground3d.scene.scene import Scene
+
     if (text is None) == (audio is None):
         raise InputError("Give the command either as TEXT or as --audio FILE.")
-    speech, assignments = speech_settings(assignments or [])
+    speech, assignments = options.speech_settings(assignments or [])
     settings, scene_settings = options.chosen_settings(
         config, assignments, mode=mode, vlm=vlm, depth=depth, labels=labels
     )
     with redirect_stdout(sys.stderr):  # model libraries print as they load
         scene = Scene.load(cloud, objects, **scene_settings)
         if out:
-            save(out, {})  # a bad folder is refused before a model is waited for
+            write_files(out, {})  # a bad folder is refused before a model is waited for
         grounder = Grounder(**settings)
-        answer = grounder.ground(scene, spoken_command(audio, scene, speech) if audio else text or "")
+        answer = grounder.ground(scene, _transcribe(audio, scene, speech) if audio else text or "")
     typer.echo(as_json(answer) if json else as_text(answer))
     if out:
-        files = _files(grounder, scene.detected(), answer)
-        save(out, files, stale=_FILES)
+        files = _output_files(grounder.settings, scene.detected(), answer)
+        write_files(out, files, stale=_FILES)
         typer.echo(printable(f"Wrote {', '.join(files)} to {out}"), err=True)
 
 
-def _files(grounder: Grounder, scene: Scene, answer: Answer) -> dict[str, Image | str]:
-    from ground3d.drawing.answer import draw_answer  # scipy is slow to import
+def _transcribe(path: Path, scene: Scene, settings: SpeechSettings) -> str:
+    from ground3d.speech.audio import read_audio
+    from ground3d.speech.listener import Listener
+
+    recording = read_audio(path, settings.max_audio_seconds)
+    command = Listener(settings, [item.label for item in scene.objects]).hear(recording)
+    if not command:
+        raise InputError(f"{path}: No speech was heard in it.")
+    typer.echo(printable(f"Heard: {command}"), err=True)
+    return command
+
+
+def _output_files(settings: Settings, scene: Scene, answer: Answer) -> dict[str, Image | str]:
+    """Return the contents of the files that `--out` writes, by name."""
+    from ground3d.drawing.answer import draw_answer
     from ground3d.drawing.depth import draw_depth
 
     files: dict[str, Image | str] = {"answer.json": as_json(answer), "answer.png": draw_answer(scene, answer)}
-    evidence = answer.evidence
-    if evidence:
-        files["prompt.txt"] = evidence.prompt
-    else:
-        with suppress(Ground3dError):  # such as a table of walls alone: it has an answer, and nothing to mark
-            mode = "hybrid" if grounder.settings.chosen_mode == "hybrid" else "geometric"
-            without_models = Grounder(
-                **grounder.settings.model_copy(update={"mode": mode, "depth": "zbuffer"}).model_dump()
-            )
-            evidence = without_models.evidence(scene, answer.command)
+    if answer.evidence:
+        files["prompt.txt"] = answer.evidence.prompt
+    evidence = answer.evidence or _evidence_without_models(settings, scene, answer.command)
     if evidence:
         files |= zip(_VIEWS, evidence.question.images or [view.image for view in evidence.views], strict=False)
     if evidence and evidence.relative_depth is not None:
         files["depth.png"] = draw_depth(evidence.relative_depth)
     return files
+
+
+def _evidence_without_models(settings: Settings, scene: Scene, command: str) -> Evidence | None:
+    """Return what a VLM would have been shown, with depth from the z-buffer so that no model is loaded."""
+    from ground3d.grounding import Grounder
+
+    mode = "hybrid" if settings.chosen_mode == "hybrid" else "geometric"
+    without_models = settings.model_copy(update={"mode": mode, "depth": "zbuffer"})
+    try:
+        return Grounder(**without_models.model_dump()).evidence(scene, command)
+    except Ground3dError as error:  # such as a table of walls alone: it has an answer, and nothing to mark
+        typer.echo(printable(f"No view was drawn: {error}"), err=True)
+        return None

@@ -1,18 +1,16 @@
-"""The options of every command that grounds, and the settings that they stand for."""
+"""Declares the options that subcommands share, and merges flags, `--set` and `--config` into settings."""
 
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
 import typer
-import yaml
 
 from ground3d.errors import InputError, one_line
-from ground3d.io.files import reading
-from ground3d.settings import BagSettings, Declaration, ModeName, Settings
+from ground3d.settings import BagSettings, Declaration, ModeName, Settings, SpeechSettings
 
 
 class _AllSettings(Settings, BagSettings):
-    """Checked together, so that a misspelt name gets a hint from either group."""
+    """Checks both groups together, so that a misspelt name gets a hint from either."""
 
 
 def _flag(name: str, metavar: str) -> Any:
@@ -34,7 +32,7 @@ ConfigOption = Annotated[
 def chosen_settings(
     config: Path | None, assignments: list[str] | None, **flags: str | None
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Keywords for `Grounder` and for `Scene.load`. A flag wins over `--set`, and that over the file."""
+    """Return keywords for `Grounder` and for `Scene.load`. A flag wins over `--set`, and that over the file."""
     values = _read_config(config) if config else {}
     for assignment in assignments or []:
         name, equals, value = assignment.partition("=")
@@ -50,7 +48,18 @@ def chosen_settings(
     return keywords(Settings), keywords(BagSettings)
 
 
+def speech_settings(assignments: list[str]) -> tuple[SpeechSettings, list[str]]:
+    """Return the speech settings among the `--set` assignments, and the assignments that are left."""
+    ours = [each for each in assignments if each.partition("=")[0].strip() in SpeechSettings.model_fields]
+    values = {name.strip(): value for name, _, value in (each.partition("=") for each in ours)}
+    return SpeechSettings.of(**values), [each for each in assignments if each not in ours]
+
+
 def _read_config(path: Path) -> dict[str, Any]:
+    import yaml
+
+    from ground3d.io.files import reading
+
     with reading(path) as file:
         try:
             values = yaml.safe_load(file) or {}

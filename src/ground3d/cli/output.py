@@ -1,17 +1,20 @@
-"""An answer as text for a terminal."""
+"""Formats an answer for the terminal, and writes a subcommand's output files."""
+
+from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import PIL.Image
-
-from ground3d.answer import Answer, Candidate
 from ground3d.errors import InputError
-from ground3d.geometry.arrays import Image
 
-_MOST_CANDIDATES = 3
+if TYPE_CHECKING:
+    from ground3d.answer import Answer, Candidate
+    from ground3d.geometry.arrays import Image
+
+_MAX_CANDIDATES = 3
 
 
 def as_json(answer: Answer) -> str:
@@ -19,10 +22,13 @@ def as_json(answer: Answer) -> str:
 
 
 def as_text(answer: Answer) -> str:
+    """Return the status and its reason, the best candidates, and the place to stand or the question to ask."""
     lines = [f"{answer.status.replace('_', ' ')}, by {answer.decided_by}: {answer.explanation}"]
     guess = "best guess: " if answer.status == "not_found" else ""
-    shown = answer.candidates[: _MOST_CANDIDATES if answer.status == "ambiguous" else 1]
+    shown = answer.candidates[: _MAX_CANDIDATES if answer.status == "ambiguous" else 1]
     lines += [f"  {guess}{_describe(item)}" for item in shown]
+    if answer.approach:
+        lines.append("  stand at ({:.2f}, {:.2f}), yaw {:.2f} rad".format(*answer.approach))
     if answer.question:
         lines.append(f"  {answer.question}")
     if answer.fallback:
@@ -31,8 +37,8 @@ def as_text(answer: Answer) -> str:
 
 
 def printable(text: str) -> str:
-    """A label or a path may hold line breaks or escape codes, which a terminal would obey."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    """Replace line breaks and escape codes, which a label or a path may hold and a terminal would obey, by spaces."""
+    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def _describe(item: Candidate) -> str:
@@ -44,6 +50,7 @@ def _describe(item: Candidate) -> str:
 
 @contextmanager
 def writing(folder: Path) -> Iterator[None]:
+    """Make the folder, and turn an OSError in the block into an InputError that names the file."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         yield
@@ -51,8 +58,10 @@ def writing(folder: Path) -> Iterator[None]:
         raise InputError(f"Can't write to {error.filename or folder}: {error.strerror or error}.") from None
 
 
-def save(folder: Path, files: Mapping[str, Image | str], stale: Iterable[str] = ()) -> None:
+def write_files(folder: Path, files: Mapping[str, Image | str], stale: Iterable[str] = ()) -> None:
     """Write pictures and texts by name. The `stale` names go first, so the folder never mixes two runs."""
+    import PIL.Image
+
     with writing(folder):
         for name in stale:
             (folder / name).unlink(missing_ok=True)

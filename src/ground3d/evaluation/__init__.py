@@ -1,1 +1,1 @@
-"""Scoring on benchmarks and recordings: queries, runs, metrics and reports."""
+"""Scores the grounder on benchmarks and recordings, and writes and compares the runs."""

@@ -1,4 +1,4 @@
-"""A recording as an episode: each command, in the room as it stood then, with the true box that follows it."""
+"""Reads a rosbag as an episode: each command, the scene as it stood then, and the true box that follows it."""
 
 import logging
 from collections.abc import Iterator
@@ -26,6 +26,8 @@ _NO_ID = -1  # no detection gets it
 
 @dataclass(frozen=True)
 class BagEpisode:
+    """Replays a bag to give a trial for each of its commands."""
+
     path: Path
     settings: BagSettings
     table_file: Path | None
@@ -44,7 +46,7 @@ class BagEpisode:
 
     def trials(self) -> Iterator[Trial]:
         with open_bag(self.path) as bag:
-            replay = Replay(bag, self.settings, _PARTS, _read(self.table_file, self.settings))
+            replay = Replay(bag, self.settings, _PARTS, _optional_table(self.table_file, self.settings))
             trial = None  # held back until it is clear whether a true box follows
             warned: set[Part] = set()
             for part, record in replay:
@@ -61,7 +63,7 @@ class BagEpisode:
                 yield trial
 
     def _with_truth(self, trial: Trial | None, replay: Replay, record: Record) -> Trial:
-        """Any doubt stops the run, since a box that went to the wrong command would spoil the score unseen."""
+        """Attach a true box to its command. Any doubt stops the run, since a mismatch would spoil the score unseen."""
         if "truth" in replay.refusals:
             raise replay.refusals["truth"]
         boxes = replay.boxes(record)
@@ -74,7 +76,7 @@ class BagEpisode:
         return replace(trial, truth=replace(boxes[0], id=_NO_ID if number is None else number))
 
     def _trial(self, replay: Replay, command: Record) -> Trial:
-        """The node answers nothing while objects and cloud disagree, or of a lost robot, so neither does a run."""
+        """Make a command's trial. It gets no objects where the node would refuse: a misaligned table, a lost robot."""
         scene, text = Scene.from_snapshot(replay.scene), command.message.data
         try:
             check_objects_in_cloud(scene.cloud, scene.objects)
@@ -86,9 +88,9 @@ class BagEpisode:
 
 
 def bag_episode(path: Path, settings: BagSettings, table_file: Path | None = None) -> BagEpisode:
-    """What the bag's index shows to be missing or ambiguous is refused here, before a run starts."""
+    """Open a bag as an episode. What its index shows to be missing or ambiguous is refused before a run starts."""
     with open_bag(path) as bag:
-        topics = Replay(bag, settings, _PARTS, _read(table_file, settings)).topics
+        topics = Replay(bag, settings, _PARTS, _optional_table(table_file, settings)).topics
         if "command" not in topics:
             raise missing(bag, "command")
         if "objects" not in topics and table_file is None:
@@ -98,5 +100,5 @@ def bag_episode(path: Path, settings: BagSettings, table_file: Path | None = Non
     return BagEpisode(path.absolute(), settings, table_file and table_file.absolute(), commands)
 
 
-def _read(table_file: Path | None, settings: BagSettings) -> ObjectTable | None:
+def _optional_table(table_file: Path | None, settings: BagSettings) -> ObjectTable | None:
     return None if table_file is None else read_table(table_file, settings.max_objects)

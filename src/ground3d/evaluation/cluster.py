@@ -1,4 +1,4 @@
-"""An Examiner on each machine of a Ray cluster. Each takes the next room when it has finished one."""
+"""Spreads a run over a Ray cluster. Each machine has an Evaluator, and takes the next room when it is idle."""
 
 import os
 import socket
@@ -10,25 +10,30 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ground3d.errors import Ground3dError, InputError, MissingExtraError, one_line
-from ground3d.evaluation.evaluator import Evaluator, Job, Parses
-from ground3d.evaluation.record import code_digest
+from ground3d.evaluation.episode import Job
+from ground3d.evaluation.evaluator import Evaluator, ParseSource
 from ground3d.evaluation.result import Result
+from ground3d.evaluation.run_folder import code_digest
 from ground3d.settings import Settings
 
 
 class _Worker:
-    _examiner: Evaluator
+    """Runs an Evaluator as a Ray actor."""
 
-    def start(self, settings: Settings, parses: Parses, workers: int | None) -> tuple[str, str | None]:
-        self._examiner = Evaluator(settings, parses, workers)
-        return code_digest(), self._examiner.model
+    _evaluator: Evaluator
+
+    def start(self, settings: Settings, parses: ParseSource, workers: int | None) -> tuple[str, str | None]:
+        self._evaluator = Evaluator(settings, parses, workers)
+        return code_digest(), self._evaluator.model
 
     def results(self, job: Job) -> Iterator[Result]:
-        yield from self._examiner.results([job])
+        yield from self._evaluator.results([job])
 
 
 class Cluster:
-    def __init__(self, ray: Any, settings: Settings, parses: Parses, workers: int | None) -> None:
+    """Gives results as an Evaluator does, from one worker on each node. All must have the same code and VLM."""
+
+    def __init__(self, ray: Any, settings: Settings, parses: ParseSource, workers: int | None) -> None:
         self._ray = ray
         self._workers = [_worker_on(ray, node) for node in ray.nodes() if node["Alive"] and "CPU" in node["Resources"]]
         if not self._workers:
@@ -57,14 +62,15 @@ class Cluster:
 
 
 @contextmanager
-def open_cluster(address: str, settings: Settings, parses: Parses, workers: int | None) -> Iterator[Cluster]:
+def open_cluster(address: str, settings: Settings, parses: ParseSource, workers: int | None) -> Iterator[Cluster]:
+    """Connect to a running Ray cluster, and turn Ray's errors into ours."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
         ray = import_module("ray")
     except ImportError:
         raise MissingExtraError("--ray", "ray") from None
     try:
-        _knock(address)
+        _check_reachable(address)
         ray.init(address=address, logging_level="ERROR")
     except (OSError, ValueError, RuntimeError) as error:
         raise Ground3dError(f"No Ray cluster answers at {address!r}: {one_line(error)}") from None
@@ -78,14 +84,14 @@ def open_cluster(address: str, settings: Settings, parses: Parses, workers: int 
         ray.shutdown()
 
 
-def _knock(address: str) -> None:
-    """Ray would try a wrong address for minutes."""
+def _check_reachable(address: str) -> None:
+    """Raise OSError if nothing listens at the address, which Ray would go on trying for minutes."""
     head = urlsplit(address if "//" in address else f"//{address}")
     if head.port:
         socket.create_connection((head.hostname, head.port), timeout=10).close()
 
 
 def _worker_on(ray: Any, node: dict[str, Any]) -> Any:
-    """Ray hides the GPUs that an actor has not asked for."""
+    """Start a worker on a node. It asks for all of the node's GPUs, since Ray hides the others."""
     here = ray.util.scheduling_strategies.NodeAffinitySchedulingStrategy(node["NodeID"], soft=False)
     return ray.remote(num_cpus=0, num_gpus=node["Resources"].get("GPU", 0), scheduling_strategy=here)(_Worker).remote()

@@ -1,19 +1,28 @@
-"""What a run iterates over."""
+"""Defines what a run iterates over, episodes of trials, and the perturbations `--turn` and `--without-target`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+from math import radians
 from pathlib import Path
 from typing import Protocol
 
-from ground3d.geometry.objects import SceneObject
+import numpy as np
+
+from ground3d.errors import InputError
+from ground3d.geometry.arrays import vector, yaw_rotation
+from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.geometry.overlap import iou
 from ground3d.geometry.transforms import RobotPose
+from ground3d.language.words import stems
 from ground3d.scene.scene import Scene
 from ground3d.vlm.noun_parse import NounParse
 
 
 @dataclass(frozen=True, kw_only=True)
 class Trial:
-    """One command, and the scene as it stood then. Trials in an unchanged room share one `Scene` object."""
+    """Holds one command and the scene as it stood then. Trials in an unchanged room share one `Scene` object."""
 
     scene: Scene
     command: str
@@ -24,17 +33,84 @@ class Trial:
 
 
 class Episode(Protocol):
-    """A benchmark's room or a robot's recording. It holds paths, not data, so it can be sent to another machine."""
+    """Gives the trials of a benchmark's room or a recording. It holds only paths, so it can go to another machine."""
 
     @property
     def name(self) -> str: ...
 
     @property
     def files(self) -> tuple[Path, ...]:
-        """All that `trials` reads. A run records their hashes."""
+        """Return every file that `trials` reads. A run records their hashes."""
 
     def __len__(self) -> int:
-        """The number of trials."""
+        """Return the number of trials."""
 
     def trials(self) -> Iterator[Trial]:
-        """Read as they are asked for, and always in the same order."""
+        """Yield the trials lazily, always in the same order."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """Selects the trials of an episode that are to be answered."""
+
+    episode: Episode
+    numbers: frozenset[int]  # of the trials that are wanted
+
+    def trials(self) -> Iterator[tuple[int, Trial]]:
+        needed = islice(self.episode.trials(), max(self.numbers, default=-1) + 1)
+        return ((number, trial) for number, trial in enumerate(needed) if number in self.numbers)
+
+
+@dataclass(frozen=True)
+class PerturbedEpisode:
+    """Wraps an episode to turn its scenes, or to remove each trial's target from them."""
+
+    episode: Episode
+    turn: float  # degrees about z, for scene and truth alike
+    without_target: bool
+
+    @property
+    def name(self) -> str:
+        return self.episode.name
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.episode.files
+
+    def __len__(self) -> int:
+        return len(self.episode)
+
+    def trials(self) -> Iterator[Trial]:
+        # The grounder keeps what it works out for each table, so trials that can share one do.
+        turned_scene, without = lru_cache(1)(_turned_scene), lru_cache(8)(_without_objects)
+        angle = radians(self.turn)
+        for trial in self.episode.trials():
+            scene, truth = trial.scene, trial.truth
+            if angle:
+                scene, truth = turned_scene(scene, angle), truth and _turned(truth, angle)
+            if self.without_target:
+                scene = without(scene, _ids_like_target(scene.objects, truth))
+            yield replace(trial, scene=scene, truth=truth)
+
+
+def _turned(item: SceneObject, angle: float) -> SceneObject:
+    return replace(item, center=vector(yaw_rotation(angle) @ item.center), yaw=item.yaw + angle)
+
+
+def _turned_scene(scene: Scene, angle: float) -> Scene:
+    matrix = np.eye(4)
+    matrix[:3, :3] = yaw_rotation(angle)
+    objects = ObjectTable(_turned(item, angle) for item in scene.objects)
+    return replace(scene, cloud=scene.cloud.moved(matrix), objects=objects)
+
+
+def _ids_like_target(objects: ObjectTable, truth: SceneObject | None) -> frozenset[int]:
+    """Return the ids of the objects with the target's label, and of the target under whatever label it was given."""
+    if truth is None:
+        raise InputError("--without-target needs a true box for every command.")
+    label = stems(truth.label)
+    return frozenset(item.id for item in objects if stems(item.label) == label or iou(item, truth) > 0.5)
+
+
+def _without_objects(scene: Scene, ids: frozenset[int]) -> Scene:
+    return replace(scene, objects=ObjectTable(item for item in scene.objects if item.id not in ids))

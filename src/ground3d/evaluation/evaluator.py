@@ -1,79 +1,81 @@
-"""Puts commands to a Grounder, several at a time, and scores the answers."""
+"""Puts commands to a Grounder, several at a time, and records each answer's score and cost."""
 
+import hashlib
+import json
 import logging
+import os
+import resource
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from math import inf
+from pathlib import Path
 from time import monotonic
 from typing import Any, Literal
+
+from pydantic import TypeAdapter, ValidationError
 
 from ground3d.answer import Answer
 from ground3d.context import Trace
 from ground3d.errors import Ground3dError, MissingExtraError, ModelUnavailableError, one_line
-from ground3d.evaluation.episode import Episode, Trial
-from ground3d.evaluation.memory import GpuGauge, peak_memory_mb
-from ground3d.evaluation.parse_cache import ParseCache
-from ground3d.evaluation.result import Cost, Result
-from ground3d.evaluation.scoring import score
+from ground3d.evaluation.episode import Job, Trial
+from ground3d.evaluation.result import Cost, Result, score
 from ground3d.grounding import Grounder
 from ground3d.settings import PAPER_VLM, Settings
-from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.noun_parse import NounParse, parse_prompt
 from ground3d.vlm.session import is_served
 
 PAPER_MODES = ("seeground", "rdt")
-Parses = Literal["cached", "fresh", "stored"]
+ParseSource = Literal["cached", "fresh", "stored"]
 
-_MOST_CANDIDATES = 10
+_MAX_CANDIDATES = 10
 _SERVER_WORKERS = 8
-
-
-@dataclass(frozen=True)
-class Job:
-    episode: Episode
-    numbers: frozenset[int]  # of the trials that are wanted
-
-    def trials(self) -> Iterator[tuple[int, Trial]]:
-        needed = islice(self.episode.trials(), max(self.numbers, default=-1) + 1)
-        return ((number, trial) for number, trial in enumerate(needed) if number in self.numbers)
+_GPU_POLL_SECONDS = 5.0
+_PARSE = TypeAdapter(NounParse)
 
 
 class Evaluator:
-    def __init__(self, settings: Settings, parses: Parses, workers: int | None) -> None:
+    """Answers and scores trials on this machine. `model` names its VLM, and is None in geometric mode."""
+
+    def __init__(self, settings: Settings, parses: ParseSource, workers: int | None) -> None:
         self._grounder = Grounder(**settings.model_dump())
         self._grounder.warm_up()
         self.model = _model_name(settings)
         self._parses = parses if settings.chosen_mode in PAPER_MODES else "fresh"
         self._cache = ParseCache(self.model or "", settings)
         self._workers = workers or (_SERVER_WORKERS if self.model and is_served(settings) else 1)
-        self._gpu = GpuGauge()
+        self._gpu = GpuMemoryMonitor()
 
     def results(self, jobs: Iterable[Job]) -> Iterator[Result]:
-        """As they come. A fault that ends the run is raised after the answers that were under way."""
+        """Yield results as they finish. An error that ends the run is raised after the answers under way."""
         trials = ((job.episode.name, *numbered) for job in jobs for numbered in job.trials())
         if self._workers == 1:
-            yield from (self._examine(*trial) for trial in trials)
+            yield from (self._evaluate(*trial) for trial in trials)
             return
         running: set[Future[Result]] = set()
-        fault = None
+        failure = None
         with ThreadPoolExecutor(self._workers) as pool:
             while True:
-                room = 0 if fault else self._workers - len(running)
-                running |= {pool.submit(self._examine, *trial) for trial in islice(trials, room)}
+                free = 0 if failure else self._workers - len(running)
+                running |= {pool.submit(self._evaluate, *trial) for trial in islice(trials, free)}
                 if not running:
                     break
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 for future in done:
-                    fault = fault or future.exception()
+                    failure = failure or future.exception()
                     if not future.exception():
                         yield future.result()
-        if fault:
-            raise fault
+        if failure:
+            raise failure
 
-    def _examine(self, room: str, number: int, trial: Trial) -> Result:
+    def _evaluate(self, room: str, number: int, trial: Trial) -> Result:
         known = self._known_parse(trial)
         trace = Trace(nouns=known)
-        answer = self._ask(trial, trace)
+        answer = self._ground(trial, trace)
         if self._parses == "cached" and trace.nouns and not known:
             self._cache.put(trial.command, trace.nouns)
         parse = trace.nouns or NounParse(None)
@@ -95,8 +97,8 @@ class Evaluator:
                 peak_memory_mb=peak_memory_mb(),
                 peak_gpu_memory_mb=self._gpu.peak_mb() if self.model else None,
             ),
-            poll=trace.vote,
-            **_fields_of(answer),
+            vote=trace.vote,
+            **_result_fields(answer),
         )
 
     def _known_parse(self, trial: Trial) -> NounParse | None:
@@ -104,8 +106,8 @@ class Evaluator:
             return self._cache.get(trial.command)
         return trial.parse if self._parses == "stored" else None
 
-    def _ask(self, trial: Trial, trace: Trace) -> Answer | str:
-        """The answer, or why there is none. The grounder is given nothing of the truth."""
+    def _ground(self, trial: Trial, trace: Trace) -> Answer | str:
+        """Return the answer, or the reason that there is none. The grounder is given nothing of the truth."""
         try:
             return self._grounder.ground(trial.scene, trial.command, robot_pose=trial.robot_pose, trace=trace)
         except (ModelUnavailableError, MissingExtraError):
@@ -117,7 +119,7 @@ class Evaluator:
             return f"{type(error).__name__}: {one_line(error)}"
 
 
-def _fields_of(answer: Answer | str) -> dict[str, Any]:
+def _result_fields(answer: Answer | str) -> dict[str, Any]:
     if isinstance(answer, str):
         return {"status": "failed", "explanation": answer}
     return {
@@ -126,18 +128,72 @@ def _fields_of(answer: Answer | str) -> dict[str, Any]:
         "decided_by": answer.decided_by,
         "fallback": answer.fallback,
         "chosen": next(iter(answer.candidates), None),
-        "candidates": answer.candidates[:_MOST_CANDIDATES],
+        "candidates": answer.candidates[:_MAX_CANDIDATES],
         "anchors": [item.id for item in answer.anchors],
         "depth_text": answer.evidence.depth_text if answer.evidence else "",
     }
 
 
 def _model_name(settings: Settings) -> str | None:
-    """One URL may serve another model tomorrow, so the server is asked."""
+    """Return the name of the VLM in use. A server is asked for it, since one URL may serve another model tomorrow."""
     if settings.chosen_mode == "geometric":
         return None
     if not is_served(settings):
         return settings.vlm or PAPER_VLM
     from ground3d.vlm.server import ServerVlm  # openai is slow to import
 
-    return ServerVlm(settings)._served_model(monotonic() + settings.vlm_timeout).id
+    return ServerVlm(settings).model_name(settings.vlm_timeout)
+
+
+@dataclass(frozen=True)
+class ParseCache:
+    """Keeps the VLM's parses between runs, so that ablations neither pay for them nor differ in them.
+
+    Each parse has its own file, so runs share the cache without a lock. One that can't be read or written is a miss.
+    """
+
+    model: str
+    settings: Settings
+
+    def get(self, command: str) -> NounParse | None:
+        try:
+            return _PARSE.validate_json(self._path(command).read_bytes())
+        except (OSError, ValidationError):
+            return None
+
+    def put(self, command: str, parse: NounParse) -> None:
+        path = self._path(command)
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(_PARSE.dump_json(parse))
+
+    def _path(self, command: str) -> Path:
+        settings = self.settings
+        prompt = parse_prompt(command, settings.constrained)
+        sampling = settings.constrained, settings.temperature, settings.seed, settings.reply_tokens
+        key = hashlib.sha256(json.dumps([self.model, prompt.system, prompt.text, sampling]).encode()).hexdigest()
+        return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ground3d", "parses-1", f"{key}.json")
+
+
+def peak_memory_mb() -> int:
+    """Return this process's peak resident memory, in MiB."""
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit // 2**20
+
+
+class GpuMemoryMonitor:
+    """Tracks peak GPU memory. It asks the driver rather than torch, since most of it is in the VLM's server."""
+
+    def __init__(self) -> None:
+        self._peak: int | None = None
+        self._last_read = -inf
+
+    def peak_mb(self) -> int | None:
+        """Return the highest reading so far in MiB, or None without an NVIDIA GPU."""
+        if monotonic() - self._last_read > _GPU_POLL_SECONDS:
+            self._last_read = monotonic()
+            with suppress(OSError, ValueError, subprocess.SubprocessError):
+                command = ["nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader,nounits"]
+                used = subprocess.run(command, capture_output=True, check=True, timeout=10).stdout
+                self._peak = max(self._peak or 0, sum(map(int, used.split())))
+        return self._peak

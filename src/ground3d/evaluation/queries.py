@@ -1,4 +1,4 @@
-"""Query files: ReferIt3D's CSV (Nr3D, Sr3D), ScanRefer's JSON, and SeeGround's JSON with one file a room."""
+"""Reads benchmark queries and their subsets: ReferIt3D's CSV (Nr3D, Sr3D), and ScanRefer's and SeeGround's JSON."""
 
 import csv
 import json
@@ -14,26 +14,60 @@ from typing import Any, BinaryIO
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from ground3d.errors import InputError, UnusableReplyError, one_line
-from ground3d.evaluation import subsets
 from ground3d.io.files import reading
+from ground3d.language.words import words
 from ground3d.vlm.chat import Reply
 from ground3d.vlm.noun_parse import NounParse, read_parse
 
-_NEEDED = "scan_id, target_id and utterance, or scene_id, object_id and description"
+_SUBSET_PAIRS = (("easy", "hard"), ("view_dependent", "view_independent"), ("unique", "multiple"))
+SUBSETS = tuple(name for pair in _SUBSET_PAIRS for name in pair)
+
+_VIEW_WORDS = frozenset(
+    ("front", "behind", "back", "right", "left", "facing", "leftmost", "rightmost", "looking", "across")
+)
+
+# ScanRefer's 17 classes, and the ScanNet labels that the NYU40 mapping puts in each.
+_LABELS_OF_CLASS = {
+    "bathtub": "bathtub",
+    "bed": "bed, air mattress, loft bed, mattress, sofa bed",
+    "bookshelf": "bookshelf, bookshelves",
+    "cabinet": "cabinet, cabinets, bathroom cabinet, bathroom vanity, cabinet doors, file cabinet, file cabinets, "
+    "kitchen cabinet, kitchen cabinets, media center, open kitchen cabinet, trash cabinet",
+    "chair": "chair, armchair, folded chair, folded chairs, massage chair, office chair, recliner chair, "
+    "rocking chair, sofa chair, stack of chairs, stack of folded chairs",
+    "counter": "counter, bathroom counter, kitchen counter",
+    "curtain": "curtain, curtains",
+    "desk": "desk",
+    "door": "door, doors, bathroom stall door, cabinet door, closet door, closet doorframe, closet doors, doorframe, "
+    "glass doors, mirror doors, shower door, sliding door",
+    "picture": "picture, pictures, painting, poster",
+    "refrigerator": "refrigerator, cooler, mini fridge",
+    "shower curtain": "shower curtain",
+    "sink": "sink",
+    "sofa": "sofa, couch",
+    "table": "table, air hockey table, coffee table, dining table, end table, folded table, round table, side table",
+    "toilet": "toilet, urinal",
+    "window": "window",
+}
+_CLASS_OF_LABEL = {label: name for name, labels in _LABELS_OF_CLASS.items() for label in labels.split(", ")}
+
+_REQUIRED_FIELDS = "scan_id, target_id and utterance, or scene_id, object_id and description"
 _TOKEN = re.compile(r"[\w-]+")
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class BenchmarkQuery:
+    """Holds one sentence of a benchmark, with its room and its target."""
+
     room: str
     text: str
     target_id: int  # among the room's true objects
-    subsets: tuple[str, ...] = ()  # from `subsets.SUBSETS`
+    subsets: tuple[str, ...] = ()  # from `SUBSETS`
     parse: NounParse | None = None  # SeeGround's files store one
 
 
 class _Row(BaseModel):
-    """The fields of all three formats, under the names that each gives them."""
+    """Validates a row of any of the three formats, under the names that each gives its fields."""
 
     model_config = ConfigDict(str_strip_whitespace=True)
 
@@ -52,6 +86,7 @@ class _Row(BaseModel):
 
 
 def query_files(path: Path) -> list[Path]:
+    """Return the file itself, or a folder's JSON files."""
     if not path.is_dir():
         return [path]
     if files := sorted(path.glob("*.json")):
@@ -60,7 +95,7 @@ def query_files(path: Path) -> list[Path]:
 
 
 def read_queries(path: Path, rooms: Collection[str] | None = None) -> list[BenchmarkQuery]:
-    """The queries in a file or a folder of files, in order. With `rooms`, those rooms' alone.
+    """Return the queries in a file or a folder of files, in order. With `rooms`, return only those rooms'.
 
     As in ReferIt3D's protocol, a sentence that never names its target's class is left out. So are the training rows of
     a file that marks both splits, unless `rooms` asks for them.
@@ -75,7 +110,7 @@ def read_queries(path: Path, rooms: Collection[str] | None = None) -> list[Bench
 
 
 def read_rooms(path: Path) -> set[str]:
-    """A split's rooms, one a line, as in ScanNet's scannetv2_val.txt."""
+    """Return a split's rooms, listed one a line as in ScanNet's scannetv2_val.txt."""
     with reading(path) as file:
         return {line.strip() for line in _lines(file)}
 
@@ -86,7 +121,7 @@ def _read_rows(path: Path) -> Iterator[_Row]:
             try:
                 yield _Row.model_validate(fields)
             except ValidationError as error:
-                raise InputError(f"Row {number}: {_fault(error)}") from None
+                raise InputError(f"Row {number}: {_describe_error(error)}") from None
 
 
 def _json_rows(file: BinaryIO) -> Iterator[tuple[int, Any]]:
@@ -126,31 +161,31 @@ def _lines(file: BinaryIO) -> Iterator[str]:
         raise InputError("The file is not UTF-8 text. In a spreadsheet, save it as 'CSV UTF-8'.") from None
 
 
-def _fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    name = fault["loc"][0]
-    if fault["type"] == "missing":
-        return f"There is no '{name}'. A query needs {_NEEDED}."
-    return f"'{name}' can't be {fault['input']!r:.100}. {fault['msg']}."
+def _describe_error(error: ValidationError) -> str:
+    first = error.errors()[0]
+    name = first["loc"][0]
+    if first["type"] == "missing":
+        return f"There is no '{name}'. A query needs {_REQUIRED_FIELDS}."
+    return f"'{name}' can't be {first['input']!r:.100}. {first['msg']}."
 
 
 def _query_of(row: _Row) -> BenchmarkQuery:
     easy, view_dependent = row.easy, row.view_dep
     if row.stimulus_id:
         easy = int(row.stimulus_id.split("-")[2]) <= 2
-        view_dependent = not subsets.VIEW_WORDS.isdisjoint(_TOKEN.findall(str(row.tokens or row.text).lower()))
+        view_dependent = not _VIEW_WORDS.isdisjoint(_TOKEN.findall(str(row.tokens or row.text).lower()))
     flags = (easy, view_dependent, row.unique)
     return BenchmarkQuery(
         room=row.room,
         text=row.text,
         target_id=row.target_id,
-        subsets=tuple(pair[not flag] for pair, flag in zip(subsets.PAIRS, flags, strict=True) if flag is not None),
+        subsets=tuple(pair[not flag] for pair, flag in zip(_SUBSET_PAIRS, flags, strict=True) if flag is not None),
         parse=None if row.parsed_query is None else _stored_parse(row.parsed_query),
     )
 
 
 def _stored_parse(stored: object) -> NounParse:
-    """SeeGround keeps whatever its model replied. Where that names no target, every object is a candidate."""
+    """Read a reply that SeeGround stored. Where it names no target, every object is a candidate."""
     try:
         return read_parse(Reply(json.dumps(stored)))
     except UnusableReplyError:
@@ -158,14 +193,18 @@ def _stored_parse(stored: object) -> NounParse:
 
 
 def _with_uniqueness(named: list[tuple[BenchmarkQuery, str | None]]) -> list[BenchmarkQuery]:
-    """ScanRefer calls a target unique when the room has no other described object of its class."""
+    """Mark ScanRefer's queries as unique, where the room has no other described object of the class, or multiple."""
     described: dict[tuple[str, str], set[int]] = defaultdict(set)
     for query, label in named:
         if label:
-            described[query.room, subsets.scanrefer_class(label)].add(query.target_id)
+            described[query.room, _scanrefer_class(label)].add(query.target_id)
 
     def marked(query: BenchmarkQuery, label: str) -> BenchmarkQuery:
-        alone = len(described[query.room, subsets.scanrefer_class(label)]) == 1
+        alone = len(described[query.room, _scanrefer_class(label)]) == 1
         return replace(query, subsets=("unique" if alone else "multiple",))
 
     return [marked(query, label) if label else query for query, label in named]
+
+
+def _scanrefer_class(label: str) -> str:
+    return _CLASS_OF_LABEL.get(" ".join(words(label)), "others")

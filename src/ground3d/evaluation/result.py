@@ -1,18 +1,25 @@
-"""One command's result, as a line of results.jsonl holds it."""
+"""Defines one command's result, as a line of results.jsonl holds it, and scores an answer against the true box."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from ground3d.geometry.arrays import Vector
+from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.geometry.overlap import iou
+from ground3d.language.label_match import LabelMatch, match_label
 from ground3d.vlm.multiple_choice import Vote
 
-LOOSE, TIGHT = 0.25, 0.5  # the overlaps above which an answer is right
+LOOSE_IOU, TIGHT_IOU = 0.25, 0.5  # the overlaps above which an answer is right
+_SAME_BOX_IOU = 0.8  # leaves room for a thin box in a table with rounded numbers
 
 Cause = Literal["failed", "not_detected", "mislabelled", "misparsed", "wrong_instance"]
 
 
 class Thing(BaseModel):
+    """Holds the fields of a scene object that a result stores."""
+
     model_config = ConfigDict(from_attributes=True)
 
     id: int
@@ -22,7 +29,7 @@ class Thing(BaseModel):
     yaw: float
 
 
-class Ranked(BaseModel):
+class RankedCandidate(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
     id: int
@@ -30,6 +37,8 @@ class Ranked(BaseModel):
 
 
 class Score(BaseModel):
+    """Holds how an answer compares with the true box."""
+
     truth: Thing
     iou: float  # of the first candidate, whatever the status
     best_iou: float  # of any object in the table
@@ -39,6 +48,8 @@ class Score(BaseModel):
 
 
 class Cost(BaseModel):
+    """Holds the time, tokens and memory that an answer took."""
+
     timings: dict[str, float]  # seconds by stage, and "total"
     vlm_calls: int
     prompt_tokens: int
@@ -50,6 +61,8 @@ class Cost(BaseModel):
 
 
 class Result(BaseModel):
+    """Holds one command with its answer, score and cost."""
+
     room: str
     number: int  # among the room's commands, from 0
     command: str
@@ -59,10 +72,11 @@ class Result(BaseModel):
     decided_by: str | None = None
     fallback: str | None = None
     chosen: Thing | None = None
-    candidates: tuple[Ranked, ...] = ()
+    candidates: tuple[RankedCandidate, ...] = ()
     anchors: tuple[int, ...] = ()
     depth_text: str = ""
-    poll: Vote | None = None  # the VLM's vote in `hybrid`
+    # The VLM's vote in `hybrid`. Stored runs have it as "poll".
+    vote: Vote | None = Field(None, validation_alias=AliasChoices("poll", "vote"), serialization_alias="poll")
     target_name: str | None
     anchor_names: tuple[str, ...]
     score: Score | None  # None without a true box
@@ -70,8 +84,41 @@ class Result(BaseModel):
 
     @property
     def hits(self) -> dict[str, bool]:
-        """Whether the answer is right, by each measure."""
+        """Return whether the answer is right, by each metric."""
         if self.score is None:
             return {}
         by_id = self.chosen is not None and self.chosen.id == self.score.truth.id
-        return {"acc_at_25": self.score.iou > LOOSE, "acc_at_50": self.score.iou > TIGHT, "acc_by_id": by_id}
+        return {"acc_at_25": self.score.iou > LOOSE_IOU, "acc_at_50": self.score.iou > TIGHT_IOU, "acc_by_id": by_id}
+
+
+def score(
+    candidates: Sequence[SceneObject] | None, target_name: str | None, objects: ObjectTable, truth: SceneObject
+) -> Score:
+    """Score the candidates against the true box, and name the likely cause of a miss. None means a failed command."""
+    overlaps = {item.id: iou(item, truth) for item in objects}
+    ranked = [iou(item, truth) for item in candidates or ()]
+    rank = next((position for position, overlap in enumerate(ranked, start=1) if overlap > LOOSE_IOU), None)
+    cause: Cause | None = None
+    if candidates is None:
+        cause = "failed"
+    elif rank != 1:
+        cause = _cause([item.label for item in objects if overlaps[item.id] > LOOSE_IOU], target_name, truth.label)
+    return Score(
+        truth=Thing.model_validate(truth),
+        iou=ranked[0] if ranked else 0.0,
+        best_iou=max(overlaps.values(), default=0.0),
+        true_ids=overlaps.get(truth.id, 0.0) > _SAME_BOX_IOU,
+        rank=rank,
+        cause=cause,
+    )
+
+
+def _cause(labels: Sequence[str], target_name: str | None, true_label: str) -> Cause:
+    """Return the earliest step that went wrong. `labels` are those of the objects that would have been right."""
+    if not labels:
+        return "not_detected"
+    if all(match_label(true_label, label) < LabelMatch.SIBLING for label in labels):
+        return "mislabelled"
+    if match_label(target_name or "", true_label) < LabelMatch.ALIKE:
+        return "misparsed"
+    return "wrong_instance"

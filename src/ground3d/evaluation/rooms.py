@@ -1,4 +1,4 @@
-"""A benchmark's rooms: their queries, and the files that hold their objects, truth and scans."""
+"""Finds and loads a benchmark's rooms: the files that hold each one's objects, true objects and scan."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,12 +18,12 @@ from ground3d.scene.snapshot import check_objects_in_cloud
 from ground3d.settings import SceneSettings
 
 _TABLES, _CLOUDS = (".json",), (".ply", ".pcd")
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 @dataclass(frozen=True, kw_only=True)
 class Room:
-    """Each path is a file, or a scan's folder as ScanNet hands it out."""
+    """Holds a benchmark room's queries and paths. Each path is a file, or a scan's folder as ScanNet ships it."""
 
     name: str
     queries: tuple[BenchmarkQuery, ...]
@@ -47,7 +47,7 @@ class Room:
             yield Trial(scene=scene, command=query.text, truth=target, subsets=query.subsets, parse=query.parse)
 
     def load(self) -> tuple[Scene, ObjectTable]:
-        """The scene and the true objects, checked against each other and against the queries."""
+        """Return the scene and the true objects, checked against each other and against the queries."""
         truth = self._table(self.truth)
         if unknown := sorted({query.target_id for query in self.queries} - {item.id for item in truth}):
             raise InputError(f"{self.truth}: A query's target is object {unknown[0]}, and there is none with that id.")
@@ -74,7 +74,7 @@ class Room:
 def find_rooms(
     queries: Iterable[BenchmarkQuery], objects: Path, truth: Path, scans: Path | None, settings: SceneSettings
 ) -> list[Room]:
-    """A room may lack its scan. One that lacks a table is refused."""
+    """Group the queries by room and find each room's files. A room may lack its scan, but not a table."""
     by_room = defaultdict(list)
     for query in queries:
         by_room[query.room].append(query)
@@ -94,8 +94,8 @@ def find_rooms(
     ]
 
 
-def some_of(missing: Sequence[str], total: int) -> str:
-    names = ", ".join(missing[:_MOST_NAMED]) + ", ..." * (len(missing) > _MOST_NAMED)
+def describe_missing(missing: Sequence[str], total: int) -> str:
+    names = ", ".join(missing[:_MAX_NAMED]) + ", ..." * (len(missing) > _MAX_NAMED)
     return f"{len(missing)} of the {total} rooms ({names})"
 
 
@@ -105,7 +105,7 @@ def _tables(folder: Path, names: Sequence[str]) -> dict[str, Path]:
     found = {name: path for name in names if (path := _find(folder, name, _TABLES))}
     if missing := [name for name in names if name not in found]:
         raise InputError(
-            f"{folder}: The table is missing for {some_of(missing, len(names))}. "
+            f"{folder}: The table is missing for {describe_missing(missing, len(names))}. "
             "Add them, or name the rooms to score with --rooms, such as ScanNet's scannetv2_val.txt."
         )
     return found

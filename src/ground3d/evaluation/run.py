@@ -1,48 +1,152 @@
-"""A run: answer what is still unanswered, then sum it all up."""
+"""Plans and runs an evaluation: checks the inputs, answers what is still unanswered, and writes the reports."""
 
 import json
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ground3d.evaluation.cluster import Cluster, open_cluster
-from ground3d.evaluation.evaluator import Evaluator, Job
-from ground3d.evaluation.folder import Journal, open_journal
-from ground3d.evaluation.plan import Plan
-from ground3d.evaluation.report import write_report
-from ground3d.evaluation.spreadsheet import write_csv
-from ground3d.evaluation.summary import summarise
+from pydantic import Field
 
-SUMMARY, REPORT, SPREADSHEET = "summary.json", "report.html", "results.csv"
+from ground3d.errors import InputError
+from ground3d.evaluation.bag import bag_episode
+from ground3d.evaluation.cluster import Cluster, open_cluster
+from ground3d.evaluation.episode import Episode, Job, PerturbedEpisode
+from ground3d.evaluation.evaluator import PAPER_MODES, Evaluator, ParseSource, peak_memory_mb
+from ground3d.evaluation.queries import query_files, read_queries, read_rooms
+from ground3d.evaluation.report import write_csv, write_report
+from ground3d.evaluation.rooms import describe_missing, find_rooms
+from ground3d.evaluation.run_folder import ResultLog, RunRecord, open_result_log
+from ground3d.evaluation.summary import summarise
+from ground3d.io.bag_files import is_bag
+from ground3d.settings import BagSettings, Declaration, SceneSettings, Settings
+
+SUMMARY_FILE, REPORT_FILE, CSV_FILE = "summary.json", "report.html", "results.csv"
+
+
+class RunOptions(Declaration):
+    """Holds the flags of `ground3d eval` that can change a run's results."""
+
+    limit: int | None = Field(None, ge=1)
+    parses: ParseSource = "cached"
+    turn: float = 0.0
+    without_target: bool = False
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Holds the files and folders that a run reads."""
+
+    queries: Path
+    objects: Path | None = None
+    truth: Path | None = None
+    scans: Path | None = None
+    rooms: Path | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Holds the work of a whole run. Its length is the number of queries."""
+
+    jobs: tuple[Job, ...]
+    settings: Settings
+    options: RunOptions
+    record: RunRecord
+
+    def __len__(self) -> int:
+        return sum(len(job.numbers) for job in self.jobs)
+
+
+def make_plan(sources: Sources, keywords: dict[str, Any], scene_settings: BagSettings, options: RunOptions) -> Plan:
+    """Plan a run with the grounder's `keywords`. Whatever is missing is refused here, before a model is loaded."""
+    settings = _without_paper_fallback(Settings.of(**keywords))
+    if is_bag(sources.queries):
+        episodes, files = _bag_episodes(sources, scene_settings, options)
+    else:
+        episodes, files = _benchmark_episodes(sources, settings, scene_settings, options)
+    files += [file for episode in episodes for file in episode.files]
+    if settings.prompt_template:
+        files.append(Path(settings.prompt_template))
+    jobs = tuple(
+        Job(
+            PerturbedEpisode(episode, options.turn, options.without_target),
+            frozenset(range(len(episode))[: options.limit]),
+        )
+        for episode in episodes
+    )
+    described = settings.model_dump() | scene_settings.model_dump() | options.model_dump()
+    return Plan(jobs, settings, options, RunRecord.of(described | {"mode": settings.chosen_mode}, files))
+
+
+def _without_paper_fallback(settings: Settings) -> Settings:
+    if settings.chosen_mode not in PAPER_MODES:
+        return settings
+    if settings.fallback and "fallback" in settings.model_fields_set:
+        raise InputError(f"Nothing may fall back in '{settings.chosen_mode}': geometry would raise the paper's score.")
+    return settings.model_copy(update={"fallback": False})
+
+
+def _bag_episodes(sources: Sources, settings: BagSettings, options: RunOptions) -> tuple[list[Episode], list[Path]]:
+    if sources.truth or sources.scans or sources.rooms or options.parses == "stored":
+        raise InputError("--truth, --scans, --rooms and '--parses stored' are for query files, not for a bag.")
+    if sources.objects and sources.objects.is_dir():
+        raise InputError(f"{sources.objects}: With a bag, --objects is one table, used in place of its detections.")
+    episode = bag_episode(sources.queries.absolute(), settings, sources.objects and sources.objects.absolute())
+    if not len(episode):
+        raise InputError(f"{sources.queries}: The bag holds no commands.")
+    return [episode], []
+
+
+def _benchmark_episodes(
+    sources: Sources, settings: Settings, scene_settings: SceneSettings, options: RunOptions
+) -> tuple[list[Episode], list[Path]]:
+    queries = read_queries(sources.queries, read_rooms(sources.rooms) if sources.rooms else None)[: options.limit]
+    if not sources.objects or not sources.truth:
+        raise InputError("A query file needs --objects and --truth: the tables to choose from, and the true ones.")
+    if options.parses == "stored" and not all(query.parse for query in queries):
+        raise InputError(
+            f"{sources.queries}: '--parses stored' needs a 'parsed_query' in each row, as SeeGround's have."
+        )
+    rooms = find_rooms(queries, sources.objects, sources.truth, sources.scans, scene_settings)
+    if missing := [room.name for room in rooms if room.scan is None]:
+        problem = f"The scan is missing for {describe_missing(missing, len(rooms))}"
+        if settings.chosen_mode == "rdt" or (settings.chosen_mode == "seeground" and settings.show_image):
+            raise InputError(f"{problem}, and '{settings.chosen_mode}' draws its view from it. Give them with --scans.")
+        if sources.scans:
+            logging.getLogger(__name__).warning("%s. They are scored from their tables alone.", problem)
+    for room in rooms:
+        room.load()
+    return [*rooms], query_files(sources.queries) + ([sources.rooms] if sources.rooms else [])
 
 
 def run(
     plan: Plan, out: Path, progress: Callable[[int], None], workers: int | None = None, ray: str | None = None
 ) -> dict[str, Any]:
-    """Returns the summary. `progress` is told how many results are stored."""
-    with open_journal(out) as journal:
-        journal.check(plan.record)
-        progress(len(journal))
-        if jobs := _unfinished(plan, journal):
-            with _examiner(plan, workers, ray) as examiner:
-                record = plan.record.model_copy(update={"model": examiner.model})
-                for _ in journal.extend(record, examiner.results(jobs)):
-                    progress(len(journal))
-        summary = summarise(journal)
-        (out / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
-        write_csv(out / SPREADSHEET, journal)
-        write_report(out / REPORT, summary, plan.jobs, journal)
+    """Run or resume a plan in the folder `out`, and return its summary. `progress` is told the number of results."""
+    with open_result_log(out) as log:
+        log.check_resumable(plan.record)
+        progress(len(log))
+        if jobs := _unfinished(plan, log):
+            with _open_evaluator(plan, workers, ray) as evaluator:
+                record = plan.record.model_copy(update={"model": evaluator.model})
+                for _ in log.extend(record, evaluator.results(jobs)):
+                    progress(len(log))
+        summary = summarise(log, peak_memory_mb())
+        (out / SUMMARY_FILE).write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+        write_csv(out / CSV_FILE, log)
+        write_report(out / REPORT_FILE, summary, plan.jobs, log)
     return summary
 
 
-def _unfinished(plan: Plan, journal: Journal) -> list[Job]:
-    jobs = (Job(job.episode, job.numbers.difference(journal.places[job.episode.name])) for job in plan.jobs)
+def _unfinished(plan: Plan, log: ResultLog) -> list[Job]:
+    jobs = (Job(job.episode, job.numbers.difference(log.offsets[job.episode.name])) for job in plan.jobs)
     return [job for job in jobs if job.numbers]
 
 
 @contextmanager
-def _examiner(plan: Plan, workers: int | None, ray: str | None) -> Iterator[Evaluator | Cluster]:
+def _open_evaluator(plan: Plan, workers: int | None, ray: str | None) -> Iterator[Evaluator | Cluster]:
     if ray is None:
         yield Evaluator(plan.settings, plan.options.parses, workers)
     else:

@@ -1,4 +1,4 @@
-"""A run's figures, as summary.json holds them. Shares are in percent, and None where they have no meaning."""
+"""Sums a run's results up into the figures of summary.json."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -7,28 +7,28 @@ from typing import Any, get_args
 
 import numpy as np
 
-from ground3d.evaluation.memory import peak_memory_mb
-from ground3d.evaluation.result import LOOSE, TIGHT, Cause, Result
-from ground3d.evaluation.tally import Tally, percent
-from ground3d.evaluation.vote_fit import fit_votes, lesson_of
+from ground3d.evaluation.accuracy import AccuracyTally, percent
+from ground3d.evaluation.result import LOOSE_IOU, TIGHT_IOU, Cause, Result
+from ground3d.evaluation.vote_fit import fit_votes, labelled_vote
 
 
-def summarise(results: Iterable[Result]) -> dict[str, Any]:
-    tally, rooms = Tally(), set()
+def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
+    """Return a run's figures, with shares in percent or None. Peak memory is the workers' or the caller's own."""
+    tally, rooms = AccuracyTally(), set()
     counts: Counter[str] = Counter()
     stages: dict[str, array[float]] = defaultdict(lambda: array("d"))
-    seconds, memory, gpu_memory = 0.0, 0, 0
-    lessons = []
+    seconds, memory, gpu_memory = 0.0, own_memory_mb, 0
+    votes = []
     for result in results:
         cost = result.cost
         rooms.add(result.room)
         counts.update(_counts_of(result))
         if result.score:
             tally.add(result, result.hits, result.score.true_ids)
-        if lesson := lesson_of(result):
-            lessons.append(lesson)
-        for stage, took in cost.timings.items():
-            stages[stage].append(took)
+        if vote := labelled_vote(result):
+            votes.append(vote)
+        for stage, duration in cost.timings.items():
+            stages[stage].append(duration)
         seconds, memory = max(seconds, cost.run_seconds), max(memory, cost.peak_memory_mb)
         gpu_memory = max(gpu_memory, cost.peak_gpu_memory_mb or 0)
     queries, scored, accuracy = counts["queries"], counts["scored"], tally.figures()
@@ -47,10 +47,10 @@ def summarise(results: Iterable[Result]) -> dict[str, Any]:
         "causes": {name: counts[f"cause {name}"] for name in get_args(Cause)},
         "decided_by": {name: counts[f"by {name}"] for name in ("geometry", "vlm")},
         "seconds": seconds,
-        "stages": {stage: _spread(times) for stage, times in stages.items()},
+        "stages": {stage: _time_statistics(times) for stage, times in stages.items()},
         "vlm": {name: counts[name] for name in ("calls", "prompt_tokens", "reply_tokens", "parses_reused")},
-        "fit": fit_votes(lessons) if lessons else None,
-        "peak_memory_mb": max(memory, peak_memory_mb()),
+        "fit": fit_votes(votes) if votes else None,
+        "peak_memory_mb": memory,
         "peak_gpu_memory_mb": gpu_memory or None,
     }
 
@@ -75,13 +75,13 @@ def _counts_of(result: Result) -> dict[str, int]:
             "found and right": found and score.rank == 1,
             "recall_at_3": score.rank in (1, 2, 3),
             "recall_at_5": score.rank in (1, 2, 3, 4, 5),
-            "ceiling_at_25": score.best_iou > LOOSE,
-            "ceiling_at_50": score.best_iou > TIGHT,
+            "ceiling_at_25": score.best_iou > LOOSE_IOU,
+            "ceiling_at_50": score.best_iou > TIGHT_IOU,
         }
     return {name: int(count) for name, count in counts.items()}
 
 
-def _spread(times: "array[float]") -> dict[str, float]:
+def _time_statistics(times: "array[float]") -> dict[str, float]:
     median, p95 = np.percentile(times, (50, 95))
     figures = {"mean": np.mean(times), "median": median, "p95": p95}
     return {"queries": len(times), **{name: round(float(value), 6) for name, value in figures.items()}}

@@ -1,15 +1,17 @@
-"""A summary as tables of text, for the terminal and the report alike."""
+"""Lays a run's summary out as tables of text, for the terminal and the HTML report."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from ground3d.evaluation.tally import MEASURES
+from ground3d.evaluation.accuracy import METRICS
 
-HEADINGS = dict(zip(MEASURES, ("Acc@0.25", "Acc@0.5", "by id"), strict=True))
+_HEADINGS = dict(zip(METRICS, ("Acc@0.25", "Acc@0.5", "by id"), strict=True))
 
 
 @dataclass(frozen=True)
 class Table:
+    """Holds a titled table of text. `str` aligns its columns."""
+
     title: str
     headings: tuple[str, ...]
     rows: list[tuple[str, ...]]
@@ -21,41 +23,41 @@ class Table:
         return "\n  ".join([self.title, *lines])
 
 
-def accuracy_table(figures: dict[str, Any], title: str = "Accuracy in percent", form: str = ".1f") -> Table:
-    """`figures` is what a `Tally` gives."""
+def accuracy_table(figures: dict[str, Any], title: str = "Accuracy in percent", spec: str = ".1f") -> Table:
+    """Tabulate `AccuracyTally.figures` by subset, with the format `spec` for each number."""
 
     def cell(part: dict[str, Any], name: str) -> str:
         interval = part["intervals"][name]
-        return f"{part[name]:{form}}" + (f" ({interval[0]:{form}} to {interval[1]:{form}})" if interval else "")
+        return f"{part[name]:{spec}}" + (f" ({interval[0]:{spec}} to {interval[1]:{spec}})" if interval else "")
 
-    measures = [name for name in MEASURES if figures[name] is not None]
+    metrics = [name for name in METRICS if figures[name] is not None]
     parts = {"all": figures | {"queries": figures.get("scored", figures["queries"])}, **figures["subsets"]}
     rows = [
-        (_spaced(subset), f"{part['queries']:,}", *(cell(part, name) for name in measures))
+        (_spaced(subset), f"{part['queries']:,}", *(cell(part, name) for name in metrics))
         for subset, part in parts.items()
     ]
     intervals = ", with 95 % intervals" if figures["intervals"]["acc_at_25"] else ""
-    return Table(f"{title}{intervals}", ("", "queries", *(HEADINGS[name] for name in measures)), rows)
+    return Table(f"{title}{intervals}", ("", "queries", *(_HEADINGS[name] for name in metrics)), rows)
 
 
-def tables_of(summary: dict[str, Any]) -> list[Table]:
-    scored = [accuracy_table(summary), _causes(summary)] if summary["scored"] else []
-    fitted = [_fit(summary["fit"])] if summary["fit"] else []
-    return [*scored, _answers(summary), *fitted, _stages(summary), _cost(summary)]
+def summary_tables(summary: dict[str, Any]) -> list[Table]:
+    scored = [accuracy_table(summary), _causes_table(summary)] if summary["scored"] else []
+    fitted = [_fit_table(summary["fit"])] if summary["fit"] else []
+    return [*scored, _answers_table(summary), *fitted, _stages_table(summary), _cost_table(summary)]
 
 
-def _fit(fit: dict[str, Any]) -> Table:
+def _fit_table(fit: dict[str, Any]) -> Table:
     rows: list[tuple[str, ...]] = [(name, str(fit[name])) for name in ("vlm_weight", "letter_bias")]
     rows += [(_spaced(name), f"{fit[name]:.1f} %") for name in ("right_without_votes", "right_with_votes")]
     return Table(f"Settings that fit the VLM's {fit['votes']:,} votes", (), rows)
 
 
-def _causes(summary: dict[str, Any]) -> Table:
+def _causes_table(summary: dict[str, Any]) -> Table:
     rows: list[tuple[str, ...]] = [(_spaced(cause), f"{count:,}") for cause, count in summary["causes"].items()]
     return Table("Wrong answers", ("cause", "queries"), rows)
 
 
-def _answers(summary: dict[str, Any]) -> Table:
+def _answers_table(summary: dict[str, Any]) -> Table:
     shares = {
         **{_spaced(status): share for status, share in summary["statuses"].items()},
         "right when found": summary["acc_when_found"],
@@ -69,15 +71,13 @@ def _answers(summary: dict[str, Any]) -> Table:
     )
 
 
-def _stages(summary: dict[str, Any]) -> Table:
-    spreads = sorted(summary["stages"].items(), key=lambda stage: stage[0] == "total")
-    rows = [
-        (stage, *(f"{1000 * spread[name]:,.1f}" for name in ("mean", "median", "p95"))) for stage, spread in spreads
-    ]
+def _stages_table(summary: dict[str, Any]) -> Table:
+    stages = sorted(summary["stages"].items(), key=lambda stage: stage[0] == "total")
+    rows = [(stage, *(f"{1000 * times[name]:,.1f}" for name in ("mean", "median", "p95"))) for stage, times in stages]
     return Table("Milliseconds a query", ("stage", "mean", "median", "95th centile"), rows)
 
 
-def _cost(summary: dict[str, Any]) -> Table:
+def _cost_table(summary: dict[str, Any]) -> Table:
     vlm, gpu = summary["vlm"], summary["peak_gpu_memory_mb"]
     rows: list[tuple[str, ...]] = [
         ("time", f"{summary['seconds']:,.1f} s"),

@@ -1,4 +1,4 @@
-"""Stopping and resuming."""
+"""Tests stopping and resuming a run."""
 
 import subprocess
 import sys
@@ -10,7 +10,7 @@ from support.benchmark import FILES, choosing, results, summary, with_vlm, write
 from support.scripted_server import HANG, ScriptedServer
 
 EVAL = ["eval", *FILES, "--out", "run"]
-RESULTS = Path("run/results.jsonl")
+RESULTS_FILE = Path("run/results.jsonl")
 
 
 def test_after_kill_9_the_same_command_answers_each_query_once(cli):
@@ -23,12 +23,12 @@ def test_after_kill_9_the_same_command_answers_each_query_once(cli):
                 assert "Another run" in cli(*command, code=2).err
             finally:
                 process.kill()
-        before = RESULTS.read_bytes()
+        before = RESULTS_FILE.read_bytes()
         server.steps = [choosing(4)]
         cli(*command)
 
     assert before.count(b"\n") == 3
-    assert RESULTS.read_bytes().startswith(before)
+    assert RESULTS_FILE.read_bytes().startswith(before)
     assert len({(row["room"], row["number"]) for row in results()}) == len(results()) == summary()["queries"] == 6
     assert len(server.requests) == 13
 
@@ -37,7 +37,7 @@ def test_after_kill_9_the_same_command_answers_each_query_once(cli):
 def test_a_line_that_was_cut_off_is_answered_again(cli, lost):
     cli(*EVAL)
     whole = [(row["room"], row["number"], row["chosen"]) for row in results()]
-    RESULTS.write_bytes(RESULTS.read_bytes()[:-lost])
+    RESULTS_FILE.write_bytes(RESULTS_FILE.read_bytes()[:-lost])
     cli(*EVAL)
 
     assert [(row["room"], row["number"], row["chosen"]) for row in results()] == whole
@@ -51,7 +51,7 @@ def test_a_line_that_was_cut_off_is_answered_again(cli, lost):
         (lambda: None, ["--scans", "scans"], "hall.ply differs"),
         (lambda: write_benchmark(queries=[("the desk", 1)]), [], "queries.csv differs"),
         (lambda: Path("run/run.json").unlink(), [], "no run.json"),
-        (lambda: RESULTS.write_bytes(b"{}\n" + RESULTS.read_bytes()), [], "Line 1 is damaged"),
+        (lambda: RESULTS_FILE.write_bytes(b"{}\n" + RESULTS_FILE.read_bytes()), [], "Line 1 is damaged"),
     ],
 )
 def test_a_run_is_not_resumed_as_something_else_and_nothing_is_lost(cli, change, more, cause):
@@ -65,7 +65,7 @@ def test_a_run_is_not_resumed_as_something_else_and_nothing_is_lost(cli, change,
 
 def test_a_run_is_not_resumed_by_other_code(cli, monkeypatch):
     cli(*EVAL)
-    monkeypatch.setattr("ground3d.evaluation.record.code_digest", lambda: "0")
+    monkeypatch.setattr("ground3d.evaluation.run_folder.code_digest", lambda: "0")
 
     assert "code differs" in cli(*EVAL, code=2).err
 
@@ -73,7 +73,7 @@ def test_a_run_is_not_resumed_by_other_code(cli, monkeypatch):
 def test_a_run_is_not_resumed_once_its_server_has_another_model(cli):
     with ScriptedServer(choosing(4)) as server:
         cli(*EVAL, *with_vlm(server))
-        RESULTS.write_bytes(RESULTS.read_bytes()[:-1])
+        RESULTS_FILE.write_bytes(RESULTS_FILE.read_bytes()[:-1])
         Path("run/run.json").write_text(Path("run/run.json").read_text().replace('"scripted"', '"earlier"'))
 
         assert "the VLM was 'earlier' and is 'scripted'" in cli(*EVAL, *with_vlm(server), code=2).err

@@ -6,8 +6,8 @@ import pytest
 from support.office import thing
 
 from ground3d.evaluation.queries import read_queries
+from ground3d.evaluation.result import score
 from ground3d.evaluation.rooms import find_rooms
-from ground3d.evaluation.scoring import score
 from ground3d.geometry.box import Box
 from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.overlap import iou
@@ -53,7 +53,7 @@ def test_a_wrong_answer_is_laid_to_the_earliest_step_that_failed(detected, targe
 
 
 def oracle(data, queries, objects):
-    """For each query, the score of the table's best box."""
+    """Yield, for each query, its room, the table's best box and that box's score."""
     folder = data / "objects"
     rooms = find_rooms(
         read_queries(data / "queries" / queries), folder / objects, folder / "truth", None, SceneSettings()

@@ -1,4 +1,4 @@
-"""Percentages with 95 % intervals. Rooms are resampled, since queries in one room stand or fall together."""
+"""Computes accuracy by subset, with 95 % bootstrap intervals. Rooms are resampled, as their queries are correlated."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from ground3d.evaluation.queries import SUBSETS
 from ground3d.evaluation.result import Result
-from ground3d.evaluation.subsets import SUBSETS
 
-MEASURES = ("acc_at_25", "acc_at_50", "acc_by_id")
+METRICS = ("acc_at_25", "acc_at_50", "acc_by_id")
 
 _RESAMPLES = 2000
 
 
-class Tally:
-    """Sums by subset and room, so that memory does not grow with the queries."""
+class AccuracyTally:
+    """Sums hits by subset and room, so that memory does not grow with the number of queries."""
 
     def __init__(self) -> None:
         self._sums: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
@@ -25,25 +25,26 @@ class Tally:
             self._sums[subset][result.room].update({**points, "queries": 1, "true_ids": int(true_ids)})
 
     def figures(self) -> dict[str, Any]:
+        """Return each metric in percent with its interval, overall and under "subsets"."""
         whole = sum(self._sums[""].values(), Counter())
         # A detector's ids match the true ones only by chance.
-        measures = MEASURES if 2 * whole["true_ids"] > whole["queries"] else MEASURES[:2]
-        subsets = {name: _figures(self._sums[name], measures) for name in SUBSETS if name in self._sums}
-        return {**_figures(self._sums[""], measures), "subsets": subsets}
+        metrics = METRICS if 2 * whole["true_ids"] > whole["queries"] else METRICS[:2]
+        subsets = {name: _figures(self._sums[name], metrics) for name in SUBSETS if name in self._sums}
+        return {**_figures(self._sums[""], metrics), "subsets": subsets}
 
 
 def percent(part: float, whole: float) -> float | None:
     return round(100 * part / whole, 2) if whole else None
 
 
-def _figures(rooms: Mapping[str, Counter[str]], measures: tuple[str, ...]) -> dict[str, Any]:
-    columns = {name: np.array([rooms[room][name] for room in sorted(rooms)], int) for name in ("queries", *measures)}
+def _figures(rooms: Mapping[str, Counter[str]], metrics: tuple[str, ...]) -> dict[str, Any]:
+    columns = {name: np.array([rooms[room][name] for room in sorted(rooms)], int) for name in ("queries", *metrics)}
     queries = int(columns["queries"].sum())
-    intervals: dict[str, list[float] | None] = dict.fromkeys(MEASURES)
+    intervals: dict[str, list[float] | None] = dict.fromkeys(METRICS)
     if len(rooms) > 1:
         draws = np.random.default_rng(0).integers(len(rooms), size=(_RESAMPLES, len(rooms)))
-        for name in measures:
+        for name in metrics:
             shares = 100 * columns[name][draws].sum(axis=1) / columns["queries"][draws].sum(axis=1)
             intervals[name] = np.percentile(shares, (2.5, 97.5)).round(2).tolist()
-    means = {name: percent(int(columns[name].sum()), queries) if name in measures else None for name in MEASURES}
+    means = {name: percent(int(columns[name].sum()), queries) if name in metrics else None for name in METRICS}
     return {"queries": queries, **means, "intervals": intervals}

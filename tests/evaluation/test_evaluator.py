@@ -1,4 +1,4 @@
-"""`ground3d eval` in the paper's modes, with a scripted VLM."""
+"""Tests `ground3d eval` in the paper's modes, with a scripted VLM."""
 
 import json
 import os

@@ -1,0 +1,188 @@
+"""Checks the extras, model weights, GPU and VLM server for `ground3d doctor`. No model is downloaded or loaded."""
+
+import json
+import shlex
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from ground3d.errors import ModelError, PromptOverflowError, one_line
+from ground3d.settings import OPEN_DETECTOR, PAPER_DEPTH_MODEL, PAPER_VLM, BagSettings, Settings, SpeechSettings
+from ground3d.vlm.chat import Prompt
+from ground3d.vlm.multiple_choice import LETTERS
+from ground3d.vlm.session import is_served, open_vlm
+
+ROBOT_GIB = 17.2  # the GPU memory that the robot profile needs with its VLM
+MAX_PICTURES = 2 + len(LETTERS)  # in 'hybrid': the speaker's view, a plan, and one of each candidate
+
+_EXTRAS = {
+    "models": ("the detector and models in process", ("torch", "torchvision", "transformers", "timm")),
+    "voice": ("speech", ("transformers", "silero_vad", "soundfile", "sounddevice")),
+    "ray": ("`eval --ray`", ("ray",)),
+}
+_KNOWN_GIB = {PAPER_VLM: 15.5, PAPER_DEPTH_MODEL: 1.3, OPEN_DETECTOR: 0.6}  # of weights not yet downloaded
+_WORKING_GIB = 2.4  # an allowance for CUDA's context and activations
+_TIMEOUT_SECONDS = 20.0
+
+
+@dataclass(frozen=True)
+class Check:
+    """Holds the outcome of one check, and the remedy if it found a problem."""
+
+    level: Literal["ok", "note", "FAIL"]  # a note is about something that the chosen settings can do without
+    part: str
+    message: str
+    remedy: str = ""
+
+
+@dataclass(frozen=True)
+class _Model:
+    setting: str
+    name: str
+    device: str
+    is_needed: bool
+
+
+def run_checks(settings: Settings, scene: BagSettings, speech: SpeechSettings) -> Iterator[Check]:
+    """Yield each check as it finishes. Only what the settings need can fail."""
+    models = list(_configured_models(settings, scene, speech))
+    needs_models = any(model.is_needed for model in models)
+    extras = {name: _check_extra(name, is_needed=name == "models" and needs_models) for name in _EXTRAS}
+    yield from extras.values()
+    has_torch = extras["models"].level == "ok"
+    if has_torch:
+        yield from map(_check_weights, models)
+    yield _check_gpu(models if has_torch else [], has_server=is_served(settings))
+    yield _check_server(settings)
+
+
+def _configured_models(settings: Settings, scene: BagSettings, speech: SpeechSettings) -> Iterator[_Model]:
+    mode = settings.chosen_mode
+    if mode != "geometric" and not is_served(settings):
+        yield _Model("vlm", settings.vlm or PAPER_VLM, settings.vlm_device, True)
+    depth = PAPER_DEPTH_MODEL if (mode, settings.depth) == ("rdt", "auto") else settings.depth
+    if mode in ("rdt", "hybrid") and depth not in ("auto", "zbuffer"):
+        yield _Model("depth", depth, settings.depth_device, True)
+    is_named = scene.detector != "auto"
+    yield _Model("detector", scene.detector if is_named else OPEN_DETECTOR, scene.detector_device, is_named)
+    yield _Model("speech_model", speech.speech_model, speech.speech_device, bool(speech.model_fields_set))
+
+
+def _check_extra(name: str, is_needed: bool) -> Check:
+    purpose, modules = _EXTRAS[name]
+    for module in modules:
+        try:
+            import_module(module)
+        except Exception as error:  # a torchvision built for another torch raises RuntimeError
+            if isinstance(error, ModuleNotFoundError):
+                remedy = f"In ground3d's folder, run: pip install '.[{name}]'"
+            elif module == "sounddevice":
+                remedy = "For a microphone, run: sudo apt-get install libportaudio2"
+            else:
+                remedy = f"Run: pip install --force-reinstall {module}"
+            message = f"For {purpose}. {module} can't be imported: {one_line(error)}"
+            return Check("FAIL" if is_needed else "note", f"extra {name}", message, remedy)
+    return Check("ok", f"extra {name}", "Installed.")
+
+
+def _weight_files(name: str) -> list[Path]:
+    """Return a model's safetensors files, or an empty list unless all of them are on this disk."""
+    folder = Path(name)
+    if not folder.is_dir():
+        cached = import_module("huggingface_hub").try_to_load_from_cache(name, "config.json")
+        if not isinstance(cached, str):
+            return []
+        folder = Path(cached).parent
+    index = folder / "model.safetensors.index.json"
+    shards = set(json.loads(index.read_bytes())["weight_map"].values()) if index.exists() else {"model.safetensors"}
+    files = [folder / shard for shard in shards]
+    return files if all(file.is_file() for file in files) else []
+
+
+def _weights_gib(name: str) -> float:
+    try:
+        return sum(file.stat().st_size for file in _weight_files(name)) / 2**30
+    except (OSError, ValueError, KeyError):  # no model can have that name, or its index is damaged
+        return 0.0
+
+
+def _check_weights(model: _Model) -> Check:
+    if size := _weights_gib(model.name):
+        return Check("ok", model.setting, f"{model.name} is on this disk ({size:.1f} GiB).")
+    try:
+        import_module("huggingface_hub.utils").validate_repo_id(model.name)
+        is_id = not Path(model.name).is_dir()
+    except ValueError:
+        is_id = False
+    if is_id:
+        remedy = f"Its first use downloads it. To do that now, run: hf download {shlex.quote(model.name)}"
+    else:
+        remedy = f"Set '{model.setting}' to a model's id, or to a folder with all of its safetensors files."
+        remedy += " A server's URL starts with http://." if model.setting == "vlm" else ""
+    message = f"The weights of {model.name} are not on this disk, or not all of them."
+    return Check("FAIL" if model.is_needed else "note", model.setting, message, remedy)
+
+
+def _check_gpu(models: list[_Model], has_server: bool) -> Check:
+    """Check free GPU memory by nvidia-smi, since vLLM has its own environment and this one need have no torch."""
+    query = ["nvidia-smi", "--query-gpu=memory.free,memory.total,name", "--format=csv,noheader,nounits"]
+    on_gpu = [model for model in models if model.device != "cpu"]
+    level: Literal["FAIL", "note"] = "FAIL" if any(model.device != "auto" for model in on_gpu) else "note"
+    try:
+        done = subprocess.run(query, capture_output=True, text=True, timeout=_TIMEOUT_SECONDS)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        remedy = "Geometry needs none. For a VLM, install NVIDIA's driver, or name a server with --vlm."
+        return Check(level, "GPU", f"None was found: {one_line(error)}", remedy)
+    try:
+        free_mib, total_mib, name = done.stdout.splitlines()[0].split(", ", 2)
+        free, total = float(free_mib) / 1024, float(total_mib) / 1024
+    except (IndexError, ValueError):  # a broken driver, or a GPU that shares the system's memory
+        said = one_line(done.stdout + done.stderr)
+        return Check("note", "GPU", f"Its memory is unknown. nvidia-smi said: {said}", "Check the driver.")
+
+    card = f"{name}: {free:.1f} of {total:.1f} GiB are free."
+    if on_gpu and not import_module("torch").cuda.is_available():
+        remedy = "Install the build of torch for this driver's CUDA, which nvidia-smi names."
+        return Check(level, "GPU", f"{card} Torch can't use it, so only the CPU is left to its models.", remedy)
+    need = _WORKING_GIB + sum(_weights_gib(model.name) or _KNOWN_GIB.get(model.name, 0.0) for model in on_gpu)
+    if on_gpu and need > free:
+        devices = " or ".join(f"'{model.setting.removesuffix('_model')}_device'" for model in on_gpu)
+        remedy = f"Stop what else uses it, lower vLLM's gpu-memory-utilization, or set {devices} to 'cpu'."
+        is_needed = any(model.is_needed for model in on_gpu)
+        return Check("FAIL" if is_needed else "note", "GPU", f"{card} The models need about {need:.1f}.", remedy)
+    if not has_server and total < ROBOT_GIB:
+        remedy = "Do without a VLM, or serve it from another machine."
+        return Check("note", "GPU", f"{card} The robot profile with its VLM needs {ROBOT_GIB}.", remedy)
+    return Check("ok", "GPU", card)
+
+
+def _check_server(settings: Settings) -> Check:
+    """Check the VLM server with a prompt of the form that the mode sends, since a list of models proves little."""
+    if not is_served(settings):
+        return Check("note", "VLM server", "None was named, so none was contacted.", "To check one, add --vlm URL.")
+    votes = settings.chosen_mode not in ("seeground", "rdt")
+    pictures = (np.zeros((56, 56, 3), np.uint8),) * (MAX_PICTURES if votes else 1)
+    prompt = Prompt("Reply with one letter.", "Say A.", pictures, letters=("A", "B") if votes else ())
+    server, seconds = open_vlm(settings), min(settings.vlm_timeout, _TIMEOUT_SECONDS)
+    remedy = "Start it with: vllm serve --config config/vllm_robot.yaml. Loading takes some minutes."
+    try:
+        tokens = server.connect(seconds)
+        remedy = "It must serve a model that takes images. Its own log may say more."
+        reply = server.ask(prompt, seconds)
+    except PromptOverflowError as error:
+        remedy = f"""Start it with --limit-mm-per-prompt '{{"image": {len(pictures)}}}'."""
+        return Check("FAIL", "VLM server", str(error), remedy)
+    except ModelError as error:
+        return Check("FAIL", "VLM server", str(error), remedy)
+    if tokens < settings.context_tokens:
+        message = f"It answers, but takes only {tokens:,} tokens, so prompts may be cut."
+        return Check("note", "VLM server", message, f"Start it with --max-model-len {settings.context_tokens}.")
+    if votes and not reply.first_token:
+        message = "It answers, but without log-probabilities, so its vote has no measure of doubt."
+        return Check("note", "VLM server", message, "vLLM gives them.")
+    return Check("ok", "VLM server", f"It answers, and takes pictures and {tokens:,} tokens.")
