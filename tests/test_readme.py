@@ -1,0 +1,65 @@
+"""Guards the README's accuracy figures, by running `ground3d eval` on every fourth query of each `check` split."""
+
+import csv
+import json
+import re
+from math import sqrt
+from pathlib import Path
+
+import pytest
+from support.benchmark import cli, summary  # noqa: F401
+
+README = Path(__file__).parents[1] / "README.md"
+STEP = 4
+TOLERANCE = 1  # in right answers, which is under a quarter of a point of any sample
+
+# By the README's column: the query file, the objects and their labels, the sample's size, and its right answers.
+# A change that moves a count must measure the whole split again, and update the README with it.
+BENCHMARKS = {
+    "Nr3D, true labels": ("nr3d_check.csv", "truth", "exact", 441, {"acc_at_25": 319}),
+    "Nr3D, predicted labels": ("nr3d_check.csv", "predicted_labels", "noisy", 441, {"acc_at_25": 267}),
+    "ScanRefer with Mask3D, IoU 0.25 / 0.5": (
+        "scanrefer_check.json",
+        "mask3d",
+        "noisy",
+        526,
+        {"acc_at_25": 300, "acc_at_50": 267},
+    ),
+    "Sr3D": ("sr3d_check.csv", "truth", "exact", 714, {"acc_at_25": 707}),
+}
+
+
+def readme_figures():
+    """Return the percentages in the README's accuracy table, by column."""
+    header, row = re.search(r"^\| (Nr3D, true labels .*) \|\n\|[-:| ]+\n\| (.*) \|$", README.read_text(), re.M).groups()
+    figures = ([float(number) for number in re.findall(r"[\d.]+", cell)] for cell in row.split(" | "))
+    return dict(zip(header.split(" | "), figures, strict=True))
+
+
+def write_sample(source, sample):
+    if source.suffix == ".json":
+        sample.write_text(json.dumps(json.loads(source.read_bytes())[::STEP]))
+        return
+    with source.open(newline="", encoding="utf-8") as file:
+        header, *rows = csv.reader(file)
+    with sample.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header, *rows[::STEP]])
+
+
+def test_every_figure_in_the_table_is_guarded():
+    assert readme_figures().keys() == BENCHMARKS.keys()
+
+
+@pytest.mark.parametrize("column", BENCHMARKS)
+def test_a_sample_keeps_its_right_answers_and_agrees_with_the_readme(cli, data, column):  # noqa: F811
+    queries, objects, labels, size, pinned = BENCHMARKS[column]
+    write_sample(data / "queries" / queries, Path(queries))
+    tables = ["--objects", data / "objects" / objects, "--truth", data / "objects/truth"]
+    cli("eval", "--queries", queries, *tables, "--labels", labels, "--out", "run")
+    figures = summary()
+
+    assert (figures["scored"], figures["failed"]) == (size, 0)
+    assert {metric: round(figures[metric] * size / 100) for metric in pinned} == pytest.approx(pinned, abs=TOLERANCE)
+    for metric, claimed in zip(pinned, readme_figures()[column], strict=True):
+        standard_error = sqrt(claimed * (100 - claimed) / size)
+        assert figures[metric] == pytest.approx(claimed, abs=1.96 * standard_error)
