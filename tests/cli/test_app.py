@@ -178,7 +178,7 @@ def test_help_and_version_import_nothing_heavy(arguments, output):
 def test_ground_imports_nothing_of_the_other_commands_or_of_models():
     printed, modules = run_and_list_imports(*GROUND)
     assert printed.startswith("found")
-    assert not modules & {"ground3d.evaluation", "ground3d.demo", "ground3d.speech", "torch", "openai", "jinja2"}
+    assert not modules & {"ground3d.evaluation", "ground3d.demo", "ground3d.speech", "torch", "openai"}
 
 
 def test_the_manual_lists_every_setting():

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from ground3d.errors import InputError
@@ -49,6 +50,7 @@ class BagEpisode:
             replay = Replay(bag, self.settings, _PARTS, _optional_table(self.table_file, self.settings))
             trial = None  # held back until it is clear whether a true box follows
             warned: set[Part] = set()
+            scene_of = lru_cache(1)(Scene.from_snapshot)  # so that commands in an unchanged room share one Scene
             for part, record in replay:
                 if part == "truth":
                     trial = self._with_truth(trial, replay, record)
@@ -58,7 +60,7 @@ class BagEpisode:
                         warned.add(refused)
                     if trial:
                         yield trial
-                    trial = self._trial(replay, record)
+                    trial = self._trial(scene_of(replay.scene), replay, record)
             if trial:
                 yield trial
 
@@ -75,9 +77,9 @@ class BagEpisode:
         number = integer_id(boxes[0].source_id)
         return replace(trial, truth=replace(boxes[0], id=_NO_ID if number is None else number))
 
-    def _trial(self, replay: Replay, command: Record) -> Trial:
+    def _trial(self, scene: Scene, replay: Replay, command: Record) -> Trial:
         """Make a command's trial. It gets no objects where the node would refuse: a misaligned table, a lost robot."""
-        scene, text = Scene.from_snapshot(replay.scene), command.message.data
+        text = command.message.data
         try:
             check_objects_in_cloud(scene.cloud, scene.objects)
             pose = replay.robot_pose_for(text)
