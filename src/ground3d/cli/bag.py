@@ -52,7 +52,7 @@ def export(
 
     counts = len(scene.cloud), len(scene.objects), len(commands), sum(box is not None for _, box in commands)
     typer.echo(printable("Wrote {:,} points, {} objects, {} commands and {} true boxes to {}".format(*counts, out)))
-    limits = {name: settings.get(name) for name in ("max_points", "max_objects")}
+    limits = {name: settings[name] for name in ("max_points", "max_objects") if name in settings}
     if lost := _changed_fields(scene.objects, Scene.load(out, **limits).objects):
         typer.echo(f"Detections don't carry the table's {' or '.join(lost)}, so some answers may differ.", err=True)
 
