@@ -29,12 +29,12 @@ PITCH = 0.02
 STEP = 0.1  # a point this far above the floor is an obstacle
 SEEN = 0.15  # floor counts as seen this near one of its points
 RAY = 0.03  # a point this near a line of sight blocks it
-SKIN = 0.08  # unless it is this near the object's box
+BOX_MARGIN = 0.08  # unless it is this near the object's box
 ZOOM = 2
 
 
 def floor_points(xyz):
-    """Low points that face up. Some floors tilt, so the second pass measures from a plane through the first's."""
+    """Return low points that face up. Some floors tilt, so a second pass measures from a plane through the first's."""
     height = xyz[:, 2]
     for _ in range(2):
         low = xyz[height < np.percentile(height, 2) + 0.35]
@@ -47,6 +47,8 @@ def floor_points(xyz):
 
 
 class BruteForce:
+    """Finds every position that a robot can reach in a scan, and checks an approach against them."""
+
     def __init__(self, xyz, settings):
         self.xyz, self.settings, self.points = xyz, settings, KDTree(xyz)
         self.flat = floor_points(xyz)
@@ -61,35 +63,35 @@ class BruteForce:
         self.to_obstacle = self.obstacles.query(self.lattice)[0]
         self.seen = self.floor.query(self.lattice)[0] <= SEEN
         self.unseen = KDTree(self.lattice[~self.seen])
-        places = self.lattice[self.seen & (self.to_obstacle >= settings.robot_radius)]
-        places = places[self.unseen.query(places)[0] >= settings.robot_radius]
-        tree = KDTree(places)
+        positions = self.lattice[self.seen & (self.to_obstacle >= settings.robot_radius)]
+        positions = positions[self.unseen.query(positions)[0] >= settings.robot_radius]
+        tree = KDTree(positions)
         _, parts = connected_components(tree.sparse_distance_matrix(tree, 1.5 * PITCH), directed=False)
-        self.reachable = KDTree(places[parts == np.bincount(parts).argmax()])
+        self.reachable = KDTree(positions[parts == np.bincount(parts).argmax()])
 
     def ground(self, xy):
         return np.percentile(self.flat[self.flat_tree.query(xy, 60)[1], 2], 25, axis=-1)
 
     def in_range(self, item, xy):
-        """The truth's boxes have no yaw."""
+        """Return which positions are within the standoff of the box. The ground truth's boxes have no yaw."""
         distance = np.linalg.norm((np.abs(xy - item.center[:2]) - np.array(item.size[:2]) / 2).clip(0), axis=-1)
         return distance <= self.settings.max_standoff + 1e-6
 
     def sees(self, item, xy):
-        """Whether the line from the top of the robot to any of 27 points in the box is clear."""
+        """Return whether the line from the top of the robot to any of 27 points in the box is clear."""
         half = np.array(item.size) / 2
         eye = np.array([*xy, self.ground(xy) + self.settings.robot_height])
         aims = item.center + (np.indices((3, 3, 3)).reshape(3, -1).T - 1) * half * 0.9
         for aim in aims:
             steps = np.linspace(eye, aim, int(np.linalg.norm(aim - eye) / 0.01) + 2)
-            steps = steps[(np.abs(steps - item.center) > half + SKIN).any(axis=1)]
+            steps = steps[(np.abs(steps - item.center) > half + BOX_MARGIN).any(axis=1)]
             if np.isinf(self.points.query(steps, distance_upper_bound=RAY)[0]).all():
                 return True
         return False
 
-    def has_place(self, item):
-        places = self.reachable.data[self.in_range(item, self.reachable.data)]
-        return any(self.sees(item, xy) for xy in np.random.default_rng(0).permutation(places))
+    def has_position(self, item):
+        positions = self.reachable.data[self.in_range(item, self.reachable.data)]
+        return any(self.sees(item, xy) for xy in np.random.default_rng(0).permutation(positions))
 
     def fault(self, item, approach):
         xy = np.array(approach.position[:2])
@@ -105,7 +107,7 @@ class BruteForce:
         return next((name for name, found in faults.items() if found), None)
 
     def grid(self):
-        """What a mapper might publish, with cells of 5 cm."""
+        """Return the grid that a mapper might publish, with cells of 5 cm."""
         size = np.ceil(np.array(self.lattice.shape[:2]) * PITCH / 0.05).astype(int)
         centers = self.corner + (np.indices(size).transpose(1, 2, 0)[..., ::-1] + 0.5) * 0.05
         values = np.where(self.floor.query(centers)[0] <= SEEN, 0, -1)
@@ -117,25 +119,25 @@ class BruteForce:
 
 
 def draw(truth, robot, outcomes, path):
-    """Reachable floor in green and the robot in black. Places are blue, faulty ones orange, and misses red."""
+    """Draw reachable floor in green, the robot in black, poses in blue, faulty ones in orange and misses in red."""
     pixels = np.full((*truth.seen.shape, 3), 200, np.uint8)
     pixels[truth.seen] = 255
     pixels[truth.reachable.query(truth.lattice, distance_upper_bound=PITCH / 2)[0] < np.inf] = (200, 240, 200)
     pixels[truth.to_obstacle < PITCH] = 90
     picture = Image.fromarray(pixels.repeat(ZOOM, axis=0).repeat(ZOOM, axis=1))
-    pen = ImageDraw.Draw(picture)
+    canvas = ImageDraw.Draw(picture)
 
-    def at(point):
+    def pixel(point):
         return tuple((np.array(point[:2]) - truth.corner) / PITCH * ZOOM)
 
-    pen.circle(at(robot), 6, "black")
+    canvas.circle(pixel(robot), 6, "black")
     for item, approach, outcome in outcomes:
         if isinstance(approach, Approach):
             color = "blue" if outcome == "good" else "darkorange"
-            pen.circle(at(approach.position), truth.settings.robot_radius / PITCH * ZOOM, outline=color)
-            pen.line([at(approach.position), at(item.center)], color)
+            canvas.circle(pixel(approach.position), truth.settings.robot_radius / PITCH * ZOOM, outline=color)
+            canvas.line([pixel(approach.position), pixel(item.center)], color)
         elif outcome == "missed":
-            pen.circle(at(item.center), 5, "red")
+            canvas.circle(pixel(item.center), 5, "red")
     picture.transpose(Image.Transpose.FLIP_TOP_BOTTOM).save(path)
 
 
@@ -168,20 +170,20 @@ def main():
         truth = BruteForce(scene.cloud.xyz.astype(float), settings)
         grid = truth.grid() if arguments.grid else None
         items = {
-            item: truth.has_place(item) for item in scene.objects if item.label not in ("wall", "floor", "ceiling")
+            item: truth.has_position(item) for item in scene.objects if item.label not in ("wall", "floor", "ceiling")
         }
         counts = Counter()
         for x, y in np.random.default_rng(0).choice(truth.reachable.data, 3):
             outcomes = []
-            for item, has_place in items.items():
+            for item, has_position in items.items():
                 approach, spent = milliseconds(
                     find_approach, item, scene.cloud, scene.objects, settings, (x, y, 0), grid
                 )
                 if isinstance(approach, Approach):
                     outcome = truth.fault(item, approach) or "good"
                 else:
-                    outcome = "missed" if has_place else "rightly none"
-                counts.update([outcome, *["with a place"] * (has_place or outcome == "good")])
+                    outcome = "missed" if has_position else "rightly none"
+                counts.update([outcome, *["with a place"] * (has_position or outcome == "good")])
                 outcomes.append((item, approach, outcome))
                 times.append(spent)
         print(path.stem, dict(sorted(counts.items())))

@@ -25,7 +25,7 @@ from ground3d.rendering.render import render
 
 
 def resampled(cloud, count):
-    """The same room with `count` points in random order, which is the worst order for the processor's cache."""
+    """Return the same room with `count` points in random order, which is the worst for the processor's cache."""
     rng = np.random.default_rng(0)
     rows = rng.integers(len(cloud), size=count)
     rgb = np.full((count, 3), 128, np.uint8) if cloud.rgb is None else cloud.rgb[rows]
@@ -47,8 +47,8 @@ def open3d_seconds(cloud, camera):
     return median_seconds(lambda: points.project_to_rgbd_image(*view, depth_scale=1.0, depth_max=100.0))
 
 
-def growth(scene, command, resolution):
-    """The first command in a cloud pays for what is kept of it."""
+def time_larger_clouds(scene, command, resolution):
+    """Print how rendering scales with the cloud. The first command in a cloud fills its caches."""
     grounder = Grounder(mode="hybrid")
     grounder.evidence(scene, command)
     print(f"\n{'points':>10}{'render, ms':>14}{'first evidence':>16}{'later evidence':>16}")
@@ -93,7 +93,7 @@ def main():
     for name, seconds in rows.items():
         print(f"{name:30}{seconds * 1000:10.1f}{ours / seconds:14.2g}")
     if options.objects:
-        growth(Scene.load(options.cloud, options.objects), options.command, options.resolution)
+        time_larger_clouds(Scene.load(options.cloud, options.objects), options.command, options.resolution)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`hybrid`'s pictures."""
+"""Tests the pictures that `hybrid` shows a VLM."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -7,17 +7,18 @@ import numpy as np
 import pytest
 
 from ground3d import Grounder, Scene
-from ground3d.context import Attempt
+from ground3d.context import Context
 from ground3d.demo.room import load_room
 from ground3d.geometry.arrays import yaw_rotation
 from ground3d.geometry.camera import project
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
+from ground3d.language.parser import parse
 from ground3d.modes.hybrid.shortlist import Shortlist
 from ground3d.modes.hybrid.views import render_pictures
-from ground3d.rendering.letter_marks import SIDE, VISIBLE, place_letter_marks
+from ground3d.rendering.letter_marks import MARK_SIZE, MIN_VISIBLE_PIXELS, place_letter_marks
+from ground3d.scoring.scores import score, vocabulary_of
 from ground3d.settings import Settings
-from ground3d.timing import Stopwatch
 
 ROOM = load_room()
 COMMANDS = ["facing the sofa, the pillow on the left", "the leather chair", "the cup on the desk", "the left picture"]
@@ -80,17 +81,20 @@ def test_surfaces_are_solid_at_any_spacing(rows):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_marks_are_on_what_is_visible_and_cover_nothing_small(command):
-    lineup = Shortlist(Attempt(ROOM, command, Settings(), Stopwatch()))
-    texts, shot = list(lineup.marks), render_pictures(lineup)[0].shot
-    tags = place_letter_marks(shot, texts, ROOM.objects)
-    assert {tag.text for tag in tags} == {text for text, seen in zip(texts, shot.areas, strict=True) if seen >= VISIBLE}
-    for one, other in combinations(tags, 2):
-        assert np.abs(np.subtract(one.corner, other.corner)).max() >= SIDE
-    small = [item for item in ROOM.objects if max(item.size) < 0.5 and area(item, shot.view) < 2500]
-    for tag in tags:
-        left, top = tag.corner
-        u, v = tag.spot or (left + SIDE // 2, top + SIDE // 2)
-        assert texts[shot.owner[v, u]] == tag.text
-        under = shot.view.point_index[top : top + SIDE, left : left + SIDE]
-        assert under.shape == (SIDE, SIDE)
+    scores = score(ROOM, parse(command, vocabulary_of(ROOM)), Settings())
+    shortlist = Shortlist(Context(ROOM, command, Settings()), scores)
+    texts, rendered = list(shortlist.marks), render_pictures(shortlist)[0].rendered
+    marks = place_letter_marks(rendered, texts, ROOM.objects)
+    assert {mark.text for mark in marks} == {
+        text for text, seen in zip(texts, rendered.areas, strict=True) if seen >= MIN_VISIBLE_PIXELS
+    }
+    for one, other in combinations(marks, 2):
+        assert np.abs(np.subtract(one.corner, other.corner)).max() >= MARK_SIZE
+    small = [item for item in ROOM.objects if max(item.size) < 0.5 and area(item, rendered.view) < 2500]
+    for mark in marks:
+        left, top = mark.corner
+        u, v = mark.line_end or (left + MARK_SIZE // 2, top + MARK_SIZE // 2)
+        assert texts[rendered.owner[v, u]] == mark.text
+        under = rendered.view.point_index[top : top + MARK_SIZE, left : left + MARK_SIZE]
+        assert under.shape == (MARK_SIZE, MARK_SIZE)
         assert all(item.contains(ROOM.cloud.xyz[under[under >= 0]]).sum() < 20 for item in small)

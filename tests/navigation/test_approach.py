@@ -126,7 +126,7 @@ def test_without_a_robot_it_keeps_to_the_largest_floor():
     assert "largest stretch" in approach(FLOOR, solid(CHAIR), wall(4.2), robot=None, max_standoff=0.6).reason
 
 
-def test_the_other_reasons():
+def test_a_missing_approach_names_its_cause():
     assert "no OccupancyGrid and no cloud" in approach().reason
     assert "'max_standoff'" in approach(FLOOR, target=replace(CHAIR, center=(40.0, 2.0, 0.4))).reason
     assert "'robot_radius'" in approach(np.zeros((1, 3))).reason
@@ -139,10 +139,10 @@ def test_stray_points_change_nothing():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_a_place_is_clear_in_any_cluttered_tilted_and_shifted_room(seed):
+def test_the_position_is_clear_in_any_cluttered_tilted_and_shifted_room(seed):
     rng = np.random.default_rng(seed)
     radius, corners = rng.uniform(0.15, 0.35), rng.uniform((2, 0), (5.8, 3.8), (5, 2))
-    clutter = np.concatenate([solid(CHAIR), *(block((*at, 0.2), (*(at + 0.15), 0.5)) for at in corners)])
+    clutter = np.concatenate([solid(CHAIR), *(block((*corner, 0.2), (*(corner + 0.15), 0.5)) for corner in corners)])
     turn = Rotation.from_euler("xyz", rng.uniform((-0.1, -0.1, -3), (0.1, 0.1, 3)))
     shift = rng.uniform(-100, 100, 3)
     rough, clutter = turn.apply(FLOOR + rng.normal(0, 0.005, FLOOR.shape)) + shift, turn.apply(clutter) + shift
@@ -170,7 +170,7 @@ def test_a_grid_is_placed_by_its_origin_and_its_frame():
     assert grid.free.tolist() == [[True, False, False], [True, False, True]]
     assert grid.blocked.tolist() == [[False, True, False], [False, True, False]]
     assert grid.raster.centers(np.array(0), np.array(1)) == pytest.approx(8.5 + 0.5j)
-    assert grid.level_at(0j) == 2
+    assert grid.ground_at(0j) == 2
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from ground3d.rendering.render import NEAR, render
 
 
 def by_definition(cloud, camera, radius, world_radius):
-    """Every point against every pixel."""
+    """Return the depth and point index by testing every point against every pixel."""
     pixels, depths = project(camera, cloud.xyz)
     radii = np.maximum(radius, world_radius * camera.intrinsic[0, 0] / depths)
     v, u = np.mgrid[: camera.height, : camera.width][..., None]
@@ -81,13 +81,14 @@ def test_numba_loads_late_and_needs_nowhere_to_write():
     program = """
 import sys
 from support.panels import *
+import ground3d.grounding
 from ground3d.rendering.render import render
 assert "numba" not in sys.modules and "torch" not in sys.modules
 from numba.core.caching import CacheImpl
 CacheImpl._locator_classes = []  # as when no folder can be written to
 assert render(cloud_of([panel(1, 0, 2)]), CAMERA, 2).depth[100, 100] == 2
-from ground3d.rendering.splat import _draw
-assert _draw.stats.cache_path is None
+from ground3d.rendering.splat import _rasterize
+assert _rasterize.stats.cache_path is None
 """
     subprocess.run([sys.executable, "-c", program], check=True, env={**os.environ, "PYTHONPATH": ":".join(sys.path)})
 

@@ -30,7 +30,7 @@ def is_installed():
 
 
 def rasterize(xyz, camera, radius):
-    """Depth, point index, and the seconds of CPU time that they took. It uses one core."""
+    """Return the depth, the point index, and the seconds of CPU time that they took on one core."""
     with TemporaryDirectory() as folder:
         np.savez(
             f"{folder}/in.npz",
@@ -40,7 +40,7 @@ def rasterize(xyz, camera, radius):
             shape=(camera.height, camera.width),
             lengths=(radius, NEAR),
         )
-        backend = ROOT / "src" / "ground3d" / "view" / "pytorch3d_backend.py"
+        backend = ROOT / "src" / "ground3d" / "rendering" / "pytorch3d_backend.py"
         subprocess.run([HOME / "bin" / "python", "-I", "-c", _PROGRAM, backend, folder], check=True)
         with np.load(f"{folder}/out.npz") as result:
             return result["depth"], result["point_index"], float(result["seconds"])

@@ -1,1 +1,1 @@
-"""A furnished room that ships with the library, so that the demo needs no download."""
+"""Ships a furnished room with the library, so that the demo needs no download."""

@@ -1,4 +1,4 @@
-"""The demo room, which scripts/compose_demo_room.py builds, and some things to ask in it."""
+"""Loads and exports the demo room, which scripts/compose_demo_room.py builds, and lists commands to try in it."""
 
 from pathlib import Path
 
@@ -20,6 +20,12 @@ COMMANDS = (
     "the piano",
 )
 
+_PLY_HEADER = (
+    "ply\nformat binary_little_endian 1.0\nelement vertex {count}\n"
+    "property float x\nproperty float y\nproperty float z\n"
+    "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n"
+)
+
 
 def load_room() -> Scene:
     with np.load(CLOUD_FILE) as stored:
@@ -32,9 +38,8 @@ def load_room() -> Scene:
 
 def export_room(folder: Path) -> None:
     """Write room.ply and room.json, the plain files that `ground3d ground` takes."""
-    from trimesh import PointCloud  # slow to import
-
     cloud = load_room().cloud
-    ply = PointCloud(cloud.xyz, cloud.rgb).export(file_type="ply")  # type: ignore[no-untyped-call]
-    (folder / "room.ply").write_bytes(ply)
+    vertices = np.empty(len(cloud), [("xyz", "<f4", 3), ("rgb", "u1", 3)])
+    vertices["xyz"], vertices["rgb"] = cloud.xyz, cloud.rgb
+    (folder / "room.ply").write_bytes(_PLY_HEADER.format(count=len(cloud)).encode() + vertices.tobytes())
     (folder / "room.json").write_bytes(TABLE_FILE.read_bytes())

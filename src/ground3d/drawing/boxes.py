@@ -1,4 +1,4 @@
-"""Boxes drawn into their room."""
+"""Draws labelled boxes on a cut-away view of the room, or on a floor plan if there is no cloud."""
 
 from collections.abc import Sequence
 
@@ -6,31 +6,35 @@ import numpy as np
 import PIL.Image
 from PIL import ImageDraw
 
-from ground3d.drawing.cutaway import overlook
-from ground3d.drawing.highlights import PAPER, Highlight, draw_caption, draw_labels, unit_of
-from ground3d.drawing.plan import draw_plan
+from ground3d.drawing.cutaway import render_cutaway
+from ground3d.drawing.floor_plan import draw_floor_plan
+from ground3d.drawing.highlights import WHITE, Highlight, draw_caption, draw_labels, drawing_unit
 from ground3d.geometry.arrays import Image, Pixels
 from ground3d.geometry.box import EDGES
 from ground3d.geometry.camera import project
 from ground3d.rendering.render import View
 from ground3d.scene.scene import Scene
 
-SIZE = (1400, 1050)
+DEFAULT_SIZE = (1400, 1050)
 
 _OVERSAMPLING = 2  # Pillow draws jagged lines, so everything is drawn large and then shrunk
-_PIECES = 24  # of an edge, each either in sight or hidden
+_EDGE_SEGMENTS = 24  # of an edge, each either visible or hidden
 
 
-def draw_boxes(scene: Scene, highlights: Sequence[Highlight], caption: str = "", size: tuple[int, int] = SIZE) -> Image:
-    """A cut-away view chosen for the first highlight, or a floor plan where there is no cloud.
+def draw_boxes(
+    scene: Scene, highlights: Sequence[Highlight], caption: str = "", size: tuple[int, int] = DEFAULT_SIZE
+) -> Image:
+    """Return a picture whose viewpoint is chosen for the first highlight.
 
     `size` is width and height. The caption's first line is its heading.
     """
-    page = PIL.Image.new("RGB", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), PAPER)
+    page = PIL.Image.new("RGB", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), WHITE)
     top = draw_caption(page, caption)
     room_size = page.width, page.height - top
-    view = overlook(scene, [item.box for item in highlights], room_size) if len(scene.cloud) else None
-    room, outlines = draw_plan(scene.objects, highlights, room_size) if view is None else _draw_view(view, highlights)
+    view = render_cutaway(scene, [item.box for item in highlights], room_size) if len(scene.cloud) else None
+    room, outlines = (
+        draw_floor_plan(scene.objects, highlights, room_size) if view is None else _draw_view(view, highlights)
+    )
     draw_labels(room, highlights, outlines)
     page.paste(room, (0, top))
     return np.array(page.reduce(_OVERSAMPLING))
@@ -38,20 +42,20 @@ def draw_boxes(scene: Scene, highlights: Sequence[Highlight], caption: str = "",
 
 def _draw_view(view: View, highlights: Sequence[Highlight]) -> tuple[PIL.Image.Image, list[Pixels]]:
     picture = PIL.Image.fromarray(_with_contours(view))
-    pen, unit = ImageDraw.Draw(picture, "RGBA"), unit_of(picture)
+    draw, unit = ImageDraw.Draw(picture, "RGBA"), drawing_unit(picture)
     for rank, highlight in reversed(list(enumerate(highlights))):
         width = unit * (2.2 if rank else 3.2)
         corners = highlight.box.corners
-        in_sight = []
+        visible = []
         for a, b in EDGES:
-            pixels, depths = project(view.camera, np.linspace(corners[a], corners[b], _PIECES + 1))
+            pixels, depths = project(view.camera, np.linspace(corners[a], corners[b], _EDGE_SEGMENTS + 1))
             columns, rows = pixels.astype(int).clip(0, np.array(picture.size) - 1).T
             clear = depths < view.depth[rows, columns] + 0.12
-            pen.line(pixels[[0, -1]].ravel().tolist(), (*highlight.color, 130), max(1, round(width / 2)))
-            in_sight += [pixels[n : n + 2].ravel().tolist() for n in range(_PIECES) if clear[n] or clear[n + 1]]
-        for color, thickness in ((PAPER, width + 1.4 * unit), (highlight.color, width)):
-            for piece in in_sight:
-                pen.line(piece, color, round(thickness))
+            draw.line(pixels[[0, -1]].ravel().tolist(), (*highlight.color, 130), max(1, round(width / 2)))
+            visible += [pixels[n : n + 2].ravel().tolist() for n in range(_EDGE_SEGMENTS) if clear[n] or clear[n + 1]]
+        for color, thickness in ((WHITE, width + 1.4 * unit), (highlight.color, width)):
+            for segment in visible:
+                draw.line(segment, color, round(thickness))
     return picture, [project(view.camera, item.box.corners)[0] for item in highlights]
 
 

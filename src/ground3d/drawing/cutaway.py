@@ -1,4 +1,4 @@
-"""The room as a doll's house: seen from above, with the ceiling and the near walls taken off."""
+"""Renders a cut-away view of a room: from above at a slant, without the ceiling and the near walls."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,22 +11,23 @@ from ground3d.geometry.arrays import Floats, Indices, Mask, Points, transform
 from ground3d.geometry.box import Box
 from ground3d.geometry.camera import Camera, look_at
 from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.floor import floor_level
 from ground3d.rendering.render import View, render
 from ground3d.scene.scene import Scene
 
-_REACH = 8.0  # metres around the first box; in a whole building the answer would be a speck
+_MAX_DISTANCE = 8.0  # metres around the first box; in a whole building the answer would be a speck
 _WALL_HEIGHT = 2.2
 _WALL_DEPTH = 0.3  # scanned walls are neither straight nor thin
-_KERB = 0.08  # what is left of a removed wall
+_STUB_HEIGHT = 0.08  # metres that are left of a removed wall
 _CELL = 0.05
-_MOST_POINTS, _TRIAL_POINTS = 2_000_000, 60_000
+_MIN_POINTS, _MAX_POINTS, _PREVIEW_POINTS = 100, 2_000_000, 60_000
 _BEARINGS = np.radians([-65, -115, -25, -155, 65, 115, 25, 155])  # the earlier wins a tie
 _ELEVATIONS = np.radians([38, 60])
 
 
 @dataclass(frozen=True)
 class _Footprint:
-    """The room from above, on a grid."""
+    """Holds which cells of a grid lie inside the room, and the height of its floor."""
 
     origin: Floats
     floor: float
@@ -37,68 +38,74 @@ class _Footprint:
         return rows, columns
 
 
-def overlook(scene: Scene, boxes: Sequence[Box], size: tuple[int, int]) -> View | None:
-    """The cut-away view that shows `boxes` best, the first above all. None if the cloud has nothing near them."""
+def render_cutaway(scene: Scene, boxes: Sequence[Box], size: tuple[int, int]) -> View | None:
+    """Return the view that shows `boxes` best, the first above all, or None if the cloud has nothing near them."""
     focus = np.array(boxes[0].center) if boxes else scene.cloud.mean
-    cloud = _thinned(scene.cloud, _MOST_POINTS)
-    cloud = _part(cloud, np.abs(cloud.xyz - focus).max(axis=1) < _REACH)
-    if len(cloud) < 100:
+    cloud = _subsample(scene.cloud, _MAX_POINTS)
+    cloud = _select(cloud, np.abs(cloud.xyz - focus).max(axis=1) < _MAX_DISTANCE)
+    if len(cloud) < _MIN_POINTS:
         return None
     footprint = _footprint(cloud)
     ceiling = max([footprint.floor + _WALL_HEIGHT, *(box.top_center[2] for box in boxes[:1])])
-    cloud = _part(cloud, (cloud.xyz[:, 2] <= ceiling) | _within(boxes, cloud.xyz))
-    trial = _thinned(cloud, _TRIAL_POINTS)
-    if len(trial) < 100:
+    cloud = _select(cloud, (cloud.xyz[:, 2] <= ceiling) | _within(boxes, cloud.xyz))
+    preview = _subsample(cloud, _PREVIEW_POINTS)
+    if len(preview) < _MIN_POINTS:
         return None
-    trial_radius = _gaps(trial)[0]
-    low, high = trial.bounds[:, :2]
+    preview_radius = _point_spacing(preview)[0]
+    low, high = preview.bounds[:, :2]
     inward = ((low + high - 2 * focus[:2]) / np.maximum(high - low, 1.0)).clip(-1, 1) ** 3
 
-    def merit(bearing: float, elevation: float, opened: Cloud) -> float:
-        camera = _framing(trial.xyz, boxes, bearing, elevation, (240, 180))
-        view = render(opened, camera, 0.7, world_radius=trial_radius)
+    def score(bearing: float, elevation: float, opened: Cloud) -> float:
+        camera = _camera_framing(preview.xyz, boxes, bearing, elevation, (240, 180))
+        view = render(opened, camera, 0.7, world_radius=preview_radius)
         seen = opened.xyz[view.point_index[view.alpha]]
         shown = [np.log1p(box.contains(seen, 0.02).sum()) for box in boxes]
         # Furniture faces away from its wall. A steep view hides little but flattens the room.
-        appeal = 1.2 * inward @ (np.cos(bearing), np.sin(bearing)) - 1.5 * elevation
-        return float(sum(shown[:1]) + 0.5 * sum(shown[1:]) / max(len(shown) - 1, 1) + appeal)
+        prior = 1.2 * inward @ (np.cos(bearing), np.sin(bearing)) - 1.5 * elevation
+        return float(sum(shown[:1]) + 0.5 * sum(shown[1:]) / max(len(shown) - 1, 1) + prior)
 
-    merits: dict[tuple[float, float], float] = {}
+    scores: dict[tuple[float, float], float] = {}
     for rank, bearing in enumerate(_BEARINGS):
-        opened = _opened(trial, footprint, scene, boxes, bearing)
-        merits |= {(bearing, up): merit(bearing, up, opened) - 0.04 * rank for up in _ELEVATIONS}
-    bearing, elevation = max(merits, key=merits.__getitem__)
-    opened = _opened(cloud, footprint, scene, boxes, bearing)
-    return _solid(opened, _framing(_thinned(opened, _TRIAL_POINTS).xyz, boxes, bearing, elevation, size))
+        opened = _without_near_walls(preview, footprint, scene, boxes, bearing)
+        scores |= {(bearing, up): score(bearing, up, opened) - 0.04 * rank for up in _ELEVATIONS}
+    bearing, elevation = max(scores, key=scores.__getitem__)
+    opened = _without_near_walls(cloud, footprint, scene, boxes, bearing)
+    return _render_solid(
+        opened, _camera_framing(_subsample(opened, _PREVIEW_POINTS).xyz, boxes, bearing, elevation, size)
+    )
 
 
 def _footprint(cloud: Cloud) -> _Footprint:
     low, high = cloud.bounds[:, :2] + [[-1], [1]]
     inside = np.zeros(((high - low) / _CELL).astype(int), bool)
-    footprint = _Footprint(low, float(np.percentile(cloud.xyz[:, 2], 1)), inside)
+    footprint = _Footprint(low, floor_level(cloud.xyz[:, 2]), inside)
     inside[footprint.cells(cloud.xyz)] = True
     closed = ndimage.binary_closing(inside, np.ones((15, 15), bool))  # bridges the gaps in a scan
     return replace(footprint, inside=ndimage.binary_fill_holes(closed))
 
 
-def _opened(cloud: Cloud, footprint: _Footprint, scene: Scene, boxes: Sequence[Box], bearing: float) -> Cloud:
-    """Without the walls on the side of `bearing`. Furniture that stands against them stays whole."""
+def _without_near_walls(
+    cloud: Cloud, footprint: _Footprint, scene: Scene, boxes: Sequence[Box], bearing: float
+) -> Cloud:
+    """Remove the rim of the footprint on the side of `bearing`. Furniture that stands there stays whole."""
     toward = np.sign([np.cos(bearing), np.sin(bearing)])
     near_side = footprint.inside & ~ndimage.shift(footprint.inside, -toward * _WALL_DEPTH / _CELL, order=0)
-    kept_height = np.where(near_side, footprint.floor + _KERB, np.inf)
+    kept_height = np.where(near_side, footprint.floor + _STUB_HEIGHT, np.inf)
     for item in scene.objects:
-        stands_out = min(item.size[:2]) > 0.15 and item.size[2] < 2.0 and item.label != "wall"
-        if stands_out and item.center[2] < footprint.floor + 1.2:
+        is_furniture = min(item.size[:2]) > 0.15 and item.size[2] < 2.0 and item.label != "wall"
+        if is_furniture and item.center[2] < footprint.floor + 1.2:
             rows, columns = footprint.cells(item.corners)
             under = kept_height[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
             np.maximum(under, item.top_center[2], out=under)
     kept = cloud.xyz[:, 2] <= kept_height[footprint.cells(cloud.xyz)]
     kept[~kept] = _within(boxes, cloud.xyz[~kept])
-    return _part(cloud, kept) if kept.sum() >= 100 else cloud
+    return _select(cloud, kept) if kept.sum() >= _MIN_POINTS else cloud
 
 
-def _framing(xyz: Points, boxes: Sequence[Box], bearing: float, elevation: float, size: tuple[int, int]) -> Camera:
-    """A long lens, zoomed and shifted until the points and boxes fill the picture."""
+def _camera_framing(
+    xyz: Points, boxes: Sequence[Box], bearing: float, elevation: float, size: tuple[int, int]
+) -> Camera:
+    """Return a distant camera, zoomed and shifted until the points and boxes fill the picture."""
     points = np.concatenate([xyz, *(box.corners for box in boxes)])
     low, high = points.min(axis=0), points.max(axis=0)
     outward = np.array([np.cos(bearing), np.sin(bearing), np.tan(elevation)]) * np.cos(elevation)
@@ -111,9 +118,9 @@ def _framing(xyz: Points, boxes: Sequence[Box], bearing: float, elevation: float
     return replace(camera, intrinsic=np.array([[focal, 0, u], [0, focal, v], [0, 0, 1]]))
 
 
-def _solid(cloud: Cloud, camera: Camera) -> View:
-    """Small discs keep the detail, and large ones close the holes where a scan is sparse."""
-    usual, wide = _gaps(cloud)
+def _render_solid(cloud: Cloud, camera: Camera) -> View:
+    """Render small discs for the detail, and large ones to close the holes where a scan is sparse."""
+    usual, wide = _point_spacing(cloud)
     fine, coarse = (render(cloud, camera, 1.0, world_radius=radius) for radius in (0.8 * usual, 1.05 * wide))
     hole = fine.depth > coarse.depth + 5 * wide
     return View(
@@ -125,9 +132,9 @@ def _solid(cloud: Cloud, camera: Camera) -> View:
     )
 
 
-def _gaps(cloud: Cloud) -> tuple[float, float]:
-    """The usual distance between neighbouring points, and that in the sparser parts."""
-    distances, _ = KDTree(cloud.xyz, balanced_tree=False).query(_thinned(cloud, 2000).xyz, k=[5])
+def _point_spacing(cloud: Cloud) -> tuple[float, float]:
+    """Return the usual distance between neighbouring points, and that in the sparser parts."""
+    distances, _ = KDTree(cloud.xyz, balanced_tree=False).query(_subsample(cloud, 2000).xyz, k=[5])
     usual, wide = np.percentile(distances, (50, 95)).clip(max=0.1)
     return float(usual), float(wide)
 
@@ -139,10 +146,10 @@ def _within(boxes: Sequence[Box], xyz: Points) -> Mask:
     return inside
 
 
-def _thinned(cloud: Cloud, count: int) -> Cloud:
+def _subsample(cloud: Cloud, count: int) -> Cloud:
     # At random, because every n-th point of a grid makes stripes.
-    return cloud if len(cloud) <= count else _part(cloud, np.random.default_rng(0).integers(len(cloud), size=count))
+    return cloud if len(cloud) <= count else _select(cloud, np.random.default_rng(0).integers(len(cloud), size=count))
 
 
-def _part(cloud: Cloud, rows: Mask | Indices) -> Cloud:
+def _select(cloud: Cloud, rows: Mask | Indices) -> Cloud:
     return Cloud(cloud.xyz[rows], None if cloud.rgb is None else cloud.rgb[rows])

@@ -1,4 +1,4 @@
-"""Names for the array shapes that recur."""
+"""Names the array shapes that recur, and applies rigid transforms to points."""
 
 from typing import Any, TypeAlias
 
@@ -18,7 +18,7 @@ Image: TypeAlias = NDArray[np.uint8]  # (H, W, 3), RGB
 
 
 def vector(values: Any) -> Vector:
-    """Three plain floats, which JSON and ROS messages both take as they are."""
+    """Return three plain floats, which JSON and ROS messages both take as they are."""
     x, y, z = values
     return float(x), float(y), float(z)
 
@@ -29,6 +29,6 @@ def transform(matrix: Matrix, points: Points) -> Points:
 
 
 def yaw_rotation(yaw: float) -> Matrix:
-    """The (3, 3) rotation about z."""
+    """Return the (3, 3) rotation about z."""
     cos, sin = np.cos(yaw), np.sin(yaw)
     return np.array([[cos, -sin, 0.0], [sin, cos, 0.0], [0.0, 0.0, 1.0]])

@@ -1,4 +1,4 @@
-"""An upright box."""
+"""Defines an upright 3D bounding box."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -15,7 +15,7 @@ EDGES = tuple((a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit
 
 @dataclass(frozen=True, kw_only=True)
 class Box:
-    """`size` runs along the box's own axes, which are the world's turned by `yaw` about z."""
+    """Holds a box whose `size` runs along its own axes, which are the world's turned by `yaw` about z."""
 
     center: Vector
     size: Vector
@@ -31,5 +31,6 @@ class Box:
         return x, y, z + self.size[2] / 2
 
     def contains(self, points: Points, margin: float = 0.0) -> Mask:
+        """Return which points lie in the box, grown by `margin` metres on each side."""
         points_box = (points - np.array(self.center)) @ yaw_rotation(self.yaw)
         return np.asarray((np.abs(points_box) <= np.array(self.size) / 2 + margin).all(axis=1))

@@ -1,4 +1,4 @@
-"""A pinhole camera in the ROS optical frame: x right, y down, z ahead."""
+"""Defines a pinhole camera in the ROS optical frame (x right, y down, z ahead), and projects points with it."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ _EPSILON = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Camera:
-    """As in ROS and OpenCV, whole pixel coordinates lie at the centres of pixels."""
+    """Holds a pose and intrinsics. As in ROS and OpenCV, whole pixel coordinates lie at the centres of pixels."""
 
     intrinsic: Matrix
     world_to_camera: Matrix
@@ -23,9 +23,14 @@ class Camera:
     def eye(self) -> Floats:
         return -self.world_to_camera[:3, :3].T @ self.world_to_camera[:3, 3]
 
+    @property
+    def projection(self) -> Matrix:
+        """The (3, 4) matrix from the world to homogeneous pixel coordinates."""
+        return self.intrinsic @ self.world_to_camera[:3]
+
 
 def look_at(eye: ArrayLike, gaze: ArrayLike, width: int, height: int, field_of_view: float) -> Camera:
-    """An unrolled camera. `field_of_view` is horizontal. Looking straight down, +y is up in the image."""
+    """Return a camera with no roll. `field_of_view` is horizontal. Looking straight down, +y is up in the image."""
     position = np.asarray(eye, np.float64)
     ahead = _unit(np.asarray(gaze, np.float64) - position, otherwise=(0.0, 0.0, -1.0))
     right = _unit(np.cross(ahead, (0.0, 0.0, 1.0)), otherwise=(1.0, 0.0, 0.0))
@@ -38,7 +43,7 @@ def look_at(eye: ArrayLike, gaze: ArrayLike, width: int, height: int, field_of_v
 
 
 def project(camera: Camera, points_world: Points) -> tuple[Pixels, Floats]:
-    """Pixels and depths. Points behind the camera get a negative depth; callers mask them."""
+    """Return the pixels and depths of points. Those behind the camera get a negative depth, for callers to mask."""
     points_camera = transform(camera.world_to_camera, points_world)
     depths = points_camera[:, 2]
     divisors = np.where(np.abs(depths) < _EPSILON, _EPSILON, depths)

@@ -1,4 +1,4 @@
-"""A point cloud."""
+"""Defines the point cloud."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ from ground3d.geometry.arrays import Colors, Matrix, Points, transform
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """Finite points, with a colour each or with none. A scene without a cloud holds an empty one."""
+    """Holds finite points, with a colour each or with none. A scene without a cloud holds an empty one."""
 
     xyz: NDArray[np.float32] = field(default_factory=lambda: np.empty((0, 3), np.float32))
     rgb: Colors | None = None
 
     @classmethod
     def of_finite(cls, xyz: Points, rgb: Colors | None = None) -> Cloud:
-        """Sensors write NaN or infinity where they saw nothing; those rows are left out."""
+        """Make a cloud of the finite rows. Sensors write NaN or infinity where they saw nothing."""
         with np.errstate(over="ignore", invalid="ignore"):
             points = np.asarray(xyz, np.float32)
         x, y, z = np.isfinite(points).T  # by column, and then `compress`: five times as fast as the plain way
@@ -41,4 +41,5 @@ class Cloud:
         return np.asarray(self.xyz.mean(axis=0, dtype=np.float64))
 
     def moved(self, matrix: Matrix) -> Cloud:
+        """Return the cloud under a (4, 4) rigid transform."""
         return Cloud.of_finite(transform(matrix, self.xyz), self.rgb)

@@ -1,4 +1,4 @@
-"""Square cells laid over the floor. Places on it are complex numbers, x + iy in the map's frame."""
+"""Defines the occupancy grid and reads it from ROS. A position on it is a complex number, x + iy in the map's frame."""
 
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -10,11 +10,17 @@ from scipy.spatial.transform import Rotation
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Floats, Indices, Mask, Matrix
 
-Places: TypeAlias = NDArray[np.complexfloating[Any, Any]]
+Positions: TypeAlias = NDArray[np.complexfloating[Any, Any]]
+
+_MIN_BLOCKED = 50  # percent
+_MIN_CELL = 0.005
+_MIN_TILT_COSINE = np.cos(np.radians(5))
 
 
 @dataclass(frozen=True)
 class Raster:
+    """Lays square cells over the floor, and converts between cells and positions."""
+
     corner: complex  # the outer corner of cell (0, 0)
     step: complex  # from one column to the next; rows follow at a quarter turn to the left
     shape: tuple[int, int]
@@ -23,58 +29,56 @@ class Raster:
     def cell(self) -> float:
         return abs(self.step)
 
-    def centers(self, rows: Indices, columns: Indices) -> Places:
+    def centers(self, rows: Indices, columns: Indices) -> Positions:
         return np.asarray(self.corner + (columns + 0.5 + 1j * (rows + 0.5)) * self.step)
 
-    def cells(self, places: Places) -> tuple[Indices, Indices]:
-        """Rows and columns. A place outside gets the nearest cell at the edge."""
-        local = (places - self.corner) / self.step
+    def cells(self, positions: Positions) -> tuple[Indices, Indices]:
+        """Return the row and column of each position. One outside the raster gets the nearest cell at the edge."""
+        local = (positions - self.corner) / self.step
         return local.imag.clip(0, self.shape[0] - 1).astype(int), local.real.clip(0, self.shape[1] - 1).astype(int)
 
-    def around(self, place: complex, reach: float) -> tuple[tuple[slice, slice], Places]:
-        """The window of cells within `reach` of a place, which may be empty, and their centres."""
-        local = (place - self.corner) / self.step
+    def around(self, position: complex, reach: float) -> tuple[tuple[slice, slice], Positions]:
+        """Return the window of cells within `reach` of a position, which may be empty, and their centres."""
+        local = (position - self.corner) / self.step
         ends = np.array([-1, 1]) * reach / self.cell + [0, 1]
         rows = slice(*np.clip(local.imag + ends, 0, self.shape[0]).astype(int))
         columns = slice(*np.clip(local.real + ends, 0, self.shape[1]).astype(int))
         return (rows, columns), self.centers(*np.ogrid[rows, columns])
 
 
-_BLOCKED_FROM = 50  # percent
-_FINEST_CELL = 0.005
-_LEAST_UPRIGHT = np.cos(np.radians(5))
-
-
 @dataclass(frozen=True, eq=False)
 class Occupancy:
-    """A cell that is neither free nor blocked has not been seen."""
+    """Holds which cells are free and which are blocked. A cell that is neither has not been seen."""
 
     raster: Raster
     free: Mask
     blocked: Mask
     ground: Floats  # the floor's z in each cell
 
-    def level_at(self, place: complex) -> float:
-        return float(self.ground[self.raster.cells(np.array(place))])
+    def ground_at(self, position: complex) -> float:
+        return float(self.ground[self.raster.cells(np.array(position))])
 
 
 def decode_occupancy(message: Any, move: Matrix) -> Occupancy:
-    """From a nav_msgs/OccupancyGrid. `move` takes its frame into the map's."""
+    """Read a nav_msgs/OccupancyGrid. `move` is the transform from its frame to the map's."""
     info, values = message.info, np.asarray(message.data).astype(np.int8)
     if not 0 < values.size == info.width * info.height:
         raise InputError(f"The OccupancyGrid is {info.width} by {info.height} cells, and holds {values.size} values.")
-    position, turn = info.origin.position, info.origin.orientation
-    origin, quaternion = (position.x, position.y, position.z), (turn.x, turn.y, turn.z, turn.w)
-    if not np.isfinite([*origin, *quaternion, info.resolution]).all() or info.resolution < _FINEST_CELL:
-        raise InputError(f"The OccupancyGrid needs a finite origin and a resolution of {_FINEST_CELL} m or more.")
+    position, orientation = info.origin.position, info.origin.orientation
+    origin, quaternion = (
+        (position.x, position.y, position.z),
+        (orientation.x, orientation.y, orientation.z, orientation.w),
+    )
+    if not np.isfinite([*origin, *quaternion, info.resolution]).all() or info.resolution < _MIN_CELL:
+        raise InputError(f"The OccupancyGrid needs a finite origin and a resolution of {_MIN_CELL} m or more.")
     # Some publishers leave the quaternion all zero.
-    unturned = np.linalg.norm(quaternion) < 1e-6
-    axes = move[:3, :3] @ (np.eye(3) if unturned else Rotation.from_quat(quaternion).as_matrix())
-    if axes[2, 2] < _LEAST_UPRIGHT:
+    is_unset = np.linalg.norm(quaternion) < 1e-6
+    axes = move[:3, :3] @ (np.eye(3) if is_unset else Rotation.from_quat(quaternion).as_matrix())
+    if axes[2, 2] < _MIN_TILT_COSINE:
         raise InputError("The OccupancyGrid is not level in the map frame. Check its frame and its origin.")
     x, y, z = move[:3, :3] @ origin + move[:3, 3]
     step = info.resolution * np.exp(1j * np.arctan2(axes[1, 0], axes[0, 0]))
     values = values.reshape(info.height, info.width)
-    blocked = values >= _BLOCKED_FROM
+    blocked = values >= _MIN_BLOCKED
     raster = Raster(complex(x, y), complex(step), (info.height, info.width))
     return Occupancy(raster, (values >= 0) & ~blocked, blocked, np.broadcast_to(z, raster.shape))

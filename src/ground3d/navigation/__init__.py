@@ -1,1 +1,1 @@
-"""Where a robot should stand to be at an object."""
+"""Finds where a robot should stand to be at an object."""

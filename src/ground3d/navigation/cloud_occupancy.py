@@ -1,4 +1,4 @@
-"""A cloud as a robot meets it: floor to drive on, things in the way, and things that block the view."""
+"""Derives an occupancy grid from a cloud, and a voxel grid of what blocks the view."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,30 +9,37 @@ from scipy import ndimage
 from ground3d.geometry.arrays import Floats, Indices, Mask
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.floor import TILE, ground_under
-from ground3d.geometry.occupancy import Occupancy, Places, Raster
+from ground3d.geometry.occupancy import Occupancy, Positions, Raster
 
 CELL = 0.05
-_STEP = 0.1  # metres off the ground at which a point is in the way; scanned floors are rough
-_GAP = 7  # cells across the smallest hole in a scan that counts as unseen
+_MAX_STEP = 0.1  # metres off the ground at which a point is in the way; scanned floors are rough
+_MIN_HOLE = 7  # cells across the smallest hole in a scan that counts as unseen
 _LAYERS = 64
-_DRAPE = 3  # layers that a point makes solid, from its own down: holes in a wall close, and a desk grows no higher
-_WIDEST = 70.0  # metres
-_SAMPLE = 10_000
+_SOLID_LAYERS = (
+    3  # layers that a point makes solid, from its own down: holes in a wall close, and a desk grows no higher
+)
+_MAX_EXTENT = 70.0  # metres
+_SAMPLE_SIZE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class CloudMap:
+    """Holds a cloud's occupancy grid, and the voxels above it that block a line of sight."""
+
     occupancy: Occupancy
     filled: Mask  # (rows, columns, layers): cubes that hold a point, from the ground up
 
-    def is_solid(self, places: Places, z: Floats) -> Mask:
-        rows, columns = self.occupancy.raster.cells(places)
+    def is_solid(self, positions: Positions, z: Floats) -> Mask:
+        rows, columns = self.occupancy.raster.cells(positions)
         rise = z - self.occupancy.ground[rows, columns]
-        return np.asarray(np.any([self.filled[rows, columns, _layers(rise + up * CELL)] for up in range(_DRAPE)], 0))
+        return np.asarray(
+            np.any([self.filled[rows, columns, _layers(rise + up * CELL)] for up in range(_SOLID_LAYERS)], 0)
+        )
 
 
 @lru_cache(maxsize=1)
-def survey(cloud: Cloud, robot_height: float) -> Survey:
+def map_cloud(cloud: Cloud, robot_height: float) -> CloudMap:
+    """Sort the floor under a cloud into free, blocked and unseen cells, for a robot of this height."""
     raster = _raster_over(cloud)
     cells, z = _cells(cloud, raster), cloud.xyz[:, 2].copy()
     lowest = np.full(raster.shape, np.inf, np.float32)
@@ -41,35 +48,35 @@ def survey(cloud: Cloud, robot_height: float) -> Survey:
     rise = z - ground.ravel()[cells]
     # For each cell, whether it has points: below the ground, on it, in the robot's way, and overhead.
     kinds = np.zeros((*raster.shape, 4), bool)
-    kinds.ravel()[cells * 4 + (rise > -_STEP) + (rise > _STEP) + (rise > robot_height)] = True
+    kinds.ravel()[cells * 4 + (rise > -_MAX_STEP) + (rise > _MAX_STEP) + (rise > robot_height)] = True
     # Points below seen floor are reflections. Without floor over them they are a drop.
     blocked = kinds[..., 2] | (kinds[..., 0] & ~kinds[..., 1])
     free = _without_gaps(kinds[..., 1], blocked)
     filled = np.zeros((*raster.shape, _LAYERS), bool)
     filled.ravel()[cells * _LAYERS + _layers(rise)] = True
     filled[..., [0, -1]] = False  # they gather all that lies beyond
-    return Survey(Occupancy(raster, free, blocked, ground), filled)
+    return CloudMap(Occupancy(raster, free, blocked, ground), filled)
 
 
 def _raster_over(cloud: Cloud) -> Raster:
-    """Stray far points are left to the cells at the edge. Cells keep their places as the cloud grows."""
-    sample = cloud.xyz[:: len(cloud) // _SAMPLE + 1, :2].astype(np.float64)
+    """Return a raster whose cells stay put as the cloud grows. Far strays are left to the cells at the edge."""
+    sample = cloud.xyz[:: len(cloud) // _SAMPLE_SIZE + 1, :2].astype(np.float64)
     low, middle, high = np.percentile(sample, (0.1, 50, 99.9), axis=0)
     tile = TILE * CELL
-    first = np.floor(np.maximum(low - 1, middle - _WIDEST / 2) / tile)
-    columns, rows = (np.minimum(high + 1 - first * tile, _WIDEST) // tile + 1).astype(int) * TILE
+    first = np.floor(np.maximum(low - 1, middle - _MAX_EXTENT / 2) / tile)
+    columns, rows = (np.minimum(high + 1 - first * tile, _MAX_EXTENT) // tile + 1).astype(int) * TILE
     return Raster(complex(*first * tile), complex(CELL), (rows, columns))
 
 
 def _cells(cloud: Cloud, raster: Raster) -> Indices:
-    """`Raster.cells` of every point, flat. On an unturned raster, real arithmetic does it several times as fast."""
+    """Return each point's flat cell index. On an unrotated raster this is several times as fast as `Raster.cells`."""
     rows, columns = raster.shape
     row = _bins(cloud.xyz[:, 1], raster.corner.imag, rows)
     return (row * columns + _bins(cloud.xyz[:, 0], raster.corner.real, columns)).astype(np.intp)
 
 
 def _layers(rise: Floats) -> Indices:
-    return _bins(rise, -_STEP, _LAYERS)
+    return _bins(rise, -_MAX_STEP, _LAYERS)
 
 
 def _bins(values: Floats, start: float, count: int) -> Indices:
@@ -80,9 +87,9 @@ def _bins(values: Floats, start: float, count: int) -> Indices:
 
 
 def _without_gaps(floor: Mask, blocked: Mask) -> Mask:
-    """The floor, with the gaps between its points and up to obstacles filled."""
-    near_floor = ndimage.maximum_filter(floor, _GAP)
-    closed = ndimage.minimum_filter(near_floor | ndimage.maximum_filter(blocked, _GAP), _GAP)
+    """Return the floor with the gaps between its points, and up to obstacles, filled."""
+    near_floor = ndimage.maximum_filter(floor, _MIN_HOLE)
+    closed = ndimage.minimum_filter(near_floor | ndimage.maximum_filter(blocked, _MIN_HOLE), _MIN_HOLE)
     free = closed & near_floor & ~blocked
     free[[0, -1]] = free[:, [0, -1]] = False
     return np.asarray(free)

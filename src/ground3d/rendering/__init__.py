@@ -1,1 +1,1 @@
-"""Where to look from, what is seen there, and the marks drawn on it."""
+"""Chooses cameras, renders clouds, and marks objects in the pictures that a VLM is shown."""

@@ -1,7 +1,10 @@
-"""Cameras chosen for a question: from the speaker's place, from above, and close up."""
+"""Chooses the cameras: `hybrid`'s speaker view, plan and close-ups, and the paper's view of the anchors."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from math import cos, pi, radians, sin, tan
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,129 +13,143 @@ from ground3d.geometry.arrays import Floats, Points, transform
 from ground3d.geometry.camera import Camera, look_at
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import SceneObject
-from ground3d.rendering.view_renderer import ViewRenderer
+
+if TYPE_CHECKING:  # numba is slow to import
+    from ground3d.rendering.view_renderer import ViewRenderer
 
 PATCH = 28  # pixels; Qwen2-VL would resize a picture whose sides are not multiples of this
 ROOM_SIZE = 20 * PATCH, 14 * PATCH
-PLAN_PIXELS, CLOSE_PIXELS = 170 * PATCH**2, 56 * PATCH**2
+PLAN_PIXELS, CLOSE_UP_PIXELS = 170 * PATCH**2, 56 * PATCH**2
 
 _EYE_HEIGHT = 1.75
-_DIP = 0.06  # radians below the subjects, since a room has more to see low down
-_WIDEST, _NARROWEST = tan(radians(50)), tan(radians(32))  # half the horizontal field of view
-_PLACES_TRIED, _PLACES_APART = 12, 0.55
-_MOST_PLACES = 400
-_GLIMPSE = 1 / 8  # of a picture's side
-_AROUND = np.exp(2j * pi * np.arange(24) / 24)
+_DOWNWARD_TILT = 0.06  # radians below the subjects, since a room has more to see low down
+_MAX_HALF_VIEW, _MIN_HALF_VIEW = tan(radians(50)), tan(radians(32))  # tangents of half the horizontal field of view
+_MAX_PREVIEWS = 12
+_MIN_PREVIEW_SPACING = 0.55  # metres
+_MAX_POSITIONS = 400
+_PREVIEW_SCALE = 1 / 8  # of a picture's side
+_DIRECTIONS = np.exp(2j * pi * np.arange(24) / 24)
+
+_PAPER_OFFSET = (0.0, 0.0, 1.5)
+_PAPER_FIELD_OF_VIEW = radians(90)
+_PAPER_RADIUS_NDC = 0.01
 
 
-def speaker_camera(stage: ViewRenderer, weights: Floats, headings: Sequence[tuple[complex, float]]) -> Camera:
-    """At eye level in the room, showing the subjects by their `weights`, and facing one of the likely `headings`."""
-    centers = np.array([item.center for item in stage.subjects])
-    spots = centers[:, 0] + 1j * centers[:, 1]
-    places = stage.site.places
-    places = places[np.argsort(np.abs(places[:, None] - spots).min(axis=1), kind="stable")[:_MOST_PLACES]]
-    # By bearings alone, for each place and each direction: (places, directions, subjects).
-    offsets = (spots - places[:, None])[:, None] / _AROUND[:, None]
-    halves = np.array([max(item.size[:2]) / 2 for item in stage.subjects])
+def speaker_camera(renderer: ViewRenderer, weights: Floats, headings: Sequence[tuple[complex, float]]) -> Camera:
+    """Return a camera at eye level that shows the subjects by their `weights` and faces a likely heading.
+
+    `headings` pairs directions on the floor, as unit complex numbers, with their probabilities.
+    """
+    centers = np.array([item.center for item in renderer.subjects])
+    targets = centers[:, 0] + 1j * centers[:, 1]
+    positions = renderer.local_map.positions
+    positions = positions[np.argsort(np.abs(positions[:, None] - targets).min(axis=1), kind="stable")[:_MAX_POSITIONS]]
+    # By bearings alone, for each position and each direction: (positions, directions, subjects).
+    offsets = (targets - positions[:, None])[:, None] / _DIRECTIONS[:, None]
+    half_sizes = np.array([max(item.size[:2]) / 2 for item in renderer.subjects])
     ahead = np.maximum(offsets.real, 1e-3)
-    edge = (np.abs(offsets.imag) + halves) / ahead
-    framed = np.clip((1.25 * _WIDEST - edge) / (0.5 * _WIDEST), 0, 1) * np.clip(ahead - 0.4, 0, 1)
-    promise = (framed * (1 - 0.04 * np.minimum(np.abs(offsets), 15))) @ weights + _accord(_AROUND, headings)
+    edge = (np.abs(offsets.imag) + half_sizes) / ahead
+    framed = np.clip((1.25 * _MAX_HALF_VIEW - edge) / (0.5 * _MAX_HALF_VIEW), 0, 1) * np.clip(ahead - 0.4, 0, 1)
+    estimates = (framed * (1 - 0.04 * np.minimum(np.abs(offsets), 15))) @ weights + _heading_score(
+        _DIRECTIONS, headings
+    )
 
-    outlines = [_outline(stage, subject)[:60] for subject in range(len(weights))]
+    samples = [_subject_points(renderer, subject)[:60] for subject in range(len(weights))]
     cameras: list[Camera] = []
-    left = promise.max(axis=1)
-    while len(cameras) < _PLACES_TRIED and np.isfinite(left.max()):
-        at = int(left.argmax())
-        turn = int(promise[at].argmax())
-        left[np.abs(places - places[at]) < _PLACES_APART] = -np.inf
-        eye = np.array([places[at].real, places[at].imag, stage.site.floor + _EYE_HEIGHT])
-        held = np.flatnonzero(framed[at, turn] > 0.1).tolist() or [int(weights.argmax())]
-        cameras.append(_aimed(eye, np.concatenate([outlines[subject] for subject in held])))
+    remaining = estimates.max(axis=1)
+    while len(cameras) < _MAX_PREVIEWS and np.isfinite(remaining.max()):
+        index = int(remaining.argmax())
+        direction = int(estimates[index].argmax())
+        remaining[np.abs(positions - positions[index]) < _MIN_PREVIEW_SPACING] = -np.inf
+        eye = np.array([positions[index].real, positions[index].imag, renderer.local_map.floor + _EYE_HEIGHT])
+        in_frame = np.flatnonzero(framed[index, direction] > 0.1).tolist() or [int(weights.argmax())]
+        cameras.append(_camera_framing(eye, np.concatenate([samples[subject] for subject in in_frame])))
 
-    def merit(camera: Camera) -> float:
-        shares, empty = stage.glimpse(_scaled(camera, _GLIMPSE))
-        whole = np.array([_share_in_frame(camera, outline) for outline in outlines])
+    def score(camera: Camera) -> float:
+        shares, empty = renderer.preview(_scaled(camera, _PREVIEW_SCALE))
+        whole = np.array([_share_in_frame(camera, sample) for sample in samples])
         shown = np.log1p(np.minimum(shares, 0.06) / 0.0005) / 5 * (0.4 + 0.6 * whole)
-        return float(shown @ weights + _accord(np.array([heading_of(camera)]), headings)[0] - 0.15 * empty)
+        return float(shown @ weights + _heading_score(np.array([heading_of(camera)]), headings)[0] - 0.15 * empty)
 
-    return max(cameras, key=merit)
+    return max(cameras, key=score)
 
 
-def plan_camera(stage: ViewRenderer, heading: complex) -> Camera:
-    """From above, with `heading` upwards. The eye is low enough to see what hangs on the walls."""
-    corners = np.concatenate([item.corners for item in stage.subjects])
+def plan_camera(renderer: ViewRenderer, heading: complex) -> Camera:
+    """Return a camera that looks down with `heading` upwards. It is low enough to see what hangs on the walls."""
+    corners = np.concatenate([item.corners for item in renderer.subjects])
     low, high = (complex(*pick(corners[:, :2], axis=0)) for pick in (np.min, np.max))
     middle, span = (low + high) / 2, abs(high - low)
     # Towards the room's open floor, or the walls would be seen from behind.
-    nearby = stage.site.places[np.abs(stage.site.places - middle) < span / 2 + 2.5]
+    nearby = renderer.local_map.positions[np.abs(renderer.local_map.positions - middle) < span / 2 + 2.5]
     over = (middle + nearby.mean()) / 2 if len(nearby) else middle
     eye = np.array([over.real, over.imag, corners[:, 2].max() + max(0.6 * span, 2.5)])
-    return _cropped(_pointed(eye, heading, -pi / 2), corners, 0.4, PLAN_PIXELS)
+    return _cropped(_camera_facing(eye, heading, -pi / 2), corners, 0.4, PLAN_PIXELS)
 
 
-def close_camera(stage: ViewRenderer, subject: int, speaker: Camera) -> Camera:
-    """On one subject, from a side that is open and shows much of it: its front, or else the speaker's side."""
-    points = _outline(stage, subject)
+def close_up_camera(renderer: ViewRenderer, subject: int, speaker: Camera) -> Camera:
+    """Return a camera on one subject, from an open side that shows much of it: its front, or the speaker's side."""
+    points = _subject_points(renderer, subject)
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     size = max(float(np.linalg.norm(np.ptp(points, axis=0))), 0.05)
     distance = max(1.1 * size, 0.8)
-    tilt = -float(np.clip((stage.site.floor + _EYE_HEIGHT - middle[2]) / 2.2, -0.2, 0.55))
-    favoured = 0.2 * np.exp(1j * np.angle(complex(*(middle - speaker.eye)[:2]))) + 0.5 * _backwards(points)
-    places = stage.site.places - complex(*middle[:2])
+    tilt = -float(np.clip((renderer.local_map.floor + _EYE_HEIGHT - middle[2]) / 2.2, -0.2, 0.55))
+    favoured = 0.2 * np.exp(1j * np.angle(complex(*(middle - speaker.eye)[:2]))) + 0.5 * _back_direction(points)
+    positions = renderer.local_map.positions - complex(*middle[:2])
 
     def trial(heading: complex) -> Camera:
         ahead = np.array([heading.real * cos(tilt), heading.imag * cos(tilt), sin(tilt)])
-        return _pointed(middle - distance * ahead, heading, tilt, (24, 24), 22 * distance / size)
+        return _camera_facing(middle - distance * ahead, heading, tilt, (24, 24), 22 * distance / size)
 
-    def merit(heading: complex) -> float:
-        indoors = np.abs(places + heading * min(distance, 1.0)).min() < 0.5
-        shown = float(stage.glimpse(trial(heading))[0][subject]) + 1e-3
+    def score(heading: complex) -> float:
+        indoors = np.abs(positions + heading * min(distance, 1.0)).min() < 0.5
+        shown = float(renderer.preview(trial(heading))[0][subject]) + 1e-3
         return float(shown * (1 + (favoured / heading).real) * (1 if indoors else 0.4))
 
-    best = max((_AROUND[::3] * np.exp(1j * stage.subjects[subject].yaw)).tolist(), key=merit)
-    return _cropped(trial(best), points, 0.03 + 0.05 * size, CLOSE_PIXELS)
+    best = max((_DIRECTIONS[::3] * np.exp(1j * renderer.subjects[subject].yaw)).tolist(), key=score)
+    return _cropped(trial(best), points, 0.03 + 0.05 * size, CLOSE_UP_PIXELS)
 
 
 def enlarged(camera: Camera, factor: float) -> Camera:
-    """The same view with about `factor` times the pixels."""
+    """Return the same view with about `factor` times the pixels."""
     width, height = (PATCH * int(np.ceil(side * factor**0.5 / PATCH)) for side in (camera.width, camera.height))
     return _resized(camera, min(width / camera.width, height / camera.height), width, height)
 
 
 def heading_of(camera: Camera) -> complex:
-    """The direction on the floor that has the picture's right on its right."""
+    """Return the direction on the floor that the camera faces, even if it looks straight down."""
     return complex(*camera.world_to_camera[0, :2]) * 1j
 
 
 def size_for(aspect: float, pixels: int) -> tuple[int, int]:
-    """A width and a height in whole patches."""
+    """Return a width and a height in whole patches, with about this aspect ratio and number of pixels."""
     aspect = float(np.clip(aspect, 1 / 4, 4))
     width = max(round((pixels * aspect) ** 0.5 / PATCH), 1)
     return width * PATCH, max(round(pixels / PATCH**2 / width), 1) * PATCH
 
 
-def _accord(directions: Floats, headings: Sequence[tuple[complex, float]]) -> Floats:
-    """0 along the likeliest heading. Left and right begin to change places some 45 degrees from it."""
+def _heading_score(directions: Floats, headings: Sequence[tuple[complex, float]]) -> Floats:
+    """Score directions, with 0 along the likeliest heading. Left and right begin to swap some 45 degrees from it."""
     if not headings:
         return np.zeros(len(directions))
-    likelihood = sum(chance * np.exp(5 * ((directions / heading).real - 1)) for heading, chance in headings)
-    return np.asarray(0.25 * np.log(likelihood / max(chance for _, chance in headings) + 1e-4))
+    likelihood = sum(probability * np.exp(5 * ((directions / heading).real - 1)) for heading, probability in headings)
+    return np.asarray(0.25 * np.log(likelihood / max(probability for _, probability in headings) + 1e-4))
 
 
-def _outline(stage: ViewRenderer, subject: int) -> Points:
-    return stage.points[subject] if len(stage.points[subject]) >= 8 else stage.subjects[subject].corners
+def _subject_points(renderer: ViewRenderer, subject: int) -> Points:
+    return renderer.points[subject] if len(renderer.points[subject]) >= 8 else renderer.subjects[subject].corners
 
 
-def _backwards(points: Points) -> complex:
-    """From front to back, up to 1 long. A seat, a bed or a toilet is highest at its back."""
+def _back_direction(points: Points) -> complex:
+    """Return the direction from front to back, up to 1 long. A seat, a bed or a toilet is highest at its back."""
     flat, heights = points[:, 0] + 1j * points[:, 1], points[:, 2]
     lean = flat[heights >= heights.max() - np.ptp(heights) / 4].mean() - flat.mean()
     return complex(lean / (abs(lean) + 0.3 * flat.std() + 1e-9))
 
 
-def _pointed(eye: Floats, heading: complex, tilt: float, size: tuple[int, int] = (1, 1), focal: float = 1) -> Camera:
-    """An unrolled camera, tilted upwards by `tilt`. Unlike `look_at`, it keeps its heading looking straight down."""
+def _camera_facing(
+    eye: Floats, heading: complex, tilt: float, size: tuple[int, int] = (1, 1), focal: float = 1
+) -> Camera:
+    """Return a camera tilted upwards by `tilt`. Unlike `look_at`, it keeps its heading looking straight down."""
     x, y, level, rise = heading.real, heading.imag, cos(tilt), sin(tilt)
     world_to_camera = np.array(
         [[y, -x, 0, 0], [x * rise, y * rise, -level, 0], [x * level, y * level, rise, 0], [0, 0, 0, 1]]
@@ -144,20 +161,22 @@ def _pointed(eye: Floats, heading: complex, tilt: float, size: tuple[int, int] =
     )
 
 
-def _aimed(eye: Floats, points: Points) -> Camera:
-    """Turned to the middle of the points, and zoomed until they fit with some room around them."""
+def _camera_framing(eye: Floats, points: Points) -> Camera:
+    """Return a camera turned to the middle of the points, and zoomed until they fit with a margin."""
     offsets = points - eye
     flat = offsets[:, 0] + 1j * offsets[:, 1]
     mean = np.angle(np.sum(flat / (np.abs(flat) + 1e-9)))
     turns, tilts = np.angle(flat * np.exp(-1j * mean)), np.arctan2(offsets[:, 2], np.abs(flat))
     heading = complex(np.exp(1j * (mean + (turns.min() + turns.max()) / 2)))
-    tilt = min(max((tilts.min() + tilts.max()) / 2 - _DIP, -0.8), 0.2)
-    half = 1.15 * np.max(np.abs(_rays(_pointed(eye, heading, tilt), points)) * (1, ROOM_SIZE[0] / ROOM_SIZE[1]))
-    return _pointed(eye, heading, tilt, ROOM_SIZE, ROOM_SIZE[0] / 2 / min(max(half, _NARROWEST), _WIDEST))
+    tilt = min(max((tilts.min() + tilts.max()) / 2 - _DOWNWARD_TILT, -0.8), 0.2)
+    half = 1.15 * np.max(np.abs(_rays(_camera_facing(eye, heading, tilt), points)) * (1, ROOM_SIZE[0] / ROOM_SIZE[1]))
+    return _camera_facing(
+        eye, heading, tilt, ROOM_SIZE, ROOM_SIZE[0] / 2 / min(max(half, _MIN_HALF_VIEW), _MAX_HALF_VIEW)
+    )
 
 
 def _cropped(camera: Camera, points: Points, margin: float, pixels: int) -> Camera:
-    """With the shape of the points, and filled by them but for `margin` metres."""
+    """Return the camera with its image cut to the shape of the points, plus `margin` metres."""
     rays = _rays(camera, points)
     extent = np.ptp(rays, axis=0) + 2 * margin / np.linalg.norm(points.mean(axis=0) - camera.eye)
     size = size_for(extent[0] / extent[1], pixels)
@@ -186,20 +205,18 @@ def _resized(camera: Camera, zoom: float, width: int, height: int) -> Camera:
     return Camera(intrinsic, camera.world_to_camera, width, height)
 
 
-_RAISE = (0.0, 0.0, 1.5)
-_FIELD_OF_VIEW = radians(90)
-_RADIUS_NDC = 0.01
-
-
 def paper_camera(cloud: Cloud, anchors: Sequence[SceneObject], resolution: int) -> Camera:
-    """Look at the anchors from their mirror image in a point above the room's middle; with none, straight down."""
+    """Return SeeGround's camera, which looks at the anchors, or straight down if there are none.
+
+    Its eye is the anchors' mirror image in a point above the middle of the room.
+    """
     if not len(cloud):
         raise NoSceneError("There is no cloud to draw a view from. Give one, or use 'geometric' mode.")
     gaze = np.mean([anchor.center for anchor in anchors], axis=0) if anchors else cloud.mean
-    eye = 2 * (cloud.mean + _RAISE) - gaze
-    return look_at(eye, gaze, resolution, resolution, _FIELD_OF_VIEW)
+    eye = 2 * (cloud.mean + _PAPER_OFFSET) - gaze
+    return look_at(eye, gaze, resolution, resolution, _PAPER_FIELD_OF_VIEW)
 
 
 def paper_radius(resolution: int) -> float:
-    """SeeGround's discs, in pixels. Normalised device coordinates span 2 across the image."""
-    return _RADIUS_NDC * resolution / 2
+    """Return the radius of SeeGround's discs in pixels. Normalised device coordinates span 2 across the image."""
+    return _PAPER_RADIUS_NDC * resolution / 2

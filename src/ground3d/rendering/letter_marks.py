@@ -1,4 +1,4 @@
-"""Marks that hide nothing: each lies on its object if that is large, and else beside it, with a line to it."""
+"""Places and draws `hybrid`'s letters and digits: on an object if it is large, else beside it with a line to it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,89 +14,97 @@ from ground3d.geometry.camera import project
 from ground3d.geometry.objects import ObjectTable
 from ground3d.rendering.render import SegmentedView, View
 
-VISIBLE = 120  # pixels; an object with fewer gets no mark
-SIDE = 24  # of a mark, in pixels
+MIN_VISIBLE_PIXELS = 120  # pixels; an object with fewer gets no mark
+MARK_SIZE = 24  # of a mark, in pixels
 
 _RED, _BLUE, _WHITE = (215, 0, 0), (0, 70, 215), (255, 255, 255)
 _STEP = 4  # marks are placed on a grid of this many pixels
-_LARGE = 12 * SIDE**2  # an object with this many pixels can spare those under a mark
+_MIN_LARGE_PIXELS = 12 * MARK_SIZE**2  # an object with this many pixels can spare those under a mark
 
 
 @dataclass(frozen=True)
 class LetterMark:
+    """Holds the text of a mark and its position in the picture."""
+
     text: str  # a candidate's letter, or a landmark's digit
     corner: tuple[int, int]  # the left column and the top row
-    spot: tuple[int, int] | None = None  # on the object, if the mark is not
+    line_end: tuple[int, int] | None = None  # where a line ends on the object, if the mark lies beside it
 
 
-def place_letter_marks(shot: SegmentedView, texts: Sequence[str], objects: ObjectTable) -> list[LetterMark]:
-    """`texts` has an entry for each subject. An object that no free place is left for gets no mark."""
-    owner, cells = shot.owner[_STEP // 2 :: _STEP, _STEP // 2 :: _STEP], SIDE // _STEP
-    small = np.append(shot.areas < _LARGE, False)[shot.owner]
+def place_letter_marks(rendered: SegmentedView, texts: Sequence[str], objects: ObjectTable) -> list[LetterMark]:
+    """Place each subject's entry of `texts` where it hides nothing small. One that finds no room gets no mark."""
+    owner, cells = rendered.owner[_STEP // 2 :: _STEP, _STEP // 2 :: _STEP], MARK_SIZE // _STEP
+    small = np.append(rendered.areas < _MIN_LARGE_PIXELS, False)[rendered.owner]
     blocks = small.reshape(len(owner), _STEP, -1, _STEP)
-    taken = _under(np.asarray(blocks.any(axis=1)).any(axis=2) | _small_things(shot.view, objects), cells) > 0
-    crowded = _under(owner >= 0, cells)
+    taken = (
+        _window_sums(np.asarray(blocks.any(axis=1)).any(axis=2) | _small_object_cells(rendered.view, objects), cells)
+        > 0
+    )
+    crowded = _window_sums(owner >= 0, cells)
     rows, columns = np.indices(taken.shape) + (cells - 1) / 2
-    tags = []
-    for subject in np.argsort(shot.areas, kind="stable"):  # the small have less choice
-        own = owner == subject
-        if shot.areas[subject] < VISIBLE or not own.any():
+    marks = []
+    for subject in np.argsort(rendered.areas, kind="stable"):  # the small have less choice
+        mask = owner == subject
+        if rendered.areas[subject] < MIN_VISIBLE_PIXELS or not mask.any():
             continue
-        row, column = _heart(own)
-        covered = _under(own, cells)
+        row, column = _innermost_cell(mask)
+        covered = _window_sums(mask, cells)
         cost = np.where(taken, np.inf, np.hypot(rows - row, columns - column) + 12 * (crowded - covered) / cells**2)
         if np.isinf(cost.min()):
             continue
-        top, left = (int(at) for at in np.unravel_index(cost.argmin(), cost.shape))
+        top, left = (int(index) for index in np.unravel_index(cost.argmin(), cost.shape))
         taken[max(top - cells, 0) : top + cells + 1, max(left - cells, 0) : left + cells + 1] = True
-        spot = None if covered[top, left] > 0.8 * cells**2 else (column * _STEP + _STEP // 2, row * _STEP + _STEP // 2)
-        tags.append(LetterMark(texts[subject], (left * _STEP, top * _STEP), spot))
-    return tags
+        line_end = (
+            None if covered[top, left] > 0.8 * cells**2 else (column * _STEP + _STEP // 2, row * _STEP + _STEP // 2)
+        )
+        marks.append(LetterMark(texts[subject], (left * _STEP, top * _STEP), line_end))
+    return marks
 
 
-def corner_mark(text: str, own: Mask) -> LetterMark:
-    """For a picture of one object: in the corner that has least of it. A line could end on what else is in its box."""
-    corners = [(left, top) for top in (0, own.shape[0] - SIDE) for left in (0, own.shape[1] - SIDE)]
-    return LetterMark(text, min(corners, key=lambda at: own[at[1] : at[1] + SIDE, at[0] : at[0] + SIDE].sum()))
+def corner_mark(text: str, mask: Mask) -> LetterMark:
+    """Place the mark of a close-up in the corner that shows least of the object. A line might end on another."""
+    corners = [(left, top) for top in (0, mask.shape[0] - MARK_SIZE) for left in (0, mask.shape[1] - MARK_SIZE)]
+    return LetterMark(text, min(corners, key=lambda uv: mask[uv[1] :, uv[0] :][:MARK_SIZE, :MARK_SIZE].sum()))
 
 
-def draw_letter_marks(image: Image, tags: Sequence[LetterMark]) -> Image:
-    """A copy of `image`, with letters on red and digits on blue."""
+def draw_letter_marks(image: Image, marks: Sequence[LetterMark]) -> Image:
+    """Return a copy of `image` with letters on red and digits on blue."""
     picture = PIL.Image.fromarray(image)
-    pen = ImageDraw.Draw(picture)
-    for tag in tags:
-        if tag.spot:
-            line, (u, v) = [(tag.corner[0] + SIDE // 2, tag.corner[1] + SIDE // 2), tag.spot], tag.spot
-            pen.line(line, _WHITE, 4)
-            pen.line(line, _color(tag), 2)
-            pen.ellipse((u - 3, v - 3, u + 3, v + 3), _color(tag), _WHITE)
-    for tag in tags:
-        left, top = tag.corner
-        pen.rectangle((left, top, left + SIDE - 1, top + SIDE - 1), _color(tag), _WHITE)
-        pen.text((left + SIDE / 2, top + SIDE / 2), tag.text, _WHITE, _font(), "mm", stroke_width=0.4)
+    draw = ImageDraw.Draw(picture)
+    for mark in marks:
+        if mark.line_end:
+            line, (u, v) = (
+                [(mark.corner[0] + MARK_SIZE // 2, mark.corner[1] + MARK_SIZE // 2), mark.line_end],
+                mark.line_end,
+            )
+            draw.line(line, _WHITE, 4)
+            draw.line(line, _color(mark), 2)
+            draw.ellipse((u - 3, v - 3, u + 3, v + 3), _color(mark), _WHITE)
+    for mark in marks:
+        left, top = mark.corner
+        draw.rectangle((left, top, left + MARK_SIZE - 1, top + MARK_SIZE - 1), _color(mark), _WHITE)
+        draw.text((left + MARK_SIZE / 2, top + MARK_SIZE / 2), mark.text, _WHITE, _font(), "mm", stroke_width=0.4)
     return np.array(picture)
 
 
-def _small_things(view: View, objects: ObjectTable) -> Mask:
-    """The cells in which a small object of the table may show, be it a subject or not."""
+def _small_object_cells(view: View, objects: ObjectTable) -> Mask:
+    """Return the cells in which a small object of the table may show, be it a subject or not."""
     camera, depth = view.camera, view.depth[_STEP // 2 :: _STEP, _STEP // 2 :: _STEP]
     pixels, depths = project(camera, objects.centers)
     sides = np.linalg.norm(objects.sizes, axis=1) * camera.intrinsic[0, 0] / np.maximum(depths, 1e-3)
-    framed = (pixels > -sides[:, None]).all(axis=1) & (pixels - sides[:, None] < (camera.width, camera.height)).all(
-        axis=1
-    )
+    framed = ((pixels > -sides[:, None]) & (pixels - sides[:, None] < (camera.width, camera.height))).all(axis=1)
     cells = np.zeros(depth.shape, bool)
-    for row in np.flatnonzero(framed & (depths > 0) & (sides > _STEP) & (sides**2 < 2 * _LARGE)).tolist():
-        corners, reach = project(camera, objects[row].corners)
+    for row in np.flatnonzero(framed & (depths > 0) & (sides > _STEP) & (sides**2 < 2 * _MIN_LARGE_PIXELS)).tolist():
+        corners, corner_depths = project(camera, objects[row].corners)
         (left, top), (right, bottom) = (
             np.maximum(ends // _STEP, 0).astype(int) for ends in (corners.min(axis=0), corners.max(axis=0) + _STEP)
         )
-        cells[top:bottom, left:right] |= depth[top:bottom, left:right] > reach.min() - 0.05
+        cells[top:bottom, left:right] |= depth[top:bottom, left:right] > corner_depths.min() - 0.05
     return cells
 
 
-def _color(tag: LetterMark) -> tuple[int, int, int]:
-    return _BLUE if tag.text.isdigit() else _RED
+def _color(mark: LetterMark) -> tuple[int, int, int]:
+    return _BLUE if mark.text.isdigit() else _RED
 
 
 @cache
@@ -104,15 +112,15 @@ def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(19)
 
 
-def _heart(own: Mask) -> tuple[int, int]:
-    """The cell that is deepest inside."""
-    depth: Floats = ndimage.uniform_filter(own.astype(np.float32), 9, mode="constant") * own
+def _innermost_cell(mask: Mask) -> tuple[int, int]:
+    """Return the row and column of the cell that is deepest inside `mask`."""
+    depth: Floats = ndimage.uniform_filter(mask.astype(np.float32), 9, mode="constant") * mask
     rows, columns = np.nonzero(depth >= depth.max() - 1e-3)
-    at = np.hypot(rows - rows.mean(), columns - columns.mean()).argmin()
-    return int(rows[at]), int(columns[at])
+    index = np.hypot(rows - rows.mean(), columns - columns.mean()).argmin()
+    return int(rows[index]), int(columns[index])
 
 
-def _under(cells: Mask, side: int) -> Indices:
-    """How many of the cells a mark would cover, for each place of its corner."""
+def _window_sums(cells: Mask, side: int) -> Indices:
+    """Return how many of `cells` a mark would cover, for each position of its corner."""
     sums = np.pad(cells.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
     return np.asarray(sums[side:, side:] - sums[:-side, side:] - sums[side:, :-side] + sums[:-side, :-side])

@@ -1,78 +1,168 @@
-"""The part of a cloud around some objects: its discs, its floor, its walls, and where a person could stand."""
+"""Cuts out the part of a cloud around some objects, and finds its floor, its walls and where a person could stand.
+
+Points become discs as large as the gaps between them, so that surfaces render solid. That is done tile by tile, as
+views need it, and is kept for as long as the cloud is.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
-from ground3d.geometry.arrays import Floats, Indices, Mask, Points
+from ground3d.geometry.arrays import Colors, Floats, Indices, Mask, Points
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
-from ground3d.rendering.discs import Discs, surface_of, tiles_around
+from ground3d.geometry.floor import floor_level
+from ground3d.geometry.occupancy import Positions
+from ground3d.geometry.voxels import voxel_keys
+from ground3d.rendering.render import by_height
 
-_SURROUNDINGS = 5.0  # metres around each object
-_WIDEST = 10.0  # of a larger box, only this much around its centre is drawn
+_TILE = 2.0  # metres
+_MAX_TILE_POINTS = 50_000  # about a point to a square centimetre, which is finer than the views
+_VOXEL = 0.008  # metres; one point of each such cube is drawn
+_NEIGHBOUR = 6  # a disc is sized by the distance to this nearest neighbour
+_RADIUS_SHARE = 0.85  # of the distance to that neighbour
+_RADIUS_RANGE = 0.003, 0.06
+PREVIEW_RADIUS = 0.065  # metres
+
+_MARGIN = 5.0  # metres around each object
+_MAX_BOX_EXTENT = 10.0  # of a larger box, only this much around its centre is drawn
 _CELL = 0.1
 _EYE_LEVEL = 1.4, 2.0  # what stands here, above the floor, is a wall or as good as one
-_STRIDE = 3  # cells between places to stand
-_FEWEST_POINTS = 8
+_STRIDE = 3  # cells between standing positions
+_MIN_POINTS = 8
 _BORDER = 1000  # cells, so that none has a negative index
 
 
 @dataclass(frozen=True, eq=False)
+class Discs:
+    """Holds points with the radius at which each is drawn."""
+
+    xyz: NDArray[np.float32]
+    rgb: Colors
+    radii: NDArray[np.float32]  # metres
+    point_index: NDArray[np.int32]  # in the cloud
+    in_preview: Mask  # an even sample, for trying out cameras
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Discs]) -> Discs:
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+
+
+class _TiledCloud:
+    """Makes a tile's discs on first use, so that only the sort into tiles takes longer in a larger cloud."""
+
+    def __init__(self, cloud: Cloud) -> None:
+        self._xyz, self._rgb = cloud.xyz, by_height(cloud) if cloud.rgb is None else cloud.rgb
+        keys = _tile_keys(*np.floor(cloud.xyz[:, :2].T / _TILE))
+        self._order = np.argsort(keys, kind="stable")  # a radix sort, since they have 16 bits
+        self._starts = np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=1 << 16))])
+        self._tiles: dict[tuple[int, int], Discs] = {}
+
+    def tile(self, index: tuple[int, int]) -> Discs:
+        if index not in self._tiles:
+            key = int(_tile_keys(*np.array(index)[:, None])[0])
+            rows = self._order[self._starts[key] : self._starts[key + 1]]
+            rows = rows[(np.floor(self._xyz[rows, :2] / _TILE) == index).all(axis=1)]
+            self._tiles[index] = self._build_discs(rows)
+        return self._tiles[index]
+
+    def _build_discs(self, rows: Indices) -> Discs:
+        random = np.random.default_rng(0)
+        rows = _subsample(3 * _MAX_TILE_POINTS, rows, random)
+        # Where scans overlap, points come in clumps, and the gaps inside a clump say nothing of those between.
+        rows = rows[np.unique(voxel_keys(self._xyz[rows], _VOXEL), return_index=True)[1]]
+        # Keys wrap round below zero. By column and then upwards, the order is the same at any height of the floor.
+        columns = voxel_keys(self._xyz[rows] * np.array((1, 1, 0), np.float32), _VOXEL)
+        rows = _subsample(_MAX_TILE_POINTS, rows[np.lexsort((self._xyz[rows, 2], columns))], random)
+        xyz = self._xyz[rows]
+        gaps, _ = KDTree(xyz, balanced_tree=False).query(xyz, k=[_NEIGHBOUR + 1])
+        radii = np.clip(_RADIUS_SHARE * np.ravel(gaps), *_RADIUS_RANGE).astype(np.float32)
+        in_preview = random.random(len(rows)) < (radii / PREVIEW_RADIUS) ** 2
+        return Discs(xyz, self._rgb[rows], radii, rows.astype(np.int32), in_preview)
+
+
+def _tiles_around(corners: Points, margin: float) -> set[tuple[int, int]]:
+    (left, near), (right, far) = (
+        np.floor((pick(corners[:, :2], axis=0) + side * margin) / _TILE).astype(int).tolist()
+        for pick, side in ((np.min, -1), (np.max, 1))
+    )
+    return {(x, y) for x in range(left, right + 1) for y in range(near, far + 1)}
+
+
+def _subsample(count: int, rows: Indices, random: np.random.Generator) -> Indices:
+    return rows if len(rows) <= count else rows[np.sort(random.choice(len(rows), count, replace=False))]
+
+
+def _tile_keys(x: NDArray[np.generic], y: NDArray[np.generic]) -> NDArray[np.uint16]:
+    """Return a 16-bit key for each tile. Tiles that are 512 m apart share one."""
+    with np.errstate(invalid="ignore"):
+        return np.asarray((x.astype(np.int64) & 255) << 8 | y.astype(np.int64) & 255, np.uint16)
+
+
+@dataclass(frozen=True, eq=False)
 class LocalMap:
+    """Holds the discs around some objects, the height of the floor, and where a camera may stand."""
+
     discs: Discs
     floor: float
     is_wall: Mask  # of each disc
-    places: NDArray[np.complex128]  # as x + iy: inside the room, and clear of its walls
+    positions: Positions  # as x + iy: inside the room, and clear of its walls
 
 
-_LAST: WeakKeyDictionary[Cloud, tuple[list[tuple[int, int]], LocalMap]] = WeakKeyDictionary()
+_TILED_CLOUDS: WeakKeyDictionary[Cloud, _TiledCloud] = WeakKeyDictionary()
+_LAST_MAPS: WeakKeyDictionary[Cloud, tuple[list[tuple[int, int]], LocalMap]] = WeakKeyDictionary()
 
 
 def local_map_around(cloud: Cloud, boxes: Sequence[Box]) -> LocalMap | None:
-    """None if the cloud has nothing there. In a single room, most commands get the site of the command before."""
-    surface = surface_of(cloud)
-    reaches = (np.clip(box.corners, np.subtract(box.center, _WIDEST), np.add(box.center, _WIDEST)) for box in boxes)
-    near = set().union(*(tiles_around(corners, _SURROUNDINGS) for corners in reaches))
-    tiles = [place for place in sorted(near) if len(surface.tile(place).rows)]
-    if (last := _LAST.get(cloud)) and last[0] == tiles:
+    """Return the map around `boxes`, or None if the cloud has nothing there. The last map is reused if it fits."""
+    if cloud not in _TILED_CLOUDS:
+        _TILED_CLOUDS[cloud] = _TiledCloud(cloud)
+    tiled = _TILED_CLOUDS[cloud]
+    extents = (
+        np.clip(box.corners, np.subtract(box.center, _MAX_BOX_EXTENT), np.add(box.center, _MAX_BOX_EXTENT))
+        for box in boxes
+    )
+    near = set().union(*(_tiles_around(corners, _MARGIN) for corners in extents))
+    tiles = [index for index in sorted(near) if len(tiled.tile(index).xyz)]
+    if (last := _LAST_MAPS.get(cloud)) and last[0] == tiles:
         return last[1]
-    if sum(len(surface.tile(place).rows) for place in tiles) < _FEWEST_POINTS:
+    if sum(len(tiled.tile(index).xyz) for index in tiles) < _MIN_POINTS:
         return None
-    site = _surveyed(Discs.joined([surface.tile(place) for place in tiles]))
-    _LAST[cloud] = tiles, site
-    return site
+    local_map = _build_local_map(Discs.concatenate([tiled.tile(index) for index in tiles]))
+    _LAST_MAPS[cloud] = tiles, local_map
+    return local_map
 
 
-def _surveyed(discs: Discs) -> LocalMap:
-    sample = discs.xyz[discs.in_sketch] if discs.in_sketch.sum() >= _FEWEST_POINTS else discs.xyz
-    floor = float(np.percentile(sample[:, 2], 2))
+def _build_local_map(discs: Discs) -> LocalMap:
+    sample = discs.xyz[discs.in_preview] if discs.in_preview.sum() >= _MIN_POINTS else discs.xyz
+    floor = floor_level(sample[:, 2])
     origin = sample[:, :2].min(axis=0).astype(np.float64)
     height = sample[:, 2] - floor
-    at_eye_level = _cells(sample[(height > _EYE_LEVEL[0]) & (height < _EYE_LEVEL[1])], origin)
-    walls = _grown(at_eye_level, 1)
-    is_wall = np.isin(_cells(discs.xyz, origin), walls) & (discs.xyz[:, 2] > floor + 0.1)
-    # A place is inside where something low was scanned, and no wall is within arm's length.
-    scanned = np.unique(_cells(sample[height < _EYE_LEVEL[0]], origin, _STRIDE))
-    free = np.setdiff1d(scanned, _grown(at_eye_level, 2))
+    at_eye_level = _cell_keys(sample[(height > _EYE_LEVEL[0]) & (height < _EYE_LEVEL[1])], origin)
+    walls = _dilate(at_eye_level, 1)
+    is_wall = np.isin(_cell_keys(discs.xyz, origin), walls) & (discs.xyz[:, 2] > floor + 0.1)
+    # A position is inside where something low was scanned, and no wall is within arm's length.
+    scanned = np.unique(_cell_keys(sample[height < _EYE_LEVEL[0]], origin, _STRIDE))
+    free = np.setdiff1d(scanned, _dilate(at_eye_level, 2))
     cells = free if len(free) else scanned
-    places = origin + (np.column_stack([cells >> 32, cells & 0xFFFFFFFF]) - _BORDER + 0.5) * _CELL
-    inside = (places < sample[:, :2].max(axis=0)).all(axis=1)
-    x, y = (places[inside] if inside.any() else sample[:, :2].mean(axis=0, dtype=np.float64)[None]).T
+    positions = origin + (np.column_stack([cells >> 32, cells & 0xFFFFFFFF]) - _BORDER + 0.5) * _CELL
+    inside = (positions < sample[:, :2].max(axis=0)).all(axis=1)
+    x, y = (positions[inside] if inside.any() else sample[:, :2].mean(axis=0, dtype=np.float64)[None]).T
     return LocalMap(discs, floor, is_wall, x + 1j * y)
 
 
-def _cells(xyz: Points, origin: Floats, stride: int = 1) -> Indices:
-    """A number for each point's cell, or for the middle cell of its block. A grid would grow with a building."""
+def _cell_keys(xyz: Points, origin: Floats, stride: int = 1) -> Indices:
+    """Return a key for each point's cell, or for the middle cell of its block. A grid would grow with a building."""
     x, y = (np.floor((xyz[:, axis] - origin[axis]) / (_CELL * stride)).astype(np.int64) for axis in (0, 1))
     return np.asarray((x * stride + stride // 2 + _BORDER) << 32 | (y * stride + stride // 2 + _BORDER))
 
 
-def _grown(cells: Indices, reach: int) -> Indices:
+def _dilate(cells: Indices, reach: int) -> Indices:
     steps = np.arange(-reach, reach + 1)
     return np.unique(np.unique(cells)[:, None] + ((steps[:, None] << 32) + steps).ravel())

@@ -1,4 +1,7 @@
-"""The paper's renderer. It imports nothing of ours and runs on Python 3.9, where PyTorch3D's builds are."""
+"""Rasterises points with PyTorch3D, as the paper does. It imports nothing of ours, so that Python 3.9 can run it.
+
+PyTorch3D's builds are for that version.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +24,7 @@ def rasterize(
     near: float,
     device: str = "cpu",
 ) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    """Depth (infinite on the background) and point index (-1 there), for discs of `radius` pixels."""
+    """Return the depth (infinite on the background) and point index (-1 there), for discs of `radius` pixels."""
 
     def batch(values: Any) -> torch.Tensor:
         return torch.tensor(np.asarray(values, np.float32)[None], device=device)

@@ -1,4 +1,4 @@
-"""A cloud as a camera sees it: equation 3."""
+"""Renders a cloud to colour and depth images (the paper's equation 3), with the splat renderer or PyTorch3D."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ground3d.errors import Ground3dError, one_line
-from ground3d.geometry.arrays import Colors, Image, Indices, Mask
+from ground3d.geometry.arrays import Colors, Floats, Image, Indices, Mask
 from ground3d.geometry.camera import Camera
 from ground3d.geometry.cloud import Cloud
 from ground3d.torch_support import pick_device
@@ -20,6 +20,8 @@ _HEIGHT_COLORS = np.array([(55, 45, 105), (45, 115, 175), (50, 175, 135), (170, 
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """Holds a rendered image, and the depth and the point seen at each of its pixels."""
+
     image: Image
     alpha: Mask  # (H, W): true where a point is seen
     depth: NDArray[np.float32]  # (H, W): metres along the optical axis, infinite on the background
@@ -29,7 +31,7 @@ class View:
 
 @dataclass(frozen=True, eq=False)
 class SegmentedView:
-    """A view of some objects, its subjects."""
+    """Holds a view of some objects, its subjects, and which of them each pixel shows."""
 
     view: View  # without marks
     owner: Indices  # (H, W): the subject seen there, or -1
@@ -46,21 +48,21 @@ def render(
     world_radius: float = 0.0,
 ) -> View:
     """Draw each point as a disc of `radius` pixels, or of `world_radius` metres where that looks larger."""
-    from ground3d.rendering.splat import paint, splat  # numba is slow to import
+    from ground3d.rendering.splat import flat_colors, splat  # numba is slow to import
 
     shape = camera.height, camera.width
     if backend == "splat":
-        projection = camera.intrinsic @ camera.world_to_camera[:3]
-        depth, point_index = splat(cloud.xyz, projection, shape, radius, world_radius * camera.intrinsic[0, 0], NEAR)
+        radius_at_1m = world_radius * camera.intrinsic[0, 0]
+        depth, point_index = splat(cloud.xyz, camera.projection, shape, radius, radius_at_1m, NEAR)
     elif world_radius:
         raise ValueError("Only the splat renderer sizes discs in metres.")
     else:
-        depth, point_index = _by_pytorch3d(cloud, camera, radius, device)
-    image, alpha = paint(point_index, by_height(cloud) if cloud.rgb is None else cloud.rgb)
-    return View(image, alpha, depth, point_index, camera)
+        depth, point_index = _rasterize_with_pytorch3d(cloud, camera, radius, device)
+    image = flat_colors(point_index, by_height(cloud) if cloud.rgb is None else cloud.rgb)
+    return View(image, point_index >= 0, depth, point_index, camera)
 
 
-def _by_pytorch3d(
+def _rasterize_with_pytorch3d(
     cloud: Cloud, camera: Camera, radius: float, device: str
 ) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
     try:
@@ -75,10 +77,14 @@ def _by_pytorch3d(
 
 
 def by_height(cloud: Cloud) -> Colors:
-    """Colours for a cloud that has none. Percentiles keep a few stray points from flattening the range."""
-    if not len(cloud):
+    """Return colours that show height, for a cloud that has none of its own."""
+    return color_ramp(cloud.xyz[:, 2], _HEIGHT_COLORS)
+
+
+def color_ramp(values: Floats, palette: Indices) -> Colors:
+    """Map values, low to high, onto the rows of `palette`. Percentiles keep a few strays from flattening the range."""
+    if not len(values):
         return np.empty((0, 3), np.uint8)
-    heights = cloud.xyz[:, 2]
-    low, high = np.percentile(heights, (1, 99))
-    stops = np.linspace(low, high + 1e-6, len(_HEIGHT_COLORS))
-    return np.stack([np.interp(heights, stops, channel) for channel in _HEIGHT_COLORS.T], axis=1).astype(np.uint8)
+    low, high = np.percentile(values, (1, 99))
+    stops = np.linspace(low, high + 1e-6, len(palette))
+    return np.stack([np.interp(values, stops, channel) for channel in palette.T], axis=1).astype(np.uint8)

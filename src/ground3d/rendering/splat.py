@@ -1,140 +1,177 @@
-"""The compiled point renderer: each point is a flat disc, and the nearest disc takes the pixel."""
+"""The CPU point renderer, compiled with numba. Each point is drawn as a flat disc that faces the camera.
+
+`project_discs` puts the discs in the image, and `z_buffer` finds the nearest one at each pixel. For smooth surfaces,
+`blend` then averages the colours of the discs near that depth.
+"""
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from ground3d.geometry.arrays import Colors, Image, Mask, Matrix
-from ground3d.rendering.lanes import DOUBLES, Lanes, instructions
+from ground3d.geometry.arrays import Colors, Floats, Image, Indices, Matrix
 
-# A pixel holds a key: its depth's bits above its point's row. Positive floats order as their bits do, so the whole
-# depth test is one minimum, and of two points at one depth the earlier row wins.
-_NOTHING = 0x7F800000_FFFFFFFF  # infinity, row -1
-_LANES = 12  # pixels tested at once; the paper's discs are 11 across
-_SMALLEST_DISC = math.sqrt(0.5)  # a smaller one could fall between pixels, so it takes the nearest pixel instead
+DepthMap = NDArray[np.float32]  # (H, W): metres, infinite on the background
+IndexMap = NDArray[np.int32]  # (H, W): -1 on the background
+
+# The z-buffer holds one key a pixel: the depth's bits above the disc's index. Positive floats order as their bits do,
+# so the depth test is one minimum, and of two discs at one depth the earlier wins.
+_EMPTY_KEY = 0x7F800000_FFFFFFFF  # infinity, index -1
+_MIN_COVERING_RADIUS = math.sqrt(0.5)  # a smaller disc could fall between pixels, so it takes the nearest one instead
+_SURFACE_THICKNESS = 2.0  # in disc radii
+_BLEND_BACKGROUND = 176, 196, 222  # on white, a white table would have no edge
+_RED, _GREEN, _BLUE, _TOTAL_WEIGHT, _MAX_WEIGHT = range(5)
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
 def compiled(function: _Function) -> _Function:
+    """Compile `function` with numba. It releases the GIL, and is cached on disk where that is possible."""
     try:
         return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
     except RuntimeError:  # a read-only install with no writable home: compile at each start
         return cast(_Function, numba.njit(nogil=True, error_model="numpy")(function))
 
 
-def _inlined(function: _Function) -> _Function:
-    return cast(_Function, numba.njit(inline="always")(function))
-
-
 def splat(
-    xyz: NDArray[np.float32], projection: Matrix, shape: tuple[int, int], radius: float, reach: float, near: float
-) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    """Depth and point index. A disc's radius in pixels is the larger of `radius` and `reach` over its depth."""
-    keys = _blank(shape)
+    xyz: Floats, projection: Matrix, shape: tuple[int, int], min_radius: float, radius_at_1m: float, near: float
+) -> tuple[DepthMap, IndexMap]:
+    """Return the depth and the index of the nearest point at each pixel, for points that all have one size."""
     points, matrix = np.ascontiguousarray(xyz, np.float32), np.ascontiguousarray(projection, np.float64)
-    _draw(points, matrix, *shape, float(radius), float(reach), float(near), keys)
-    return _unpacked(keys, shape)
+    radii = np.full(len(points), float(radius_at_1m))
+    discs, point_index = project_discs(points, matrix, shape, float(min_radius), radii, float(near))
+    depth, disc_index = z_buffer(discs, shape)
+    return depth, np.append(point_index, np.int32(-1)).take(disc_index)
 
 
-def nearest(spots: NDArray[np.float32], shape: tuple[int, int]) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    """The same for discs that are already in the picture, as rows of (column, row, depth, radius)."""
-    keys = _blank(shape)
-    _draw_spots(spots, *shape, keys)
-    return _unpacked(keys, shape)
+@compiled
+def project_discs(
+    xyz: Floats, projection: Matrix, shape: tuple[int, int], min_radius: float, radii_at_1m: Floats, near: float
+) -> tuple[Floats, NDArray[np.int32]]:
+    """Project points to discs, and leave out those that miss the image.
+
+    Args:
+        xyz: Points in the world, (N, 3).
+        projection: World to homogeneous pixel coordinates, (3, 4).
+        shape: The image's height and width.
+        min_radius: The radius in pixels below which no disc shrinks.
+        radii_at_1m: Each disc's radius in pixels at a depth of one metre, (N,).
+        near: The depth in metres before which nothing is drawn.
+
+    Returns:
+        Rows of (column, row, depth, radius in pixels), (M, 4), and the index in `xyz` of each, (M,).
+    """
+    height, width = shape
+    discs, point_index, count = np.empty((len(xyz), 4)), np.empty(len(xyz), np.int32), 0
+    for index in range(len(xyz)):
+        x, y, z = xyz[index, 0], xyz[index, 1], xyz[index, 2]
+        depth = projection[2, 0] * x + projection[2, 1] * y + projection[2, 2] * z + projection[2, 3]
+        if not depth >= near:
+            continue
+        u = (projection[0, 0] * x + projection[0, 1] * y + projection[0, 2] * z + projection[0, 3]) / depth
+        v = (projection[1, 0] * x + projection[1, 1] * y + projection[1, 2] * z + projection[1, 3]) / depth
+        radius = max(min_radius, radii_at_1m[index] / depth)
+        if radius < _MIN_COVERING_RADIUS:
+            u, v, radius = np.floor(u + 0.5), np.floor(v + 0.5), 0.0
+        if -radius <= u < width + radius and -radius <= v < height + radius:
+            discs[count, 0], discs[count, 1], discs[count, 2], discs[count, 3] = u, v, depth, radius
+            point_index[count] = index
+            count += 1
+    return discs[:count], point_index[:count]
 
 
-def _blank(shape: tuple[int, int]) -> NDArray[np.int64]:
-    return np.full(shape[0] * shape[1] + _LANES, _NOTHING, np.int64)  # `_cover` runs past the last pixel
-
-
-def _unpacked(keys: NDArray[np.int64], shape: tuple[int, int]) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    halves = keys[:-_LANES].view(np.int32).reshape(*shape, 2)  # little-endian, so the row comes first
+def z_buffer(discs: Floats, shape: tuple[int, int]) -> tuple[DepthMap, IndexMap]:
+    """Return the depth and the index of the nearest of `discs` at each pixel."""
+    keys = np.full(shape, _EMPTY_KEY, np.int64)
+    top_down = np.argsort(discs[:, 1].clip(0, shape[0]).astype(np.uint16), kind="stable")  # keeps `keys` in the cache
+    _rasterize(np.asarray(discs.take(top_down, axis=0), np.float64), top_down, keys)
+    halves = keys.view(np.int32).reshape(*shape, 2)  # little-endian, so the index comes first
     return halves[..., 1].view(np.float32), halves[..., 0]
 
 
-def paint(point_index: NDArray[np.int32], colors: Colors) -> tuple[Image, Mask]:
-    """The picture, on white, and where it shows a point."""
-    image = np.empty((*point_index.shape, 3), np.uint8)
-    _paint(point_index.reshape(-1), np.ascontiguousarray(colors, np.uint8).ravel(), image.ravel())
-    return image, point_index >= 0
+@compiled
+def _rasterize(discs: Floats, indices: Indices, keys: NDArray[np.int64]) -> None:
+    height, width = keys.shape
+    for disc in range(len(discs)):
+        u, v, depth, radius = discs[disc, 0], discs[disc, 1], discs[disc, 2], discs[disc, 3]
+        key = np.int64(np.float32(depth).view(np.int32)) << 32 | indices[disc]
+        columns = _pixels_within(u, radius, width)
+        for row in _pixels_within(v, radius, height):
+            slack = radius * radius - (row - v) ** 2
+            for column in columns:
+                if key < keys[row, column] and (column - u) ** 2 <= slack:
+                    keys[row, column] = key
 
 
 @compiled
-def _draw(
-    xyz: NDArray[np.float32],
-    m: Matrix,
-    height: int,
-    width: int,
-    radius: float,
-    reach: float,
-    near: float,
-    keys: NDArray[np.int64],
-) -> None:
-    for row in range(len(xyz)):
-        x, y, z = xyz[row, 0], xyz[row, 1], xyz[row, 2]
-        depth = m[2, 0] * x + m[2, 1] * y + m[2, 2] * z + m[2, 3]
-        if not depth >= near:
-            continue
-        u = (m[0, 0] * x + m[0, 1] * y + m[0, 2] * z + m[0, 3]) / depth
-        v = (m[1, 0] * x + m[1, 1] * y + m[1, 2] * z + m[1, 3]) / depth
-        r = max(radius, reach / depth)
-        if r < _SMALLEST_DISC:
-            u, v, r = np.floor(u + 0.5), np.floor(v + 0.5), 0.0
-        if -r <= u < width + r and -r <= v < height + r:
-            _stamp(keys, height, width, u, v, r, depth, row)
+def _pixels_within(center: float, radius: float, size: int) -> range:
+    """Return the rows or columns that a disc spans. They are unsigned, which spares numba a check at each index."""
+    first, end = math.ceil(max(center - radius, 0.0)), math.floor(min(center + radius, size - 1.0)) + 1
+    return range(np.uint32(first), np.uint32(max(end, 0)))
 
 
 @compiled
-def _draw_spots(spots: NDArray[np.float32], height: int, width: int, keys: NDArray[np.int64]) -> None:
-    for row in range(len(spots)):
-        u, v, r = float(spots[row, 0]), float(spots[row, 1]), float(spots[row, 3])
-        _stamp(keys, height, width, u, v, r, spots[row, 2], row)
+def flat_colors(point_index: IndexMap, colors: Colors) -> Image:
+    """Return the image in which each pixel has the colour of its point, on white."""
+    height, width = point_index.shape
+    image = np.empty((height, width, 3), np.uint8)
+    for row in range(height):
+        for column in range(width):
+            index = point_index[row, column]
+            for channel in range(3):
+                image[row, column, channel] = 255 if index < 0 else colors[np.uint32(index), channel]
+    return image
 
 
-@_inlined
-def _stamp(
-    keys: NDArray[np.int64], height: int, width: int, u: float, v: float, r: float, depth: float, row: int
-) -> None:
-    left, right = math.ceil(max(u - r, 0.0)), math.floor(min(u + r, width - 1.0))
-    top, bottom = math.ceil(max(v - r, 0.0)), math.floor(min(v + r, height - 1.0))
-    key = np.int64(np.float32(depth).view(np.int32)) << 32 | row
-    for column in range(left, right + 1, _LANES):
-        for line in range(top, bottom + 1):
-            _cover(keys, line * width + column, key, width - column, column - u, r * r - (line - v) ** 2)
+@compiled
+def blend(discs: Floats, colors: Colors, front: DepthMap, nearest: IndexMap, focal: float) -> tuple[Image, IndexMap]:
+    """Return the image in which the discs of one surface are blended, and the disc that weighs most at each pixel.
 
-
-@instructions
-def _cover(_: Any, keys: Any, at: Any, key: Any, count: Any, offset: Any, room: Any) -> Any:
-    """This loop as vector instructions, which numba does not find by itself for runs so short:
-
-    for lane in range(min(count, _LANES)):
-        if (offset + lane) ** 2 <= room:
-            keys[at + lane] = min(keys[at + lane], key)
+    `front` and `nearest` come from `z_buffer`. A disc's weight falls towards its rim, and with depth behind `front`.
     """
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        # Keys are taken as doubles too: AVX2 has no minimum of 64-bit integers.
-        scalars = *values[2:], context.get_constant(numba.int64, _NOTHING)
-        key, count, offset, room, nothing = (Lanes.spread(builder, DOUBLES, scalar) for scalar in scalars)
-        start = builder.gep(context.make_array(signature.args[0])(context, builder, values[0]).data, [values[1]])
-        for first in range(0, _LANES, DOUBLES.count):
-            lanes = offset.numbers(first)
-            across = offset + lanes
-            new = (room < across * across).choose(nothing, (lanes < count).choose(key, nothing))
-            address = builder.gep(start, [context.get_constant(numba.intp, first)])
-            Lanes.load(builder, DOUBLES, address).minimum(new).store(address)
-
-    return numba.void(keys, numba.intp, numba.int64, numba.float64, numba.float64, numba.float64), generate
+    height, width = front.shape
+    is_nearest = np.zeros(len(discs) + 1, np.bool_)  # the last entry takes the background's -1
+    for index in nearest.flat:
+        is_nearest[index] = True
+    sums, heaviest = np.zeros((height, width, 5), np.float32), np.full((height, width), -1, np.int32)
+    one, rim_weight = np.float32(1), np.float32(1e-3)
+    for index in range(len(discs)):
+        u, v, depth, radius = discs[index, 0], discs[index, 1], discs[index, 2], discs[index, 3]
+        thickness = np.float32(_SURFACE_THICKNESS * radius * depth / focal)
+        min_front = depth - thickness
+        center_front = front[min(max(int(v), 0), height - 1), min(max(int(u), 0), width - 1)]
+        if not is_nearest[index] and min_front > center_front:
+            continue
+        red, green, blue = np.float32(colors[index, 0]), np.float32(colors[index, 1]), np.float32(colors[index, 2])
+        radial_scale, depth_scale = one / (radius * radius), one / thickness
+        for row in _pixels_within(v, radius, height):
+            slack = one - (np.float32(row) - v) ** 2 * radial_scale
+            for column in _pixels_within(u, radius, width):
+                falloff = slack - (np.float32(column) - u) ** 2 * radial_scale
+                weight = (falloff * falloff + rim_weight) * (front[row, column] - min_front) * depth_scale
+                # The front is infinite where the two passes round a disc's rim differently.
+                if falloff >= 0 and 0 < weight < math.inf:
+                    sums[row, column, _RED] += weight * red
+                    sums[row, column, _GREEN] += weight * green
+                    sums[row, column, _BLUE] += weight * blue
+                    sums[row, column, _TOTAL_WEIGHT] += weight
+                    if weight > sums[row, column, _MAX_WEIGHT]:
+                        sums[row, column, _MAX_WEIGHT], heaviest[row, column] = weight, index
+    return _mean_colors(sums), heaviest
 
 
 @compiled
-def _paint(point_index: NDArray[np.int32], colors: NDArray[np.uint8], image: NDArray[np.uint8]) -> None:
-    for pixel in range(len(point_index)):
-        row = point_index[pixel]
-        for channel in range(3):
-            image[3 * pixel + channel] = 255 if row < 0 else colors[np.uint64(3 * row + channel)]
+def _mean_colors(sums: NDArray[np.float32]) -> Image:
+    height, width, _ = sums.shape
+    image = np.empty((height, width, 3), np.uint8)
+    for row in range(height):
+        for column in range(width):
+            total = sums[row, column, _TOTAL_WEIGHT]
+            scale = np.float32(1) / total
+            for channel in range(3):
+                mean = sums[row, column, channel] * scale + np.float32(0.5)
+                image[row, column, channel] = mean if total > 0 else _BLEND_BACKGROUND[channel]
+    return image

@@ -1,6 +1,4 @@
-"""A site with the objects that a command is about: which points are theirs, and how a camera sees them."""
-
-from __future__ import annotations
+"""Renders a local map with solid surfaces, and tells which pixels show the objects that a command is about."""
 
 from collections.abc import Sequence
 
@@ -9,67 +7,70 @@ import numpy as np
 from ground3d.geometry.arrays import Floats, Indices, Mask, Points
 from ground3d.geometry.camera import Camera, project
 from ground3d.geometry.objects import ObjectTable, SceneObject
-from ground3d.rendering import blend
-from ground3d.rendering.discs import sketch_radii
-from ground3d.rendering.local_map import LocalMap
+from ground3d.rendering.local_map import PREVIEW_RADIUS, LocalMap
 from ground3d.rendering.render import SegmentedView, View
-from ground3d.rendering.splat import nearest
+from ground3d.rendering.splat import blend, compiled, project_discs, z_buffer
 
+_NEAR = 0.15  # metres; a nearer disc would fill the picture
+_MIN_RADIUS = 0.75  # pixels
 _CEILING = 2.15  # metres above the floor; nothing higher is drawn, unless it is at a subject's level
 _SUPPORT = 0.03  # metres at the bottom of a box, which hold the floor or the shelf that it stands on
-_SLACK = 0.01
-_SAMPLE = 300  # points of a subject that a camera is framed on and tried on
-_NO_WINDOWS = np.empty((0, 5))
+_BOX_MARGIN = 0.01
+_MAX_SAMPLE = 300  # points of a subject that a camera is framed on and previewed with
 
 
 class ViewRenderer:
-    """Subjects are known by their place in `subjects`."""
+    """Renders views of some objects, its `subjects`, which are known by their index. `points` samples each of them."""
 
-    def __init__(self, site: LocalMap, subjects: Sequence[SceneObject], table: ObjectTable) -> None:
-        self.site, self.subjects = site, subjects
-        discs = site.discs
-        self._owner = _owners(discs.xyz, subjects, table)
-        top = max(site.floor + _CEILING, *(item.center[2] for item in subjects))
-        drawn = (discs.xyz[:, 2] <= top) | (self._owner >= 0)
-        self._radii = discs.radii * drawn
+    def __init__(self, local_map: LocalMap, subjects: Sequence[SceneObject], table: ObjectTable) -> None:
+        self.local_map, self.subjects = local_map, subjects
+        discs = local_map.discs
+        self._owner = _owning_subjects(discs.xyz, subjects, table)
+        top = max(local_map.floor + _CEILING, *(item.center[2] for item in subjects))
+        self._is_drawn = (discs.xyz[:, 2] <= top) | (self._owner >= 0)
+
         owned = np.flatnonzero(self._owner >= 0)
-        own = [owned[self._owner[owned] == subject] for subject in range(len(subjects))]
+        by_subject = [owned[self._owner[owned] == subject] for subject in range(len(subjects))]
         random = np.random.default_rng(0)
-        samples = [random.choice(rows, min(len(rows), _SAMPLE), replace=False) for rows in own]
+        samples = [random.choice(rows, min(len(rows), _MAX_SAMPLE), replace=False) for rows in by_subject]
         self.points: list[Points] = [discs.xyz[rows].astype(np.float64) for rows in samples]
 
-        scenery = np.flatnonzero(discs.in_sketch & drawn & (self._owner < 0))
+        # A preview has fewer discs, so they grow to close the gaps.
+        scenery = np.flatnonzero(discs.in_preview & self._is_drawn & (self._owner < 0))
+        radii = [np.maximum(discs.radii[scenery], np.float32(PREVIEW_RADIUS))]
+        for sample, rows in zip(samples, by_subject, strict=True):
+            radii.append(discs.radii[sample] * np.sqrt(len(rows) / max(len(sample), 1)))
         rows = np.concatenate([scenery, *samples])
-        thinned = [
-            discs.radii[kept] * np.sqrt(len(all_) / max(len(kept), 1)) for kept, all_ in zip(samples, own, strict=True)
-        ]
-        self._sketch = discs.xyz[rows], np.concatenate([sketch_radii(discs[scenery]), *thinned]).astype(np.float32)
-        self._sketch_owner = np.append(self._owner[rows], -1)
+        self._preview_xyz, self._preview_radii = discs.xyz[rows], np.concatenate(radii).astype(np.float32)
+        self._preview_owner = self._owner[rows]
 
-    def glimpse(self, camera: Camera) -> tuple[Floats, float]:
-        """The share of a small, rough picture that each subject would fill, and the share that would be empty."""
-        shape = camera.height, camera.width
-        xyz, radii = self._sketch
-        spots, kept = blend.flatten(xyz, radii, *_lens(camera), shape, np.empty(len(xyz), bool), _NO_WINDOWS)
-        seen = nearest(spots, shape)[1].ravel()
-        return self._areas(self._sketch_owner[np.append(kept, -1)[seen]]) / seen.size, float(np.mean(seen < 0))
+    def preview(self, camera: Camera) -> tuple[Floats, float]:
+        """Return the share of a quick, rough picture that each subject fills, and the share that is empty."""
+        discs, rows = _project(camera, self._preview_xyz, self._preview_radii)
+        _, nearest = z_buffer(discs, (camera.height, camera.width))
+        owner = np.append(self._preview_owner[rows], -1).take(nearest)
+        return self._areas(owner) / nearest.size, float(np.mean(nearest < 0))
 
     def shoot(self, camera: Camera, alone: int | None = None) -> SegmentedView:
-        """Walls that hide a subject are cut away. If one subject is shot `alone`, so is all else that hides it."""
-        discs, shape = self.site.discs, (camera.height, camera.width)
-        clear_of = range(len(self.subjects)) if alone is None else [alone]
-        windows = np.array([window for subject in clear_of if (window := self._window(camera, subject))]).reshape(-1, 5)
-        removable: Mask = self.site.is_wall & (self._owner < 0) if alone is None else self._owner != alone
-        matrix, focal = _lens(camera)
-        spots, kept = blend.flatten(discs.xyz, self._radii, matrix, focal, shape, removable, windows)
-        image, seen = blend.blend(spots, discs.rgb.take(kept, axis=0), *nearest(spots, shape), focal)
-        # Index -1 takes what is appended, which is what the background has.
-        depth = np.append(spots[:, 2], np.float32(np.inf)).take(seen)
-        rows = np.append(discs.rows[kept], np.int32(-1)).take(seen)
-        owner = np.append(self._owner[kept], np.int32(-1)).take(seen)
-        return SegmentedView(View(image, seen >= 0, depth, rows, camera), owner, self._areas(owner))
+        """Render a view without the walls that hide a subject, or without anything that hides the subject `alone`."""
+        surface = self.local_map.discs
+        unhidden = range(len(self.subjects)) if alone is None else [alone]
+        bounds = np.array([row for subject in unhidden if (row := self._image_bounds(camera, subject))]).reshape(-1, 5)
+        is_removable = self.local_map.is_wall & (self._owner < 0) if alone is None else self._owner != alone
+        discs, rows = _project(camera, surface.xyz, surface.radii)
+        kept = self._is_drawn.take(rows) & ~_occluders(discs, is_removable.take(rows), bounds)
+        discs, rows = discs.compress(kept, axis=0), rows.compress(kept)
 
-    def _window(self, camera: Camera, subject: int) -> tuple[float, ...]:
+        front, nearest = z_buffer(discs, (camera.height, camera.width))
+        image, seen = blend(discs, surface.rgb.take(rows, axis=0), front, nearest, float(camera.intrinsic[0, 0]))
+        # Index -1 takes what is appended, which is what the background has.
+        depth = np.append(discs[:, 2], np.float32(np.inf)).take(seen)
+        point_index = np.append(surface.point_index.take(rows), np.int32(-1)).take(seen)
+        owner = np.append(self._owner.take(rows), np.int32(-1)).take(seen)
+        return SegmentedView(View(image, seen >= 0, depth, point_index, camera), owner, self._areas(owner))
+
+    def _image_bounds(self, camera: Camera, subject: int) -> tuple[float, ...]:
+        """Return a subject's (left, top, right, bottom, depth), or nothing unless all of it is ahead of the camera."""
         pixels, depths = project(camera, self.points[subject])
         if not len(depths) or depths.min() <= 0:
             return ()
@@ -79,23 +80,51 @@ class ViewRenderer:
         return np.bincount(owner.ravel() + 1, minlength=len(self.subjects) + 1)[1:]
 
 
-def _lens(camera: Camera) -> tuple[Floats, float]:
-    return camera.intrinsic @ camera.world_to_camera[:3], float(camera.intrinsic[0, 0])
+def _project(camera: Camera, xyz: Points, radii: Floats) -> tuple[Floats, Indices]:
+    radii_at_1m = np.multiply(radii, camera.intrinsic[0, 0], dtype=np.float64)
+    discs, rows = project_discs(xyz, camera.projection, (camera.height, camera.width), _MIN_RADIUS, radii_at_1m, _NEAR)
+    return discs.astype(np.float32), rows
 
 
-def _owners(xyz: Points, subjects: Sequence[SceneObject], table: ObjectTable) -> Indices:
-    """A point belongs to the smallest box that holds it: a pillow is no part of its couch."""
-    claims = [(item, subject) for subject, item in enumerate(subjects)]
-    named, volumes = {item.id for item in subjects}, table.sizes.prod(axis=1)
+@compiled
+def _occluders(discs: Floats, is_removable: Mask, bounds: Floats) -> Mask:
+    """Return which removable discs lie in front of a row of `bounds`."""
+    occludes = np.zeros(len(discs), np.bool_)
+    for index in np.flatnonzero(is_removable):
+        u, v, depth, radius = discs[index, 0], discs[index, 1], discs[index, 2], discs[index, 3]
+        for row in range(len(bounds)):
+            left, top, right, bottom = bounds[row, 0], bounds[row, 1], bounds[row, 2], bounds[row, 3]
+            overlaps = left - radius < u < right + radius and top - radius < v < bottom + radius
+            occludes[index] |= overlaps and depth < bounds[row, 4]
+    return occludes
+
+
+def _owning_subjects(xyz: Points, subjects: Sequence[SceneObject], table: ObjectTable) -> Indices:
+    """Return each point's subject, or -1. The smallest box that holds a point owns it: a pillow is not its couch."""
+    boxes = [(item, subject) for subject, item in enumerate(subjects)]
+    ids, volumes = {item.id for item in subjects}, table.sizes.prod(axis=1)
     for item in subjects:
         inside = np.flatnonzero(item.contains(table.centers) & (volumes < np.prod(item.size) / 3))
-        claims += [(table[row], -1) for row in inside[np.argsort(-volumes[inside])][:8] if table[row].id not in named]
-    claims.sort(key=lambda claim: np.prod(claim[0].size))
-    found = blend.owners(xyz, np.array([_row(item) for item, _ in claims]))
-    return np.array([*(subject for _, subject in claims), -1], np.int32)[found]
+        boxes += [(table[row], -1) for row in inside[np.argsort(-volumes[inside])][:8] if table[row].id not in ids]
+    boxes.sort(key=lambda pair: np.prod(pair[0].size))
+    box_index = _first_containing_box(xyz, np.array([_box_row(item) for item, _ in boxes]))
+    return np.array([*(subject for _, subject in boxes), -1], np.int32)[box_index]
 
 
-def _row(item: SceneObject) -> tuple[float, ...]:
-    (x, y, z), (length, width, height) = item.center, np.add(item.size, 2 * _SLACK)
-    support = (_SUPPORT + _SLACK) * (item.size[2] > 4 * _SUPPORT)
+def _box_row(item: SceneObject) -> tuple[float, ...]:
+    """Return the centre, the half size, and the yaw's cosine and sine of a box, less the surface that it stands on."""
+    (x, y, z), (length, width, height) = item.center, np.add(item.size, 2 * _BOX_MARGIN)
+    support = (_SUPPORT + _BOX_MARGIN) * (item.size[2] > 4 * _SUPPORT)
     return x, y, z + support / 2, length / 2, width / 2, (height - support) / 2, np.cos(item.yaw), np.sin(item.yaw)
+
+
+@compiled
+def _first_containing_box(xyz: Points, boxes: Floats) -> Indices:
+    found = np.full(len(xyz), -1, np.int32)
+    for box in range(len(boxes) - 1, -1, -1):
+        cx, cy, cz, half_x, half_y, half_z, cos, sin = boxes[box]
+        for row in range(len(xyz)):
+            x, y, z = xyz[row, 0] - cx, xyz[row, 1] - cy, xyz[row, 2] - cz
+            inside = (abs(x * cos + y * sin) <= half_x) & (abs(y * cos - x * sin) <= half_y) & (abs(z) <= half_z)
+            found[row] = box if inside else found[row]
+    return found

@@ -1,7 +1,10 @@
 """Renders the pictures that `hybrid` shows: the speaker's view, a plan where that misses something, and close-ups."""
 
+from __future__ import annotations
+
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import PIL.Image
@@ -15,16 +18,18 @@ from ground3d.rendering import cameras
 from ground3d.rendering.letter_marks import corner_mark, draw_letter_marks, place_letter_marks
 from ground3d.rendering.local_map import local_map_around
 from ground3d.rendering.render import SegmentedView, View
-from ground3d.rendering.view_renderer import ViewRenderer
 
-_CONTEXT_PIXELS = 400  # pixels of an object that show where it is
-_DETAIL_PIXELS = 12_000  # and that show what it is like
+if TYPE_CHECKING:
+    from ground3d.rendering.view_renderer import ViewRenderer
+
+_MIN_LOCATING_PIXELS = 400  # pixels of an object that show where it is
+_MIN_DETAIL_PIXELS = 12_000  # and that show what it is like
 _MIN_POINTS = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """One image of a prompt, rendered or photographed."""
+    """Holds one image of a prompt, rendered or photographed, and its caption."""
 
     image: Image  # with its marks
     caption: str
@@ -38,6 +43,8 @@ class Picture:
 
 def render_pictures(shortlist: Shortlist) -> list[Picture]:
     """Return the pictures of the room first, and then a photograph or close-up of each candidate that needs one."""
+    from ground3d.rendering.view_renderer import ViewRenderer  # numba is slow to import
+
     scene, subjects = shortlist.context.scene, list(shortlist.marks.values())
     candidates = sorted(shortlist.candidates.items())
     photographs = {
@@ -53,25 +60,25 @@ def render_pictures(shortlist: Shortlist) -> list[Picture]:
     renderer = ViewRenderer(local_map, subjects, scene.objects)
     speaker = renderer.shoot(cameras.speaker_camera(renderer, shortlist.weights, _headings(shortlist)))
 
-    def in_detail(letter: str, item: SceneObject) -> Picture | None:
+    def detail_picture(letter: str, item: SceneObject) -> Picture | None:
         subject = subjects.index(item)
-        wanted = len(renderer.points[subject]) >= _MIN_POINTS and speaker.areas[subject] < _DETAIL_PIXELS
+        wanted = len(renderer.points[subject]) >= _MIN_POINTS and speaker.areas[subject] < _MIN_DETAIL_PIXELS
         return photographs.get(letter) or (_close_up(renderer, subject, letter, speaker) if wanted else None)
 
     with ThreadPoolExecutor(2) as pool:  # the renderer does not hold the interpreter's lock
         of_room = pool.submit(_room_pictures, shortlist, renderer, speaker)
-        details = [pool.submit(in_detail, letter, item) for letter, item in candidates]
+        details = [pool.submit(detail_picture, letter, item) for letter, item in candidates]
     return [*of_room.result(), *(picture for detail in details if (picture := detail.result()))]
 
 
 def _room_pictures(shortlist: Shortlist, renderer: ViewRenderer, speaker: SegmentedView) -> list[Picture]:
-    painted = " (the scan has no colour, so colours show height)" * (shortlist.context.scene.cloud.rgb is None)
-    pictures = [_marked(speaker, shortlist, f"shows the room from where the speaker may stand{painted}")]
+    color_note = " (the scan has no colour, so colours show height)" * (shortlist.context.scene.cloud.rgb is None)
+    pictures = [_marked_picture(speaker, shortlist, f"shows the room from where the speaker may stand{color_note}")]
     scanned = np.array([len(points) >= _MIN_POINTS for points in renderer.points])
-    if (scanned & (speaker.areas < _CONTEXT_PIXELS)).any():
+    if (scanned & (speaker.areas < _MIN_LOCATING_PIXELS)).any():
         upwards = shortlist.scores.snap_to_walls(cameras.heading_of(speaker.view.camera))
         plan = renderer.shoot(cameras.plan_camera(renderer, upwards))
-        pictures.append(_marked(plan, shortlist, "shows it from above, with the speaker facing about upwards"))
+        pictures.append(_marked_picture(plan, shortlist, "shows it from above, with the speaker facing about upwards"))
     return pictures
 
 
@@ -85,7 +92,7 @@ def _headings(shortlist: Shortlist) -> list[tuple[complex, float]]:
     return [(complex(np.exp(1j * np.arctan2(best.center[1] - y, best.center[0] - x))), 1.0)]
 
 
-def _marked(rendered: SegmentedView, shortlist: Shortlist, caption: str) -> Picture:
+def _marked_picture(rendered: SegmentedView, shortlist: Shortlist, caption: str) -> Picture:
     texts = list(shortlist.marks)
     marks = place_letter_marks(rendered, texts, shortlist.context.scene.objects)
     return Picture(
@@ -94,10 +101,10 @@ def _marked(rendered: SegmentedView, shortlist: Shortlist, caption: str) -> Pict
 
 
 def _close_up(renderer: ViewRenderer, subject: int, letter: str, speaker: SegmentedView) -> Picture:
-    rendered = renderer.shoot(cameras.close_camera(renderer, subject, speaker.view.camera), alone=subject)
-    if _DETAIL_PIXELS / 2.2 < rendered.areas[subject] < 0.9 * _DETAIL_PIXELS:  # a thin thing, such as a lamp
+    rendered = renderer.shoot(cameras.close_up_camera(renderer, subject, speaker.view.camera), alone=subject)
+    if _MIN_DETAIL_PIXELS / 2.2 < rendered.areas[subject] < 0.9 * _MIN_DETAIL_PIXELS:  # a thin thing, such as a lamp
         rendered = renderer.shoot(
-            cameras.enlarged(rendered.view.camera, _DETAIL_PIXELS / rendered.areas[subject]), alone=subject
+            cameras.enlarged(rendered.view.camera, _MIN_DETAIL_PIXELS / rendered.areas[subject]), alone=subject
         )
     image = draw_letter_marks(rendered.view.image, [corner_mark(letter, rendered.owner == subject)])
     return Picture(image, f"shows {letter} close up", rendered)
@@ -105,7 +112,7 @@ def _close_up(renderer: ViewRenderer, subject: int, letter: str, speaker: Segmen
 
 def _photograph(photograph: Image, letter: str) -> Picture:
     height, width = photograph.shape[:2]
-    size = cameras.size_for(width / height, 2 * cameras.CLOSE_PIXELS)
+    size = cameras.size_for(width / height, 2 * cameras.CLOSE_UP_PIXELS)
     image = np.asarray(PIL.ImageOps.pad(PIL.Image.fromarray(photograph), size, color="white"))
     mark = corner_mark(letter, np.zeros(image.shape[:2], bool))
     return Picture(draw_letter_marks(image, [mark]), f"is a photograph of {letter}")

@@ -5,12 +5,12 @@ import pytest
 
 from ground3d import Scene
 from ground3d.answer import Answer, Candidate
-from ground3d.drawing.answer import ANCHOR, ANSWER, GUESS, RIVAL, draw_answer, highlights_of
+from ground3d.drawing.answer import ANCHOR_COLOR, ANSWER_COLOR, CANDIDATE_COLOR, GUESS_COLOR, draw_answer, highlights_of
 from ground3d.drawing.boxes import draw_boxes
-from ground3d.drawing.cutaway import overlook
+from ground3d.drawing.cutaway import render_cutaway
 from ground3d.drawing.depth import draw_depth
+from ground3d.drawing.floor_plan import draw_floor_plan
 from ground3d.drawing.highlights import Highlight
-from ground3d.drawing.plan import draw_plan
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
@@ -52,7 +52,7 @@ def pixels_of(image, color):
 @pytest.mark.parametrize("item", list(TABLE))
 def test_an_object_is_seen_in_spite_of_ceiling_and_walls(closed_room, item):
     rgb = np.where(item.contains(closed_room.cloud.xyz, 0.01)[:, None], (255, 0, 0), 200).astype(np.uint8)
-    view = overlook(replace(closed_room, cloud=Cloud(closed_room.cloud.xyz, rgb)), [item], SIZE)
+    view = render_cutaway(replace(closed_room, cloud=Cloud(closed_room.cloud.xyz, rgb)), [item], SIZE)
     assert len(pixels_of(view.image, (255, 0, 0))) > 1000
 
 
@@ -60,25 +60,35 @@ def test_an_object_is_seen_in_spite_of_ceiling_and_walls(closed_room, item):
 def test_answer_anchor_and_rival_each_have_their_colour(closed_room, with_cloud):
     image = draw_answer(closed_room if with_cloud else Scene(objects=TABLE), FOUND, SIZE)
     assert image.shape == (360, 480, 3)
-    assert all(len(pixels_of(image, color)) > 100 for color in (ANSWER, ANCHOR, RIVAL))
+    assert all(len(pixels_of(image, color)) > 100 for color in (ANSWER_COLOR, ANCHOR_COLOR, CANDIDATE_COLOR))
 
 
 def test_a_best_guess_does_not_look_like_an_answer():
-    assert [(item.box.id, item.color) for item in highlights_of(FOUND)] == [(1, ANSWER), (3, ANCHOR), (2, RIVAL)]
-    assert [item.color for item in highlights_of(replace(FOUND, status="not_found"))] == [GUESS]
-    assert [item.color for item in highlights_of(replace(FOUND, status="ambiguous"))] == [RIVAL, ANCHOR, RIVAL]
+    assert [(item.box.id, item.color) for item in highlights_of(FOUND)] == [
+        (1, ANSWER_COLOR),
+        (3, ANCHOR_COLOR),
+        (2, CANDIDATE_COLOR),
+    ]
+    assert [item.color for item in highlights_of(replace(FOUND, status="not_found"))] == [GUESS_COLOR]
+    assert [item.color for item in highlights_of(replace(FOUND, status="ambiguous"))] == [
+        CANDIDATE_COLOR,
+        ANCHOR_COLOR,
+        CANDIDATE_COLOR,
+    ]
 
 
 def test_a_plan_has_x_to_the_right_and_y_up():
-    _, (left, right) = draw_plan(TABLE, [Highlight(LEFT, "", ANSWER), Highlight(RIGHT, "", RIVAL)], SIZE)
+    _, (left, right) = draw_floor_plan(
+        TABLE, [Highlight(LEFT, "", ANSWER_COLOR), Highlight(RIGHT, "", CANDIDATE_COLOR)], SIZE
+    )
     assert (left.mean(axis=0) < right.mean(axis=0)).all()
 
 
 @pytest.mark.parametrize("count", [0, 1, 500])
 def test_odd_scenes_and_texts_still_show_the_box(count):
-    speck = Highlight(Box(center=(0, 0, 0), size=(0, 0, 0)), "a\nb\0 \u6905\udcff" * 50, ANSWER)
+    speck = Highlight(Box(center=(0, 0, 0), size=(0, 0, 0)), "a\nb\0 \u6905\udcff" * 50, ANSWER_COLOR)
     image = draw_boxes(Scene(Cloud.of_finite(np.zeros((count, 3)))), [speck], "x" * 2000 + "\n\n\udcff", SIZE)
-    assert len(pixels_of(image, ANSWER)) > 100
+    assert len(pixels_of(image, ANSWER_COLOR)) > 100
 
 
 def test_a_scan_is_drawn_with_nothing_highlighted(data):
