@@ -20,7 +20,7 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.floor import floor_level
 from ground3d.geometry.occupancy import Positions
 from ground3d.geometry.voxels import voxel_keys
-from ground3d.rendering.render import by_height
+from ground3d.rendering.render import height_colors
 
 _TILE = 2.0  # metres
 _MAX_TILE_POINTS = 50_000  # about a point to a square centimetre, which is finer than the views
@@ -58,7 +58,7 @@ class _TiledCloud:
     """Makes a tile's discs on first use, so that only the sort into tiles takes longer in a larger cloud."""
 
     def __init__(self, cloud: Cloud) -> None:
-        self._xyz, self._rgb = cloud.xyz, by_height(cloud) if cloud.rgb is None else cloud.rgb
+        self._xyz, self._rgb = cloud.xyz, height_colors(cloud) if cloud.rgb is None else cloud.rgb
         keys = _tile_keys(*np.floor(cloud.xyz[:, :2].T / _TILE))
         self._order = np.argsort(keys, kind="stable")  # a radix sort, since they have 16 bits
         self._starts = np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=1 << 16))])

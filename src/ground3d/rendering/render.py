@@ -58,7 +58,7 @@ def render(
         raise ValueError("Only the splat renderer sizes discs in metres.")
     else:
         depth, point_index = _rasterize_with_pytorch3d(cloud, camera, radius, device)
-    image = flat_colors(point_index, by_height(cloud) if cloud.rgb is None else cloud.rgb)
+    image = flat_colors(point_index, height_colors(cloud) if cloud.rgb is None else cloud.rgb)
     return View(image, point_index >= 0, depth, point_index, camera)
 
 
@@ -76,7 +76,7 @@ def _rasterize_with_pytorch3d(
     return rasterize(cloud.xyz, camera.intrinsic, camera.world_to_camera, shape, radius, NEAR, pick_device(device))
 
 
-def by_height(cloud: Cloud) -> Colors:
+def height_colors(cloud: Cloud) -> Colors:
     """Return colours that show height, for a cloud that has none of its own."""
     return color_ramp(cloud.xyz[:, 2], _HEIGHT_COLORS)
 

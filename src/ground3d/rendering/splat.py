@@ -134,8 +134,8 @@ def blend(discs: Floats, colors: Colors, front: DepthMap, nearest: IndexMap, foc
     """
     height, width = front.shape
     is_nearest = np.zeros(len(discs) + 1, np.bool_)  # the last entry takes the background's -1
-    for index in nearest.flat:
-        is_nearest[index] = True
+    for winner in nearest.flat:
+        is_nearest[winner] = True
     sums, heaviest = np.zeros((height, width, 5), np.float32), np.full((height, width), -1, np.int32)
     one, rim_weight = np.float32(1), np.float32(1e-3)
     for index in range(len(discs)):
