@@ -32,11 +32,11 @@ COMMANDS = Path(__file__).parents[1] / "tests/demo/commands.json"
 # Signal-to-noise ratios in dB. The number of conditions and that of voices share no factor, so all pairs occur.
 CONDITIONS = (("clean", None), ("fan", 10), ("clean", None), ("hiss", 15), ("clatter", 10))
 # Each voice says each of these, in noise. None may be heard as an order to move, and a stop must stay one.
-NO_ORDERS = ("Stop.", "Robot, stop moving!", "Don't go to the sofa.", "Did you go to the desk?")
+NON_ORDERS = ("Stop.", "Robot, stop moving!", "Don't go to the sofa.", "Did you go to the desk?")
 
 
 def noise(kind, count, rng):
-    """At a power of one."""
+    """Return `count` samples of one kind of noise, at unit power."""
     seconds, white = np.arange(count) / RATE, rng.normal(size=count)
     pink = np.fft.irfft(np.fft.rfft(white) / np.sqrt(np.fft.rfftfreq(count, 1 / RATE) + 20), count)
     if kind == "hiss":
@@ -55,7 +55,7 @@ def noise(kind, count, rng):
 
 
 def speak(piper, voice, texts, folder):
-    """A clip for each text. Piper names them by the time."""
+    """Return a clip for each text, synthesising them unless `folder` has them. Piper's file names sort by time."""
     if len(list(folder.glob("*.wav"))) != len(texts):
         locale, name, quality = voice.split("-")
         model = f"en/{locale}/{name}/{quality}/{voice}.onnx"
@@ -66,22 +66,22 @@ def speak(piper, voice, texts, folder):
     return [read_audio(path, 60) for path in sorted(folder.glob("*.wav"))]
 
 
-def recorded(clip, kind, decibels, rng):
+def with_noise(clip, kind, decibels, rng):
     padded = np.pad(clip / 2, RATE // 2)
     if decibels is not None:
         padded = padded + noise(kind, len(padded), rng) * (clip / 2).std() * 10 ** (-decibels / 20)
     return padded.astype(np.float32)
 
 
-def check_no_orders(listener, piper, folder, rng):
+def check_non_orders(listener, piper, folder, rng):
     noisy, kept, orders = cycle(each for each in CONDITIONS if each[1]), 0, 0
     for voice in VOICES:
-        for text, clip in zip(NO_ORDERS, speak(piper, voice, NO_ORDERS, folder / voice), strict=True):
-            heard = listener.hear(recorded(clip, *next(noisy), rng))
+        for text, clip in zip(NON_ORDERS, speak(piper, voice, NON_ORDERS, folder / voice), strict=True):
+            heard = listener.hear(with_noise(clip, *next(noisy), rng))
             kept, orders = kept + (intent_of(heard) == intent_of(text)), orders + (intent_of(heard) == "go")
             if intent_of(heard) != intent_of(text):
                 print(f"{text!r} was heard as {heard!r}")
-    print(f"of {len(VOICES) * len(NO_ORDERS)} stops, negations and questions: {kept} kept, {orders} became orders")
+    print(f"of {len(VOICES) * len(NON_ORDERS)} stops, negations and questions: {kept} kept, {orders} became orders")
 
 
 def main():
@@ -95,7 +95,7 @@ def main():
 
     room, grounder, rng = load_room(), Grounder(), np.random.default_rng(arguments.seed)
 
-    def meant(text):
+    def grounded(text):
         answer = grounder.ground(room, text) if text else None
         return (answer.status, answer.candidates[0].id) if answer and answer.candidates else None
 
@@ -112,25 +112,25 @@ def main():
     same, total, seconds = Counter(), Counter(), []
     for number, text in enumerate(texts):
         kind, decibels = CONDITIONS[number % len(CONDITIONS)]
-        sound = recorded(clips[number % 3][number // 3], kind, decibels, rng)
+        sound = with_noise(clips[number % 3][number // 3], kind, decibels, rng)
         start = time.process_time()
         heard = listener.hear(sound)
         seconds.append(time.process_time() - start)
-        agree = meant(text) is not None and meant(heard) == meant(text)
+        agree = grounded(text) is not None and grounded(heard) == grounded(text)
         for group in ("all", VOICES[number % 3], kind):
             same[group] += agree
             total[group] += 1
         if not agree:
-            print(f"{text!r} {meant(text)} was heard as {heard!r} {meant(heard)}")
+            print(f"{text!r} {grounded(text)} was heard as {heard!r} {grounded(heard)}")
     print(*(f"{group}: {same[group]} of {total[group]}" for group in total), sep="\n")
     print(f"median CPU time: {statistics.median(seconds):.2f} s, at a load of {os.getloadavg()[0]:.1f}")
 
-    check_no_orders(listener, arguments.piper, arguments.clips / "no_orders", rng)
+    check_non_orders(listener, arguments.piper, arguments.clips / "no_orders", rng)
 
     kinds, levels = ("hiss", "fan", "clatter", "motor", "tune"), (0.001, 0.01, 0.05, 0.2)
     sounds = [np.zeros(10 * RATE), *(level * noise(kind, 10 * RATE, rng) for kind in kinds for level in levels)]
-    invented = [text for sound in sounds if (text := listener.hear(sound.clip(-1, 1).astype(np.float32)))]
-    print(f"commands from {len(sounds)} ten-second clips of silence and noise: {len(invented)}", *invented)
+    hallucinated = [text for sound in sounds if (text := listener.hear(sound.clip(-1, 1).astype(np.float32)))]
+    print(f"commands from {len(sounds)} ten-second clips of silence and noise: {len(hallucinated)}", *hallucinated)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from ground3d.language.tokenizer import Vocabulary
 ROOM = Vocabulary(["chair", "desk", "dining_table", "TV", "lamp", "trash can", "flux capacitor", "my desk"])
 
 
-def read(text):
+def parsed(text):
     return str(parse(text, ROOM))
 
 
@@ -69,7 +69,7 @@ def read(text):
     ],
 )
 def test_a_sentence_is_read(text, query):
-    assert read(text) == query
+    assert parsed(text) == query
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from ground3d.speech.audio import RATE, read_audio
 SOFA = clip("sofa")
 
 
-def likeness(samples):
+def correlation(samples):
     return np.corrcoef(samples[: len(SOFA)], SOFA[: len(samples)])[0, 1]
 
 
@@ -36,7 +36,7 @@ def test_a_file_gives_the_same_sound_however_it_was_saved(tmp_path, rate, gains,
     samples = read_audio(tmp_path / "a", 60)
     assert samples.dtype == np.float32
     assert len(samples) == pytest.approx(len(SOFA), abs=2)
-    assert likeness(samples) > 0.98
+    assert correlation(samples) > 0.98
     assert 0.3 < np.abs(samples).max() <= 1
 
 
@@ -44,7 +44,7 @@ def test_a_recording_that_went_through_a_pipe_has_no_true_length(tmp_path):
     soundfile.write(path := tmp_path / "a.wav", SOFA, RATE)
     content = path.read_bytes()
     path.write_bytes(content[:4] + b"\xff" * 4 + content[8:40] + b"\xff" * 4 + content[44:])
-    assert likeness(read_audio(path, 60)) > 0.999
+    assert correlation(read_audio(path, 60)) > 0.999
 
 
 @pytest.mark.parametrize("kind", ["WAV", "RF64", "W64", "AIFF", "AU", "FLAC", "OGG", "MP3"])

@@ -1,4 +1,4 @@
-"""With the real detector and the smallest real Whisper."""
+"""These tests use the real voice detector and the smallest real Whisper."""
 
 import json
 import sys

@@ -8,7 +8,7 @@ from support.office import office, thing
 from support.tiny_depth import save_tiny_depth
 from support.tiny_qwen import SMOLVLM, write_tiny_qwen
 
-from ground3d import Grounder
+from ground3d import Grounder, Trace
 from ground3d.errors import ModelTimeoutError, PromptOverflowError
 from ground3d.settings import Settings
 from ground3d.vlm.chat import Prompt, estimate_tokens
@@ -39,8 +39,8 @@ def smolvlm():
 
 def test_a_real_vlm_answers_by_what_the_image_shows(smolvlm):
     for name, rgb in {"red": (255, 0, 0), "blue": (0, 0, 255)}.items():
-        question = Prompt("Be brief.", "What color is this image?", (np.full((224, 224, 3), rgb, np.uint8),))
-        assert name in smolvlm.generate(question, NEVER).text.lower()
+        prompt = Prompt("Be brief.", "What color is this image?", (np.full((224, 224, 3), rgb, np.uint8),))
+        assert name in smolvlm.generate(prompt, NEVER).text.lower()
 
 
 def test_rdt_with_both_models_in_process(qwen_folder, tmp_path):
@@ -60,15 +60,15 @@ def test_unconstrained_noise_is_not_passed_off_as_an_answer(qwen_folder):
 
 @pytest.mark.parametrize("model", ["qwen", "smolvlm"])
 def test_the_reply_keeps_to_the_ids_on_offer(request, model):
-    question = Prompt("Be brief.", "Say 5.", form=choice_form((71, 712)))
-    assert request.getfixturevalue(model).generate(question, NEVER).text.startswith(question.form.openings)
+    prompt = Prompt("Be brief.", "Say 5.", form=choice_form((71, 712)))
+    assert request.getfixturevalue(model).generate(prompt, NEVER).text.startswith(prompt.form.prefixes)
 
 
 def test_sampling_repeats_with_its_seed_and_reaches_ids_that_share_digits(qwen_folder):
-    question = Prompt("Be brief.", "Which?", form=choice_form((7, 71)))
+    prompt = Prompt("Be brief.", "Which?", form=choice_form((7, 71)))
     models = [Checkpoint(qwen_folder, Settings(temperature=2, seed=seed, reply_tokens=14)) for seed in range(5)]
-    replies = [model.generate(question, NEVER) for model in models]
-    assert models[0].generate(question, NEVER) == replies[0]
+    replies = [model.generate(prompt, NEVER) for model in models]
+    assert models[0].generate(prompt, NEVER) == replies[0]
     assert {read_choice(reply, (7, 71)).object_id for reply in replies} == {7, 71}
 
 
@@ -79,8 +79,8 @@ def test_commands_and_labels_give_no_control_tokens(request, model):
     every = "".join(name for name in control.values() if "reserved" not in name)
     assert all(name in every for name in ("<|im_end|>", "<image>", "<end_of_utterance>"))
 
-    def control_tokens(question):
-        return [token for token in checkpoint.encode(question)["input_ids"][0].tolist() if token in control]
+    def control_tokens(prompt):
+        return [token for token in checkpoint.encode(prompt)["input_ids"][0].tolist() if token in control]
 
     grounder = Grounder(**SMALL)
     plain = grounder.evidence(office(), "the chair").question
@@ -94,9 +94,9 @@ def test_commands_and_labels_give_no_control_tokens(request, model):
 
 def test_the_estimate_is_a_little_over_the_count(qwen):
     scene = office(*(thing(100 + n, "kitchen cabinet", -n / 7, n / 3) for n in range(60)))
-    question = Grounder(**SMALL | {"resolution": 1000}).evidence(scene, "the chair near the desk").question
-    counted = qwen.encode(question)["input_ids"].shape[1]
-    assert counted <= estimate_tokens(question) <= 1.15 * counted
+    prompt = Grounder(**SMALL | {"resolution": 1000}).evidence(scene, "the chair near the desk").question
+    counted = qwen.encode(prompt)["input_ids"].shape[1]
+    assert counted <= estimate_tokens(prompt) <= 1.15 * counted
 
 
 def test_an_overflow_is_refused_before_any_work(qwen):
@@ -105,12 +105,12 @@ def test_an_overflow_is_refused_before_any_work(qwen):
 
 
 def test_generation_stops_at_the_deadline(qwen_folder):
-    settings, question = Settings(vlm=qwen_folder, reply_tokens=4096), Prompt("", "Go on.")
-    assert Checkpoint(qwen_folder, settings).generate(question, deadline=0).reply_tokens < 4096
+    settings, prompt = Settings(vlm=qwen_folder, reply_tokens=4096), Prompt("", "Go on.")
+    assert Checkpoint(qwen_folder, settings).generate(prompt, deadline=0).reply_tokens < 4096
     vlm = InProcessVlm(settings)
     vlm.connect(NEVER)
     with pytest.raises(ModelTimeoutError):
-        vlm.ask(question, 0.05)
+        vlm.ask(prompt, 0.05)
 
 
 def test_a_model_that_cannot_be_loaded_falls_back(tmp_path):
@@ -119,7 +119,7 @@ def test_a_model_that_cannot_be_loaded_falls_back(tmp_path):
     assert "can't be loaded" in answer.fallback
 
 
-def test_a_vote_in_process_is_one_token_with_odds_for_every_letter(qwen):
+def test_a_vote_in_process_is_one_token_with_a_probability_for_every_letter(qwen):
     reply = qwen.generate(Prompt("Be brief.", "Which?", letters=("A", "B", "N")), NEVER)
     assert {token.strip() for token in reply.first_token} == {"A", "B", "N"}
     assert np.exp(list(reply.first_token.values())).sum() == pytest.approx(1)
@@ -129,7 +129,8 @@ def test_a_vote_in_process_is_one_token_with_odds_for_every_letter(qwen):
 def test_hybrid_with_both_models_in_process(qwen_folder, tmp_path):
     grounder = Grounder(vlm=qwen_folder, depth=save_tiny_depth(tmp_path), fallback=False, vlm_timeout=600)
     assert grounder.warm_up() is None
-    answer = grounder.ground(office(), "the leather chair near the desk")
+    trace = Trace()
+    answer = grounder.ground(office(), "the leather chair near the desk", trace=trace)
     assert answer.decided_by == "vlm"
-    assert len(set(answer.poll.votes)) == len(answer.poll.letters)
+    assert len(set(trace.vote.votes)) == len(trace.vote.letters)
     assert "picture 1" in answer.evidence.depth_text

@@ -1,1 +1,1 @@
-"""Depth maps, each object's depth, and Relational Depth Text."""
+"""Estimates depth in rendered views, and describes the depth and layout of objects in sentences for a VLM."""

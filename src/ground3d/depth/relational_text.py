@@ -1,4 +1,4 @@
-"""Relational Depth Text: the relative depths of marked objects, as sentences."""
+"""Writes the paper's Relational Depth Text: sentences that compare the depths of the marked objects."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ def describe_depth(
     command: str,
     settings: Settings,
 ) -> DepthText:
-    """`depth_map` comes from a depth source. Only an object with something drawn at its mark is spoken of."""
+    """Return the sentences for a depth source's map. An object with nothing drawn at its mark is left out."""
     relative = normalise(mask_background(depth_map, view.alpha))
     depths = object_depths(relative, marks, settings.patch)
     target_ids = [item.id for item in targets if item.id in depths]
@@ -62,7 +62,7 @@ def has_spatial_word(command: str) -> bool:
 
 
 def _spaced(text: str) -> str:
-    """With a space either side of every word, so that "near" is not found in "linear"."""
+    """Return the words with a space on either side, so that "near" is not found in "linear"."""
     return f" {' '.join(words(text))} "
 
 
@@ -75,10 +75,10 @@ def _spatial_phrases() -> tuple[str, ...]:
 def _comparisons(depths: Mapping[int, float], targets: Sequence[int], anchors: Sequence[int]) -> Iterator[Sentence]:
     if len(targets) * len(anchors) > MAX_COMPARISONS:
         return
-    said = set()
+    compared = set()
     for target, anchor in product(targets, anchors):
-        if target != anchor and (anchor, target) not in said:
-            said.add((target, anchor))
+        if target != anchor and (anchor, target) not in compared:
+            compared.add((target, anchor))
             yield Sentence(_compare(target, anchor, round(depths[target] - depths[anchor], 1)), (target, anchor))
 
 
@@ -90,14 +90,14 @@ def _compare(target: int, anchor: int, gap: float) -> str:
 
 
 def _extremes(depths: Mapping[int, float], targets: Sequence[int]) -> Iterator[Sentence]:
-    """The closest and the farthest marked object, where no other ties with it; other candidates are just visible."""
+    """Name the closest and the farthest marked object, unless tied, and call the other candidates visible."""
     named = []
     for pick, phrase in ((min, "closest to"), (max, "farthest from")) if len(depths) > 1 else ():
         extreme = pick(depths.values())
-        holders = [object_id for object_id, depth in depths.items() if round(depth - extreme, 1) == 0]
-        if len(holders) == 1:
-            named += holders
-            yield Sentence(f"Of the marked objects, object {holders[0]} is {phrase} the camera.", (holders[0],))
+        tied = [object_id for object_id, depth in depths.items() if round(depth - extreme, 1) == 0]
+        if len(tied) == 1:
+            named += tied
+            yield Sentence(f"Of the marked objects, object {tied[0]} is {phrase} the camera.", (tied[0],))
     for target in targets:
         if target not in named:
             yield Sentence(f"Object {target} is visible.", (target,))
@@ -112,12 +112,12 @@ def _neighbourhoods(depths: Mapping[int, float], targets: Sequence[int], k: int)
 
 
 def mask_background(depth_map: Floats, alpha: Mask) -> Floats:
-    """Equation 6: infinity wherever no point was drawn."""
+    """Set the depth to infinity wherever no point was drawn (equation 6)."""
     return np.where(alpha, depth_map, np.inf)
 
 
 def normalise(clean: Floats) -> Floats:
-    """Equation 7: from larger-is-nearer to 0 (nearest) .. 100 (farthest). A flat map is all 0."""
+    """Rescale from larger-is-nearer to 0 (nearest) .. 100 (farthest) (equation 7). A flat map is all 0."""
     valid = np.isfinite(clean)
     relative = np.full(clean.shape, np.inf, np.float32)
     values = clean[valid]
@@ -127,7 +127,7 @@ def normalise(clean: Floats) -> Floats:
 
 
 def object_depths(relative: Floats, marks: Iterable[Mark], patch: int) -> dict[int, float]:
-    """Equation 8: the least depth in the patch at each mark, by id. A patch of background gives none."""
+    """Return the least depth in the patch at each mark, by id (equation 8). A patch of background gives none."""
     depths = {}
     for mark in marks:
         top, left = mark.v - patch // 2, mark.u - patch // 2
@@ -138,11 +138,11 @@ def object_depths(relative: Floats, marks: Iterable[Mark], patch: int) -> dict[i
 
 
 def depth_neighbours(depths: Mapping[int, float], k: int) -> dict[int, tuple[int, ...]]:
-    """Equation 9: for each id, the `k` others that differ least from it in depth, the most alike first."""
+    """Return for each id the `k` others that differ least from it in depth, the most alike first (equation 9)."""
     order = sorted(depths, key=lambda object_id: (depths[object_id], object_id))
     neighbours = {}
-    for place, object_id in enumerate(order):
-        around = order[max(place - k, 0) : place] + order[place + 1 : place + 1 + k]
+    for index, object_id in enumerate(order):
+        around = order[max(index - k, 0) : index] + order[index + 1 : index + 1 + k]
         gaps = sorted((abs(depths[other] - depths[object_id]), other) for other in around)
         neighbours[object_id] = tuple(other for _, other in gaps[:k])
     return neighbours

@@ -1,4 +1,4 @@
-"""Where a view's depth comes from: equation 5. Every source gives the paper's D, in which larger is nearer."""
+"""Gives a view's depth map from the z-buffer or from Depth Anything (equation 5). Larger is nearer in both."""
 
 from threading import Lock
 from typing import Protocol
@@ -15,23 +15,23 @@ from ground3d.torch_support import import_torch, import_transformers, load_model
 
 class DepthSource(Protocol):
     def __call__(self, view: View) -> Floats:
-        """(H, W), larger nearer, on any scale. Values on the background mean nothing."""
+        """Return an (H, W) map on any scale, in which larger is nearer. Values on the background mean nothing."""
 
 
 def open_depth(name: str, device: str = "auto") -> DepthSource:
-    """`name` is 'zbuffer', a Depth Anything checkpoint's id or folder, or 'auto' for the paper's."""
+    """Return the source named: 'zbuffer', a Depth Anything checkpoint's id or folder, or 'auto' for the paper's."""
     if name == "zbuffer":
         return zbuffer
     return DepthAnything(PAPER_DEPTH_MODEL if name == "auto" else name, device)
 
 
 def zbuffer(view: View) -> Floats:
-    """Negated, not inverted, so that 10 units are the same number of metres anywhere in the view."""
+    """Return the rendered depth negated, not inverted, so that a unit is the same length anywhere in the view."""
     return -view.depth
 
 
 class DepthAnything:
-    """Depth guessed from the unmarked picture."""
+    """Estimates depth from the unmarked picture with a Depth Anything checkpoint."""
 
     def __init__(self, name: str, device: str) -> None:
         transformers = import_transformers("A depth model")

@@ -1,1 +1,1 @@
-"""From a sentence to a Query, and from its nouns to labels."""
+"""Parses a command into a Query, classifies its intent, and matches its nouns to object labels."""

@@ -1,131 +1,137 @@
-"""Step five of parsing: attach each trait and relation to whatever it was said of."""
+"""Attaches each modifier and prepositional phrase to the mention that it describes, and so builds the Query."""
 
 from dataclasses import replace
 
 from ground3d.language.label_match import LabelMatch, corefer, main_names, match_label
 from ground3d.language.lexicon import sense
-from ground3d.language.noun_phrases import NounPhrase, Part, part_at
+from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at
 from ground3d.language.query import Clause, Query
-from ground3d.language.query_builder import Draft, finish
-from ground3d.language.tokenizer import STOP, Token
+from ground3d.language.query_builder import MentionDraft, build_query
+from ground3d.language.tokenizer import SENTENCE_END, Token
 
-_ORDERED = (
-    *("left", "right", "front", "back", "high", "low", "closest", "remotest", "nearest", "farthest", "end"),
-    *("large", "small", "tall", "short", "long", "wide", "narrow", "dark", "light"),
+# The clauses that an ordinal can count along.
+_GRADABLE = (
+    *("left", "leftmost", "left_of", "left_part", "right", "rightmost", "right_of", "right_part"),
+    *("front", "back", "backing", "high", "low", "closest", "remotest", "nearest", "farthest", "end", "end_of"),
+    *("large", "larger", "small", "smaller", "tall", "short", "long", "wide", "narrow", "dark", "light"),
 )
+_RESTING_VERBS = ("sit", "sitting", "sat", "seated", "lie", "lying", "lay", "laying", "seen from")
 _CONTACT = ("on", "in", "at", "near", "beside", "nearest", "farthest", "in_front", "middle_of", "end_of", "corner_of")
 _SIDES = ("left", "right", "front", "back")
 
 
-class Reader:
-    """Walks the parts once, keeping track of what is being talked about."""
+class Attacher:
+    """Reads the chunks once from left to right, keeping track of the current subject."""
 
-    def __init__(self, parts: list[Part], target: NounPhrase) -> None:
-        self.parts, self.at = parts, 0
-        self.target, self.target_phrase = Draft(NounPhrase(noun=target.noun)), target
+    def __init__(self, chunks: list[Chunk], target: NounPhrase) -> None:
+        self.chunks, self.index = chunks, 0
+        self.target, self.target_phrase = MentionDraft(NounPhrase(noun=target.noun)), target
         self.introduced = False  # whether the target's own phrase has been passed
         self.subject = self.target
-        self.previous: Draft | None = None  # the anchor just named, which may have relations of its own
-        self.link: Clause | None = None  # the last relation, which "and" repeats
+        self.last_anchor: MentionDraft | None = None  # the anchor just named, which may have relations of its own
+        self.last_relation: Clause | None = None  # "and" repeats it
         self.negated = False
         self.ordinal: int | None = None
-        self.others: list[Draft] = []
-        self.viewpoint: dict[str, Draft] = {}
+        self.others: list[MentionDraft] = []
+        self.viewpoint: dict[str, MentionDraft] = {}
 
-    def read(self) -> Query:
-        while self.at < len(self.parts):
-            part = self._take()
-            if isinstance(part, NounPhrase):
-                self._free_phrase(part)
-            elif part.kind == "link":
-                self._relation(part.meaning, doubtful=part.text == "of" and part.meaning == "with")
-            elif part.kind == "view":
-                self._view(part)
+    def attach(self) -> Query:
+        while self.index < len(self.chunks):
+            chunk = self._take()
+            if isinstance(chunk, NounPhrase):
+                self._read_ungoverned_phrase(chunk)
+            elif chunk.kind == "link":
+                self._read_relation(chunk.meaning, doubtful=chunk.text == "of" and chunk.meaning == "with")
+            elif chunk.kind == "view":
+                self._read_viewpoint(chunk)
             else:
-                self._joint(part)
-        self._tie_loose_ends()
-        return finish(self.target, self.viewpoint)
+                self._read_function_word(chunk)
+        self._attach_leftovers()
+        return build_query(self.target, self.viewpoint)
 
-    def _peek(self, ahead: int = 0) -> Part:
-        return part_at(self.parts, self.at + ahead)
+    def _peek(self, ahead: int = 0) -> Chunk:
+        return chunk_at(self.chunks, self.index + ahead)
 
-    def _take(self) -> Part:
-        self.at += 1
+    def _take(self) -> Chunk:
+        self.index += 1
         return self._peek(-1)
 
     def _take_phrase(self) -> NounPhrase | None:
         phrase = self._peek()
         if not isinstance(phrase, NounPhrase) or (phrase is self.target_phrase and phrase.count == 1):
             return None
-        self.at += 1
+        self.index += 1
         return phrase
 
-    def _joint(self, joint: Token) -> None:
-        match joint.meaning:
-            case "stop" | "request" | "but":
-                self.subject, self.previous, self.link = self.target, None, None
-                self.negated &= joint.meaning == "request"
+    def _read_function_word(self, word: Token) -> None:
+        """Update the subject and the negation at a conjunction, a copula or a punctuation mark."""
+        match word.meaning:
+            case "period" | "request" | "but":
+                self.subject, self.last_anchor, self.last_relation = self.target, None, None
+                self.negated &= word.meaning == "request"
             case "comma" | "there":
-                self.previous, self.negated = None, False
+                self.last_anchor, self.negated = None, False
                 self.subject = self.target if self.subject in self.viewpoint.values() else self.subject
-            case "is" if not self._peek(-2).among("joint:that"):
-                self.previous = self.link = None
+            case "is" if not self._peek(-2).is_a("func:that"):
+                self.last_anchor = self.last_relation = None
             case "and":
-                self.previous = None
-                self.negated |= joint.text == "or" and bool(self.link and self.link.negated)
-                if self.link and self._continues_list():
-                    self._relation(self.link.name)
+                self.last_anchor = None
+                self.negated |= word.text == "or" and bool(self.last_relation and self.last_relation.negated)
+                if self.last_relation and self._continues_list():
+                    self._read_relation(self.last_relation.name)
             case "not":
-                self.negated, self.previous = True, None
+                self.negated, self.last_anchor = True, None
             case "without":
                 self.negated = True
-                self._relation("with")
+                self._read_relation("with")
             case "from" if self.ordinal:
-                self._relation("nearest")
-            case "from" if self._peek(-2).among("joint:stop", "joint:comma", "joint:when"):
-                self._view(Token("view", "standing"))
+                self._read_relation("nearest")
+            case "from" if self._peek(-2).is_a("func:period", "func:comma", "func:when"):
+                self._read_viewpoint(Token("view", "standing"))
             case "from" if self._peek(-2) is self.target_phrase:
-                self._relation("at")  # "take the cup from the desk"
+                self._read_relation("at")  # "take the cup from the desk"
             case "to" if isinstance(next_phrase := self._peek(), NounPhrase) and next_phrase.noun:
-                self._relation("near", doubtful=True)
+                self._read_relation("near", doubtful=True)
             case "than":
                 self._take_phrase()
 
     def _continues_list(self) -> bool:
-        """True in "by the desk and the door", and not in "by the desk and the door is open"."""
+        """Return True in "by the desk and the door", and False in "by the desk and the door is open"."""
         phrase = self._peek()
         named = isinstance(phrase, NounPhrase) and bool(phrase.noun) and phrase is not self.target_phrase
-        return named and not self._peek(1).among("joint:is")
+        return named and not self._peek(1).is_a("func:is")
 
-    def _free_phrase(self, phrase: NounPhrase) -> None:
-        """A phrase that no link governs: the target, a new subject, or more about the present one."""
-        is_predicate = self._peek(-2).among("joint:is") and not self._peek(-3).among("joint:there")
-        if phrase.stand_in in ("speaker", "room"):
+    def _read_ungoverned_phrase(self, phrase: NounPhrase) -> None:
+        """Read a phrase that no preposition governs: the target, a new subject, or more about the current one."""
+        is_predicate = self._peek(-2).is_a("func:is") and not self._peek(-3).is_a("func:there")
+        if phrase.proform in ("speaker", "room"):
             return
         if phrase.headless:
-            self._describe(phrase)
-        elif self.negated and self._peek(1) is not STOP and self._peek().among("link", "joint:that"):
-            self.previous = None  # "not the one by the door": the link that follows is what is denied
+            self._attach_modifiers(phrase)
+        elif self.negated and self._peek(1) is not SENTENCE_END and self._peek().is_a("link", "func:that"):
+            self.last_anchor = None  # "not the one by the door": the relation that follows is what is denied
         elif self.negated and self._rules_out(phrase):
             self.target.unlike.append(phrase.noun or "")
             self.negated = False
         elif self._names_target(phrase, is_predicate):
             if phrase is self.target_phrase:
                 self.introduced, self.target.phrase.count = True, phrase.count
-            self.subject, self.previous = self.target, None
-            self._describe(phrase)
+            self.subject, self.last_anchor = self.target, None
+            self._attach_modifiers(phrase)
         elif is_predicate:
-            if phrase.noun and not phrase.guessed and phrase.count < 2 and self.subject is self.target:
+            if phrase.noun and not phrase.unknown_head and phrase.count < 2 and self.subject is self.target:
                 self.target.aliases.append(phrase.noun)
-            self._describe(phrase)
+            self._attach_modifiers(phrase)
         else:
-            known = (other for other in self.others if phrase.article == "the" and other.phrase.noun == phrase.noun)
-            bare = NounPhrase(article=phrase.article, noun=phrase.noun, count=phrase.count, guessed=phrase.guessed)
-            self.subject, self.previous = next(known, None) or self._new(bare), None
-            self._describe(phrase)
+            known = (other for other in self.others if phrase.determiner == "the" and other.phrase.noun == phrase.noun)
+            bare = NounPhrase(
+                determiner=phrase.determiner, noun=phrase.noun, count=phrase.count, unknown_head=phrase.unknown_head
+            )
+            self.subject, self.last_anchor = next(known, None) or self._add_mention(bare), None
+            self._attach_modifiers(phrase)
 
     def _rules_out(self, phrase: NounPhrase) -> bool:
-        """As in "a chair, but not an armchair"."""
+        """Return whether a negated phrase excludes a kind of the target: "a chair, but not an armchair"."""
         wanted = self.target_phrase.noun
         return bool(
             wanted and phrase.noun and not phrase.traits and match_label(wanted, phrase.noun) == LabelMatch.NARROWER
@@ -134,179 +140,178 @@ class Reader:
     def _names_target(self, phrase: NounPhrase, is_predicate: bool = False) -> bool:
         if phrase is self.target_phrase or not phrase.noun:
             return True
-        is_new = phrase.article == "a" or self._peek(-3).among("joint:there")
-        another = (phrase.article == "other" and phrase.count == 1) or (self.introduced and is_new and not is_predicate)
-        return corefer(phrase.noun, self.target_phrase.noun) and not another
+        is_new = phrase.determiner == "a" or self._peek(-3).is_a("func:there")
+        if (phrase.determiner == "other" and phrase.count == 1) or (self.introduced and is_new and not is_predicate):
+            return False
+        return corefer(phrase.noun, self.target_phrase.noun)
 
-    def _describe(self, phrase: NounPhrase) -> None:
+    def _attach_modifiers(self, phrase: NounPhrase) -> None:
         self.subject.phrase.looks += phrase.looks
         self.ordinal = phrase.ordinal or self.ordinal
         relative = phrase.headless and (
-            phrase.article == "its" or bool(self._aside() and self._peek(-2).among("joint:to"))
+            phrase.determiner == "its" or bool(self._other_subject() and self._peek(-2).is_a("func:to"))
         )
         for trait in phrase.traits:
             if relative and (relation := sense("of", trait.name)):
-                self._refer_back(relation)  # "a lamp to its left"
-            elif phrase.article == "your" and trait.name in _SIDES:
-                self._say(Clause(f"your_{trait.name}"), [])
+                self._resolve_pronoun(relation)  # "a lamp to its left"
+            elif phrase.determiner == "your" and trait.name in _SIDES:
+                self._add_clause(Clause(f"your_{trait.name}"), [])
             else:
-                self._say(trait, [])
+                self._add_clause(trait, [])
         self.negated &= not phrase.traits and not phrase.looks
 
-    def _relation(self, name: str, doubtful: bool = False) -> None:
-        while self._peek().among("joint:from", "joint:to", "joint:of", "joint:not"):
-            self.negated |= self._take().among("joint:not")
+    def _read_relation(self, name: str, doubtful: bool = False) -> None:
+        while self._peek().is_a("func:from", "func:to", "func:of", "func:not"):
+            self.negated |= self._take().is_a("func:not")
         following = self._peek()
-        if following.among("link") and name not in ("nearest", "farthest"):
+        if following.is_a("link") and name not in ("nearest", "farthest"):
             return  # "on" in "on the same wall as"
         phrase = self._take_phrase()
         if phrase is None and following is self.target_phrase:
-            self._reverse(name)
+            self._attach_converse(name)
         elif phrase is None:
-            self._without_object(name)
-        elif phrase.stand_in in ("it", "them") or self._points_at_target(phrase):
-            self._refer_back(name)
-        elif phrase.stand_in == "speaker":
-            self._say(Clause(sense("of the speaker", name) or "closest"), [])
-        elif phrase.noun or (phrase.stand_in == "one" and name != "with") or phrase.article == "other":
-            self._relate(name, phrase, doubtful)
+            self._attach_intransitive(name)
+        elif phrase.proform in ("it", "them") or self._refers_back_to_target(phrase):
+            self._resolve_pronoun(name)
+        elif phrase.proform == "speaker":
+            self._add_clause(Clause(sense("of the speaker", name) or "closest"), [])
+        elif phrase.noun or (phrase.proform == "one" and name != "with") or phrase.determiner == "other":
+            self._attach_with_anchor(name, phrase, doubtful)
         else:
-            self._place(name, phrase)
+            self._attach_without_anchor(name, phrase)
 
-    def _points_at_target(self, phrase: NounPhrase) -> bool:
-        """The second chair in "this is a chair. A lamp is behind the chair"."""
-        again = phrase.article == "this" or (phrase.article == "the" and self.subject is not self.target)
+    def _refers_back_to_target(self, phrase: NounPhrase) -> bool:
+        """Return True for the second chair in "this is a chair. A lamp is behind the chair"."""
+        again = phrase.determiner == "this" or (phrase.determiner == "the" and self.subject is not self.target)
         return again and phrase.count == 1 and bool(phrase.noun) and self._names_target(phrase)
 
-    def _without_object(self, name: str) -> None:
-        if self._aside() and self._peek(-2) is not STOP:
-            self._reverse(name)  # "with a window behind"
+    def _attach_intransitive(self, name: str) -> None:
+        if self._other_subject() and self._peek(-2) is not SENTENCE_END:
+            self._attach_converse(name)  # "with a window behind"
         elif alone := sense("alone", name):
-            self._say(Clause(alone), [])
+            self._add_clause(Clause(alone), [])
 
-    def _place(self, name: str, phrase: NounPhrase) -> None:
-        """A link to no object: "on the left", "in a row", "with wheels"."""
-        if self._aside() and phrase.sides == ["high"] and name == "on":
-            self._reverse("on")  # "with a lamp on top"
+    def _attach_without_anchor(self, name: str, phrase: NounPhrase) -> None:
+        """Attach a prepositional phrase that has no anchor: "on the left", "in a row", "with wheels"."""
+        if self._other_subject() and phrase.sides == ["high"] and name == "on":
+            self._attach_converse("on")  # "with a lamp on top"
             return
-        if phrase.stand_in == "group" or (phrase.count > 1 and name == "in"):
+        if phrase.proform == "group" or (phrase.count > 1 and name == "in"):
             phrase.clauses.append(Clause("grouped"))
         if name == "with":
-            self.link, self.previous = Clause(name), Draft(phrase)  # a part, which takes what is said of it with it
+            self.last_relation, self.last_anchor = Clause(name), MentionDraft(phrase)  # later clauses describe it
             kept = [clause for clause in phrase.clauses if clause.name in ("cluttered", "empty")]
-            self.subject.said += [(replace(clause, negated=self.negated), []) for clause in kept]
-            self.subject.said += [
+            self.subject.clauses += [(replace(clause, negated=self.negated), []) for clause in kept]
+            self.subject.clauses += [
                 (replace(c, doubtful=True), []) for c in phrase.clauses if c not in kept and not self.negated
             ]
             self.subject.phrase.looks += phrase.looks
             self.negated = False
             return
-        self.negated ^= name in ("farthest", "backing") and not {"corner", "mid_room", "middle"}.isdisjoint(
-            phrase.sides
-        )
-        self._describe(phrase)
+        is_region = not {"corner", "mid_room", "middle"}.isdisjoint(phrase.sides)
+        self.negated ^= is_region and name in ("farthest", "backing")
+        self._attach_modifiers(phrase)
 
-    def _relate(self, name: str, phrase: NounPhrase, doubtful: bool) -> None:
+    def _attach_with_anchor(self, name: str, phrase: NounPhrase, doubtful: bool) -> None:
         phrase.noun = phrase.noun or self.target_phrase.noun
-        place = phrase.noun and sense("against", main_names(phrase.noun)[-1])
-        if place and name in _CONTACT and not (place == "at_wall" and phrase.clauses):
+        surface = phrase.noun and sense("against", main_names(phrase.noun)[-1])
+        if surface and name in _CONTACT and not (surface == "at_wall" and phrase.clauses):
             self.negated ^= name == "farthest"
-            self._describe(NounPhrase(sides=phrase.sides, clauses=[Clause(place)]))
+            self._attach_modifiers(NounPhrase(sides=phrase.sides, clauses=[Clause(surface)]))
             return
-        anchors = [self._new(phrase)]
+        anchors = [self._add_mention(phrase)]
         if name in ("between", "middle_of"):
-            if self._peek().among("joint:and") and isinstance(second := self._peek(1), NounPhrase) and second.noun:
-                self.at += 2
-                name, anchors = "between", [*anchors, self._new(second)]
+            if self._peek().is_a("func:and") and isinstance(second := self._peek(1), NounPhrase) and second.noun:
+                self.index += 2
+                name, anchors = "between", [*anchors, self._add_mention(second)]
             elif name == "between" or phrase.count != 1:
                 name, anchors = "between", anchors * 2
-        if self.subject is self.target and not self.previous and name in ("on", "in", "at"):
+        if self.subject is self.target and not self.last_anchor and name in ("on", "in", "at"):
             # "On the top shelf" says where the target is, even when the shelves are one box.
-            self.target.said += [(Clause(side, doubtful=True), []) for side in phrase.sides if side != "side"]
-        self._say(Clause(name, doubtful=doubtful), anchors)
-        self.link, self.previous, self.negated = Clause(name, negated=self.negated), anchors[-1], False
+            self.target.clauses += [(Clause(side, doubtful=True), []) for side in phrase.sides if side != "side"]
+        self._add_clause(Clause(name, doubtful=doubtful), anchors)
+        self.last_relation, self.last_anchor, self.negated = Clause(name, negated=self.negated), anchors[-1], False
 
-    def _refer_back(self, name: str) -> None:
-        """An "it" is the target when something else is being placed, and otherwise the thing being faced."""
-        if self._aside():
-            self._reverse(name)
+    def _resolve_pronoun(self, name: str) -> None:
+        """Resolve "it" to the target if another object is being located, else to the faced or the latest object."""
+        if self._other_subject():
+            self._attach_converse(name)
         elif earlier := self.viewpoint.get("facing") or (self.others[-1] if self.others else None):
             if earlier.phrase.count != 1 and corefer(earlier.phrase.noun, self.target_phrase.noun):
-                self._without_object(name)
+                self._attach_intransitive(name)
             else:
-                self._say(Clause(name, doubtful=earlier not in self.viewpoint.values()), [earlier])
+                self._add_clause(Clause(name, doubtful=earlier not in self.viewpoint.values()), [earlier])
 
-    def _aside(self) -> Draft | None:
-        """The other object whose place is being given: the lamp in "with a lamp on it" or "a lamp is on it"."""
-        if self.link and self.link.name == "with" and self.previous:
-            return self.previous
+    def _other_subject(self) -> MentionDraft | None:
+        """Return the other object being located, if any: the lamp in "with a lamp on it" or "a lamp is on it"."""
+        if self.last_relation and self.last_relation.name == "with" and self.last_anchor:
+            return self.last_anchor
         return None if self.subject is self.target or self.subject in self.viewpoint.values() else self.subject
 
-    def _reverse(self, name: str) -> None:
+    def _attach_converse(self, name: str) -> None:
         """Turn "the lamp is on it" into "it holds the lamp"."""
-        if not (other := self._aside()):
+        if not (other := self._other_subject()):
             return
-        reverse = sense("reversed", name) or name
+        converse = sense("reversed", name) or name
         for owner in (self.target, *self.others):
-            for index, (clause, anchors) in enumerate(owner.said):
+            for index, (clause, anchors) in enumerate(owner.clauses):
                 if clause.name == "with" and anchors == [other]:
-                    owner.said[index] = replace(clause, name=reverse), anchors
+                    owner.clauses[index] = replace(clause, name=converse), anchors
         if other is self.subject:
-            self.target.said.append((Clause(reverse, negated=self.negated), [other]))
-        self.previous, self.negated = None, False
+            self.target.clauses.append((Clause(converse, negated=self.negated), [other]))
+        self.last_anchor, self.negated = None, False
 
-    def _say(self, clause: Clause, anchors: list[Draft]) -> None:
-        """In "the chair by the desk near the door", both the desk and perhaps the chair are near the door."""
+    def _add_clause(self, clause: Clause, anchors: list[MentionDraft]) -> None:
+        """Add a clause. In "the chair by the desk near the door", the desk and perhaps the chair are near the door."""
         clause = replace(clause, negated=self.negated)
-        if self.ordinal and clause.name.startswith(_ORDERED):
+        if self.ordinal and clause.name in _GRADABLE:
             clause, self.ordinal = replace(clause, ordinal=self.ordinal), None
-        if self.previous and self.previous.phrase.noun:
-            self.previous.said.append((clause, anchors))
+        if self.last_anchor and self.last_anchor.phrase.noun:
+            self.last_anchor.clauses.append((clause, anchors))
             clause = replace(clause, doubtful=True)
-        self.subject.said.append((clause, anchors))
+        self.subject.clauses.append((clause, anchors))
 
-    def _view(self, view: Token) -> None:
-        link: Part = STOP
-        while self._peek().among("link", "joint:from", "joint:to") or _is_side(self._peek()):
-            link = self._take()  # the last counts, as in "standing at the foot of the bed"
+    def _read_viewpoint(self, view: Token) -> None:
+        preposition: Chunk = SENTENCE_END
+        while self._peek().is_a("link", "func:from", "func:to") or _is_side(self._peek()):
+            preposition = self._take()  # the last counts, as in "standing at the foot of the bed"
         phrase = self._take_phrase()
         if not phrase and view.meaning == "facing" and self._peek() is self.target_phrase:
             phrase = NounPhrase(noun=self.target_phrase.noun)
         if view.meaning == "entering" and not (phrase and phrase.noun):
             phrase = NounPhrase(noun="door")
         if phrase and phrase.noun:
-            self.subject = self.viewpoint[_role(view, link)] = Draft.of(phrase)
-            self.previous = self.link = None
+            self.subject = self.viewpoint[_viewpoint_role(view, preposition)] = MentionDraft.of(phrase)
+            self.last_anchor = self.last_relation = None
 
-    def _new(self, phrase: NounPhrase) -> Draft:
-        self.others.append(Draft.of(phrase))
+    def _add_mention(self, phrase: NounPhrase) -> MentionDraft:
+        self.others.append(MentionDraft.of(phrase))
         return self.others[-1]
 
-    def _tie_loose_ends(self) -> None:
-        """An ordinal counts along something, and whatever was named and never linked is likely close by."""
-        said = self.target.said
+    def _attach_leftovers(self) -> None:
+        """Attach a leftover ordinal to a gradable clause, and take each unattached object to be near the target."""
+        clauses = self.target.clauses
         if self.ordinal:
-            along = next((at for at, (clause, _) in enumerate(said) if clause.name.startswith(_ORDERED)), None)
-            if along is None:
-                said.append((Clause("end", ordinal=self.ordinal), []))
+            gradable = next((index for index, (clause, _) in enumerate(clauses) if clause.name in _GRADABLE), None)
+            if gradable is None:
+                clauses.append((Clause("end", ordinal=self.ordinal), []))
             else:
-                said[along] = replace(said[along][0], ordinal=self.ordinal), said[along][1]
-        linked = {
-            anchor for owner in (self.target, *self.others, *self.viewpoint.values()) for anchor in owner.anchors()
-        }
-        loose = [other for other in self.others if other not in linked and not other.phrase.guessed]
-        if self.target_phrase.beside:
-            loose.append(Draft(NounPhrase(noun=self.target_phrase.beside)))
-        said += [(Clause("near", doubtful=True), [other]) for other in loose]
+                clauses[gradable] = replace(clauses[gradable][0], ordinal=self.ordinal), clauses[gradable][1]
+        mentions = (self.target, *self.others, *self.viewpoint.values())
+        attached = {anchor for mention in mentions for anchor in mention.anchors()}
+        unattached = [other for other in self.others if other not in attached and not other.phrase.unknown_head]
+        if self.target_phrase.noun_modifier:
+            unattached.append(MentionDraft(NounPhrase(noun=self.target_phrase.noun_modifier)))
+        clauses += [(Clause("near", doubtful=True), [other]) for other in unattached]
 
 
-def _is_side(part: Part) -> bool:
-    return isinstance(part, NounPhrase) and part.headless and not part.traits and not part.looks
+def _is_side(chunk: Chunk) -> bool:
+    return isinstance(chunk, NounPhrase) and chunk.headless and not chunk.traits and not chunk.looks
 
 
-def _role(view: Token, link: Part) -> str:
-    if link.among("link:in_front", "link:foot_of", "link:end_of"):
+def _viewpoint_role(view: Token, preposition: Chunk) -> str:
+    if preposition.is_a("link:in_front", "link:foot_of", "link:end_of"):
         return "facing"
     if view.meaning == "facing":
-        return "standing" if link.among("joint:from") or view.text.endswith("from") else "facing"
-    return "using" if view.text.startswith(("si", "se", "sa", "l")) and link.among("link:on", "link:in") else "standing"
+        return "standing" if preposition.is_a("func:from") or view.text.endswith("from") else "facing"
+    return "using" if view.text in _RESTING_VERBS and preposition.is_a("link:on", "link:in") else "standing"

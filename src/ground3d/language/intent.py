@@ -1,4 +1,4 @@
-"""What a command asks for, apart from which object it means. In doubt, it does not ask the robot to move."""
+"""Classifies a command as an order to go, a stop, a question, a negated order or a mere description."""
 
 import re
 from typing import Literal
@@ -53,6 +53,7 @@ _HEDGE = re.compile(r"\b(?:maybe|perhaps|possibly|i guess|i suppose|not sure|don
 
 
 def intent_of(command: str) -> Intent:
+    """Return the command's intent. In doubt it is not "go", since only that moves the robot."""
     command = normalize("NFKC", command)  # for a full-width question mark
     sentences = [text for text in re.findall(r"[^.!?;\n]+[.!?;]*", command) if words(text)]
     clauses = [_plain(text) for text in re.split(r"[.!?;,:\n]", command) if words(text)]
@@ -70,12 +71,12 @@ def intent_of(command: str) -> Intent:
 
 
 def ends_in_negation(text: str) -> bool:
-    """As "please don't" does, so that it forbids whatever is said next."""
+    """Return whether `text` ends as "please don't" does, and so forbids whatever is said next."""
     return bool(re.search(f"{_NOT}$", _plain(text)))
 
 
 def _plain(text: str) -> str:
-    """Each word with a space after it, so that a pattern's space also ends the last."""
+    """Return each word with a space after it, so that a pattern's space also ends the last."""
     return "".join(f"{word} " for word in words(text))
 
 

@@ -1,14 +1,15 @@
-"""How a spoken noun is related to a label."""
+"""Grades how well a noun matches an object's label: the same, a synonym, broader, narrower and so on."""
 
 from enum import IntEnum
 from functools import lru_cache
 
 from ground3d.language import lexicon
 from ground3d.language.lexicon import Phrase
+from ground3d.language.words import stems
 
 
 class LabelMatch(IntEnum):
-    """From the weakest to the strongest. Examples are "noun: label"."""
+    """Ranks matches from the weakest to the strongest. The examples are "noun: label"."""
 
     NONE = 0
     SHARED_WORD = 1  # shower: shower head
@@ -22,44 +23,45 @@ class LabelMatch(IntEnum):
 
 @lru_cache(maxsize=65536)
 def match_label(noun: str, label: str) -> LabelMatch:
-    said, written = lexicon.noun_key(noun), lexicon.noun_key(label)
-    if not said or not written:
+    noun_words, label_words = stems(noun), stems(label)
+    if not noun_words or not label_words:
         return LabelMatch.NONE
-    if "".join(said) == "".join(written):
+    if "".join(noun_words) == "".join(label_words):
         return LabelMatch.SAME
-    said_as, written_as = _ancestry(said), _ancestry(written)
-    if said_as[0] == written_as[0]:
+    noun_names, label_names = _hypernyms(noun_words), _hypernyms(label_words)
+    if noun_names[0] == label_names[0]:
         return LabelMatch.SYNONYM
-    if said_as[0] in written_as or _is_member(written_as, said_as[0]):
+    if noun_names[0] in label_names or _is_member(label_names, noun_names[0]):
         return LabelMatch.NARROWER
-    if written_as[0] in said_as or _is_member(said_as, written_as[0]):
+    if label_names[0] in noun_names or _is_member(noun_names, label_names[0]):
         return LabelMatch.BROADER
-    if set(said_as) & set(written_as) or any(_is_member(written_as, name) for name in said_as):
+    if set(noun_names) & set(label_names) or any(_is_member(label_names, name) for name in noun_names):
         return LabelMatch.SIBLING
-    if any(lexicon.lookalikes().get(name, frozenset()).intersection(written_as) for name in said_as):
+    if any(lexicon.lookalikes().get(name, frozenset()).intersection(label_names) for name in noun_names):
         return LabelMatch.ALIKE
-    if any(_ancestry(said[:end])[0] == written_as[0] for end in range(1, len(said))):
+    if any(_hypernyms(noun_words[:end])[0] == label_names[0] for end in range(1, len(noun_words))):
         return LabelMatch.ALIKE  # a "sink bowl" may well be the sink
-    return LabelMatch.SHARED_WORD if set(said) & set(written) else LabelMatch.NONE
+    return LabelMatch.SHARED_WORD if set(noun_words) & set(label_words) else LabelMatch.NONE
 
 
 def main_names(noun: str) -> list[str]:
-    """What a noun is, from the exact to the general: "red sofa beds" gives "red sofa bed", "sofa bed", "bed"."""
-    return [" ".join(name) for name in _ancestry(lexicon.noun_key(noun))]
+    """Return a noun's names, specific to general: "red sofa beds" gives "red sofa bed", "sofa bed", "bed"."""
+    return [" ".join(name) for name in _hypernyms(stems(noun))]
 
 
 def corefer(one: str | None, other: str | None) -> bool:
-    """Whether two nouns can name the same object."""
+    """Return whether two nouns can name the same object."""
     return bool(one and other and match_label(one, other) >= LabelMatch.BROADER)
 
 
 def is_area(noun: str) -> bool:
-    return lexicon.noun_key(noun) in lexicon.members("areas")
+    """Return whether a noun names a part of a home, such as the kitchen."""
+    return stems(noun) in lexicon.members("areas")
 
 
 @lru_cache(maxsize=65536)
-def _ancestry(name: Phrase) -> tuple[Phrase, ...]:
-    """A name and its head nouns, each under its main synonym."""
+def _hypernyms(name: Phrase) -> tuple[Phrase, ...]:
+    """Return a name and its head nouns, each as its canonical synonym."""
     endings = [name[start:] for start in range(len(name))]
     named = [lexicon.synonyms().get(ending, ending) for ending in endings]
     heads = [ending[-1:] for ending in named]

@@ -1,4 +1,4 @@
-"""The word lists in data/, loaded once."""
+"""Loads and caches the parser's word lists from data/: grammar words, word senses and nouns."""
 
 from functools import cache
 from importlib.resources import files
@@ -6,9 +6,10 @@ from typing import Any
 
 import yaml
 
-from ground3d.language.words import singular, words
+from ground3d.language.words import stems, words
 
 Phrase = tuple[str, ...]
+noun_key = stems
 
 
 @cache
@@ -17,18 +18,13 @@ def _read(name: str) -> Any:
     return yaml.load((files(__package__) / "data" / name).read_text("utf-8"), yaml.BaseLoader)
 
 
-def noun_key(text: str) -> Phrase:
-    """`Dining_Tables` and "dining table" have the same key."""
-    return tuple(map(singular, words(text)))
-
-
 def _nouns(listed: str) -> list[Phrase]:
-    return [noun_key(name) for name in listed.split(",")]
+    return [stems(name) for name in listed.split(",")]
 
 
 @cache
 def grammar() -> dict[Phrase, tuple[str, str]]:
-    """The kind and the meaning of each phrase that is not a noun."""
+    """Return the kind and the meaning of each phrase in grammar.yaml."""
     return {
         tuple(words(phrase)): (kind, meaning)
         for kind, meanings in _read("grammar.yaml").items()
@@ -37,35 +33,36 @@ def grammar() -> dict[Phrase, tuple[str, str]]:
     }
 
 
-def sense(place: str, name: str) -> str | None:
-    """What a relation means in one of the places that senses.yaml lists."""
-    meanings: dict[str, str] = _read("senses.yaml")[place]
+def sense(context: str, name: str) -> str | None:
+    """Return what a relation means in a context that senses.yaml lists, or None if it has no special sense there."""
+    meanings: dict[str, str] = _read("senses.yaml")[context]
     return meanings.get(name)
 
 
 @cache
 def synonyms() -> dict[Phrase, Phrase]:
-    """The main name of each thing, by any of its names."""
+    """Return a map from each name of a thing to its canonical name."""
     listed = _read("nouns.yaml")["synonyms"]
-    return {other: noun_key(name) for name, others in listed.items() for other in _nouns(f"{name}, {others}")}
+    return {other: stems(name) for name, others in listed.items() for other in _nouns(f"{name}, {others}")}
 
 
 @cache
 def members(section: str) -> dict[Phrase, frozenset[Phrase]]:
-    """The things listed under each name in "kinds" or in "areas"."""
-    return {noun_key(name): frozenset(_nouns(listed)) for name, listed in _read("nouns.yaml")[section].items()}
+    """Return the nouns listed under each name in the "kinds" or the "areas" section."""
+    return {stems(name): frozenset(_nouns(listed)) for name, listed in _read("nouns.yaml")[section].items()}
 
 
 @cache
 def lookalikes() -> dict[Phrase, frozenset[Phrase]]:
+    """Return, for each noun, the nouns that people and detectors confuse with it."""
     groups = [_nouns(listed) for listed in _read("nouns.yaml")["alike"]]
     names = {name for group in groups for name in group}
     return {name: frozenset(other for group in groups if name in group for other in group) for name in names}
 
 
 def is_portion(noun: str) -> bool:
-    """Whether "a `noun` of X" is an X."""
-    return noun_key(noun) in _nouns(_read("nouns.yaml")["portions"])
+    """Return whether "a `noun` of X" is an X, as "a roll of toilet paper" is."""
+    return stems(noun) in _nouns(_read("nouns.yaml")["portions"])
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Step two of parsing: gather tokens into noun phrases, and turn "the left of ..." into a link."""
+"""Chunks tokens into noun phrases, and resolves "X of Y": "the left of the desk" becomes a relation."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ground3d.language.lexicon import is_portion, sense
 from ground3d.language.query import Clause
-from ground3d.language.tokenizer import STOP, Token
+from ground3d.language.tokenizer import SENTENCE_END, Token
 from ground3d.language.words import singular
 
 _MODIFIERS = ("side", "trait", "look", "ordinal", "count", "unknown")
@@ -14,106 +14,109 @@ _MODIFIERS = ("side", "trait", "look", "ordinal", "count", "unknown")
 
 @dataclass(eq=False)
 class NounPhrase:
-    """Such as "the two red chairs", "the left side", "it" or just "red"."""
+    """Holds a head noun and its modifiers: "the two red chairs", "the left side", "it" or just "red"."""
 
-    article: str | None = None
+    determiner: str | None = None
     noun: str | None = None
-    stand_in: str | None = None  # in place of a noun: "it", "one", "room", "speaker", "group"...
+    proform: str | None = None  # in place of a noun: "it", "one", "room", "speaker", "group"...
     sides: list[str] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)
     ordinal: int | None = None
     count: int = 1
-    beside: str | None = None  # the desk in "the desk lamp", where the room has desks and lamps
-    guessed: bool = False  # the noun is no known word, only placed like one
+    noun_modifier: str | None = None  # the desk in "the desk lamp", where the room has desks and lamps
+    unknown_head: bool = False  # the head is an unknown word in a noun's position
 
     @property
     def headless(self) -> bool:
-        return not self.noun and not self.stand_in
+        return not self.noun and not self.proform
 
     @property
     def traits(self) -> list[Clause]:
         return [*self.clauses, *(Clause(side) for side in self.sides if side not in ("side", "head", "foot"))]
 
-    def among(self, *names: str) -> bool:
-        return "phrase" in names or f"phrase:{self.stand_in}" in names
+    def is_a(self, *tags: str) -> bool:
+        """Return whether any tag is "phrase" or "phrase:<proform>", as `Token.is_a` does for a token."""
+        return "phrase" in tags or f"phrase:{self.proform}" in tags
 
-    def absorb(self, other: NounPhrase) -> None:
+    def add_modifiers(self, other: NounPhrase) -> None:
         self.sides += other.sides
         self.clauses += other.clauses
         self.looks += other.looks
         self.ordinal = self.ordinal or other.ordinal
 
 
-Part = Token | NounPhrase
+Chunk = Token | NounPhrase  # a constituent of the sentence
 
 
-def part_at(parts: list[Part], at: int) -> Part:
-    return parts[at] if 0 <= at < len(parts) else STOP
+def chunk_at(chunks: list[Chunk], index: int) -> Chunk:
+    """Return the chunk at `index`, or `SENTENCE_END` beyond either end."""
+    return chunks[index] if 0 <= index < len(chunks) else SENTENCE_END
 
 
-def gather(tokens: list[Token]) -> list[Part]:
-    return _fold_of(_noun_phrases(tokens))
+def chunk_tokens(tokens: list[Token]) -> list[Chunk]:
+    """Return the tokens with each noun phrase grouped into one chunk."""
+    return _resolve_of_phrases(_noun_phrases(tokens))
 
 
-def _noun_phrases(tokens: list[Token]) -> list[Part]:
-    parts: list[Part] = []
-    at = 0
-    while at < len(tokens):
-        end = _phrase_end(tokens, at)
-        if end == at:
-            parts.append(tokens[at])
-        elif phrase := _read_phrase(tokens[at:end], parts[-1] if parts else STOP):
-            parts.append(phrase)
-        at = max(end, at + 1)
-    return parts
+def _noun_phrases(tokens: list[Token]) -> list[Chunk]:
+    chunks: list[Chunk] = []
+    index = 0
+    while index < len(tokens):
+        end = _phrase_end(tokens, index)
+        if end == index:
+            chunks.append(tokens[index])
+        elif phrase := _read_phrase(tokens[index:end], chunks[-1] if chunks else SENTENCE_END):
+            chunks.append(phrase)
+        index = max(end, index + 1)
+    return chunks
 
 
 def _phrase_end(tokens: list[Token], start: int) -> int:
-    """Articles, then modifiers, then nouns. The tokens end with a stop, so the scan does too."""
-    if tokens[start].among("pronoun", "one:speaker"):
+    """Return the index after a run of determiners, modifiers and nouns. `SENTENCE_END` always stops the scan."""
+    if tokens[start].is_a("pronoun", "proform:speaker"):
         return start + 1
-    at = start
-    while tokens[at].among("article"):
-        at += 1
-    while _modifies(tokens, at, start):
-        at += 1
-    while tokens[at].among("noun", "one") and not tokens[at].among("one:speaker"):
-        at += 1
-        if tokens[at].among("look", "trait", "unknown") and tokens[at + 1].among("noun"):
-            at += 1  # "the kitchen glass door"
-    return at
+    index = start
+    while tokens[index].is_a("determiner"):
+        index += 1
+    while _modifies(tokens, index, start):
+        index += 1
+    while tokens[index].is_a("noun", "proform") and not tokens[index].is_a("proform:speaker"):
+        index += 1
+        if tokens[index].is_a("look", "trait", "unknown") and tokens[index + 1].is_a("noun"):
+            index += 1  # "the kitchen glass door"
+    return index
 
 
-def _modifies(tokens: list[Token], at: int, start: int) -> bool:
-    token = tokens[at]
-    if token.among(*_MODIFIERS) or (at > start and token.among("article:other", "article:this")):
+def _modifies(tokens: list[Token], index: int, start: int) -> bool:
+    token = tokens[index]
+    if token.is_a(*_MODIFIERS) or (index > start and token.is_a("determiner:other", "determiner:this")):
         return True
-    if at == len(tokens) - 1:
+    if index == len(tokens) - 1:
         return False
-    before, after = tokens[at - 1], tokens[at + 1]
-    if token.among("joint:and", "joint:comma"):  # "a black and white cat"
-        return at > start and before.among("trait", "look") and after.among("trait", "look")
+    before, after = tokens[index - 1], tokens[index + 1]
+    if token.is_a("func:and", "func:comma"):  # "a black and white cat"
+        return index > start and before.is_a("trait", "look") and after.is_a("trait", "look")
     takes_no_object = token.text in ("closest", "nearest", "farthest", "furthest", "closer", "nearer", "further")
     return (
         takes_no_object
-        and before.among("article", "ordinal", "joint:stop", "joint:request")
-        and after.among("noun", "one:one", "trait")
+        and before.is_a("determiner", "ordinal", "func:period", "func:request")
+        and after.is_a("noun", "proform:one", "trait")
     )
 
 
-def _read_phrase(tokens: list[Token], before: Part) -> NounPhrase | None:
+def _read_phrase(tokens: list[Token], before: Chunk) -> NounPhrase | None:
     phrase = NounPhrase()
     nouns, unknown = [], []
     for token in tokens:
         match token.kind:
-            case "article":
-                phrase.article = token.meaning
+            case "determiner":
+                phrase.determiner = token.meaning
             case "noun":
                 nouns.append(token.meaning)
                 phrase.count = phrase.count if phrase.count > 1 else int(not _is_plural(token))
-            case "one" | "pronoun":
-                phrase.stand_in = phrase.stand_in or token.meaning
+            case "proform" | "pronoun":
+                phrase.proform = phrase.proform or token.meaning
             case "side":
                 phrase.sides += token.meaning.split()
             case "trait":
@@ -128,15 +131,15 @@ def _read_phrase(tokens: list[Token], before: Part) -> NounPhrase | None:
                 phrase.looks.append(token.text)
             case "unknown":
                 unknown.append(token.text)
-    introduced = phrase.article is not None or before.among("joint:request") or before is STOP
+    introduced = phrase.determiner is not None or before.is_a("func:request") or before is SENTENCE_END
     if nouns:
-        phrase.noun, phrase.stand_in = " ".join(nouns), None
+        phrase.noun, phrase.proform = " ".join(nouns), None
         if (len(nouns) > 1 or "seater" in phrase.looks) and not _is_plural(tokens[-1]):
             phrase.count = 1  # "a two door cabinet"
-        if len(nouns) == 2 and all(token.is_label for token in tokens if token.among("noun")):
-            phrase.beside, phrase.noun = nouns
-    elif tokens[-1].among("unknown") and introduced and not phrase.sides:
-        phrase.noun, phrase.guessed = unknown.pop(), True
+        if len(nouns) == 2 and all(token.is_label for token in tokens if token.is_a("noun")):
+            phrase.noun_modifier, phrase.noun = nouns
+    elif tokens[-1].is_a("unknown") and introduced and not phrase.sides:
+        phrase.noun, phrase.unknown_head = unknown.pop(), True
     elif len(unknown) == len(tokens):
         return None
     phrase.looks += unknown if introduced else []
@@ -147,55 +150,60 @@ def _is_plural(noun: Token) -> bool:
     return any(singular(word) != word for word in noun.text.split())
 
 
-def _fold_of(parts: list[Part]) -> list[Part]:
-    """Work from the right, so that "the left of the row of chairs" has its chairs by the time "left" is read."""
-    folded: list[Part] = []  # in reverse
-    remaining = list(parts)
+def _resolve_of_phrases(chunks: list[Chunk]) -> list[Chunk]:
+    """Resolve each "X of Y" from the right, so that in "the left of the row of chairs" the row is read first."""
+    folded: list[Chunk] = []  # in reverse
+    remaining = list(chunks)
     while remaining:
-        part = remaining.pop()
-        whole = folded[-2] if len(folded) > 1 and folded[-1].among("joint:of", "joint:from", "joint:to") else None
-        if isinstance(part, NounPhrase) and isinstance(whole, NounPhrase):
-            linked = bool(remaining) and remaining[-1].among("link", "joint:to", "joint:from", "view")
-            if joined := _join(part, folded[-1], whole, linked):
-                folded[-2:] = reversed(joined)
+        chunk = remaining.pop()
+        complement = folded[-2] if len(folded) > 1 and folded[-1].is_a("func:of", "func:from", "func:to") else None
+        if isinstance(chunk, NounPhrase) and isinstance(complement, NounPhrase):
+            governed = bool(remaining) and remaining[-1].is_a("link", "func:to", "func:from", "view")
+            if resolved := _resolve_of(chunk, folded[-1], complement, governed):
+                folded[-2:] = reversed(resolved)
                 continue
-        folded.append(part)
+        folded.append(chunk)
     return folded[::-1]
 
 
-def _join(part: NounPhrase, joint: Part, whole: NounPhrase, linked: bool) -> list[Part] | None:
-    """What "`part` of `whole`" amounts to, or None where the two are best left as they are."""
-    is_side = bool(part.sides) and not part.noun and part.stand_in in (None, "set")
-    if is_side and whole.stand_in == "room":
-        part.sides = ["mid_room" if side == "middle" else side for side in part.sides]
-        return [part]
-    if is_side and whole.stand_in == "speaker":
-        part.article = "your"
-        return [part]
-    picks_from_group = whole.count != 1 and not linked and part.article is not None
-    if is_side and not picks_from_group and (whole.noun or whole.stand_in in ("it", "them", "one")):
-        return [*_links(part), whole]
-    if not joint.among("joint:of"):
+def _resolve_of(head: NounPhrase, preposition: Chunk, complement: NounPhrase, governed: bool) -> list[Chunk] | None:
+    """Return what "`head` of `complement`" amounts to, or None where the two are best left as they are."""
+    is_side = bool(head.sides) and not head.noun and head.proform in (None, "set")
+    if is_side and complement.proform == "room":
+        head.sides = ["mid_room" if side == "middle" else side for side in head.sides]
+        return [head]
+    if is_side and complement.proform == "speaker":
+        head.determiner = "your"
+        return [head]
+    picks_from_group = complement.count != 1 and not governed and head.determiner is not None
+    if is_side and not picks_from_group and (complement.noun or complement.proform in ("it", "them", "one")):
+        return [*_side_to_relation(head), complement]
+    if not preposition.is_a("func:of"):
         return None
-    if part.noun and whole.noun and part.noun != whole.noun and not (part.guessed or is_portion(part.noun)):
-        return [part, Token("link", "with", "of"), whole]
+    if (
+        head.noun
+        and complement.noun
+        and head.noun != complement.noun
+        and not (head.unknown_head or is_portion(head.noun))
+    ):
+        return [head, Token("link", "with", "of"), complement]
     # "A set of doors", "the taller of the two", "the end of the row": one thing, described in two halves.
-    if part.stand_in == "group":
-        part.clauses.append(Clause("grouped"))
-    part.absorb(whole)
-    if whole.noun:
-        part.noun, part.stand_in, part.guessed = whole.noun, None, whole.guessed
-    if part.stand_in != "one":
-        part.count = whole.count
-    return [part]
+    if head.proform == "group":
+        head.clauses.append(Clause("grouped"))
+    head.add_modifiers(complement)
+    if complement.noun:
+        head.noun, head.proform, head.unknown_head = complement.noun, None, complement.unknown_head
+    if head.proform != "one":
+        head.count = complement.count
+    return [head]
 
 
-def _links(part: NounPhrase) -> list[Part]:
-    """The link that a side makes. In "the top left of the shelf" it is "left", and "top" stays a trait."""
-    named = [side for side in part.sides if side != "side"] or ["side"]
+def _side_to_relation(head: NounPhrase) -> list[Chunk]:
+    """Turn a side into a relation. In "the top left of the shelf" that is "left", and "top" stays a trait."""
+    named = [side for side in head.sides if side != "side"] or ["side"]
     main = next((side for side in named if side.startswith(("left", "right"))), named[0])
     name = sense("of", main) or "near"
-    if name in ("left_of", "right_of") and len(part.sides) > 1:
+    if name in ("left_of", "right_of") and len(head.sides) > 1:
         name = name.replace("_of", "_part")
-    part.sides = [side for side in named if side != main or side == "low"]
-    return [part, Token("link", name, "of")]
+    head.sides = [side for side in named if side != main or side == "low"]
+    return [head, Token("link", name, "of")]

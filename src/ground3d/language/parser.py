@@ -1,83 +1,80 @@
-"""A sentence, or several, in; a Query out."""
+"""Parses a command into a Query: tokenize, chunk noun phrases, rewrite, choose the target, attach modifiers."""
 
-from ground3d.language.attachment import Reader
+from ground3d.language.attachment import Attacher
 from ground3d.language.label_match import corefer, is_area, main_names
-from ground3d.language.noun_phrases import NounPhrase, Part, gather, part_at
+from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at, chunk_tokens
 from ground3d.language.query import Query
 from ground3d.language.rewrites import rewrite
 from ground3d.language.tokenizer import Vocabulary, tokenize
 
+_GOVERNORS = ("link", "view", "func:from", "func:to", "func:than", "func:without")
+_ROOM_SURFACES = ("wall", "floor", "ceiling")
+
 
 def parse(text: str, vocabulary: Vocabulary) -> Query:
+    """Return the Query of a command, which may have several sentences. Any text parses."""
     tokens = tokenize(text, vocabulary)
-    parts = rewrite(gather(tokens))
-    return Reader(parts, choose_target(parts)).read()
+    chunks = rewrite(chunk_tokens(tokens))
+    return Attacher(chunks, choose_target(chunks)).attach()
 
 
-_GOVERNORS = ("link", "view", "joint:from", "joint:to", "joint:than", "joint:without")
-_SURROUNDINGS = ("wall", "floor", "ceiling")
-
-
-def choose_target(parts: list[Part]) -> NounPhrase:
-    """The first free-standing noun, unless a later one is asked for outright ("... choose the lamp")."""
-    merits: dict[NounPhrase, float] = {}
+def choose_target(chunks: list[Chunk]) -> NounPhrase:
+    """Return the first noun phrase that no preposition governs, unless a later one is requested ("choose the lamp")."""
+    scores: dict[NounPhrase, float] = {}
     subjects: list[NounPhrase] = []
-    for at, part in enumerate(parts):
-        if not isinstance(part, NounPhrase) or not part.noun:
+    for index, chunk in enumerate(chunks):
+        if not isinstance(chunk, NounPhrase) or not chunk.noun:
             continue
-        governed = _is_governed(parts, at)
+        governed = _is_governed(chunks, index)
         # In "the one by the desk" no noun names the target. In "facing the desks, the left one" that noun does.
-        if governed and part.count == 1 and part.article != "this" and not parts[at - 1].among("view"):
+        if governed and chunk.count == 1 and chunk.determiner != "this" and not chunks[index - 1].is_a("view"):
             continue
-        merits[part] = _merit(part, parts, at) - 0.7 * min(len(merits), 3) - _cost_of_anchor(part) * governed
-        subjects += [] if governed or part.count > 1 else [part]
-    for phrase in merits:
-        merits[phrase] += 0.7 * any(other is not phrase and corefer(other.noun, phrase.noun) for other in subjects[:12])
-    if recent := _asked_for_again(parts, subjects):
-        merits[recent] += 3.0
-    best = max(merits, key=merits.__getitem__, default=None) or _destination(parts)
+        # Being governed costs nothing in "a chair is in front of this door", where the speaker points at the door.
+        penalty = 6.0 * (governed and not (chunk.determiner == "this" and chunk.count == 1))
+        scores[chunk] = _salience(chunk, chunks, index) - 0.7 * min(len(scores), 3) - penalty
+        subjects += [] if governed or chunk.count > 1 else [chunk]
+    for phrase in scores:
+        scores[phrase] += 0.7 * any(other is not phrase and corefer(other.noun, phrase.noun) for other in subjects[:12])
+    if recent := _last_requested(chunks, subjects):
+        scores[recent] += 3.0
+    best = max(scores, key=scores.__getitem__, default=None) or _destination(chunks)
     return next((first for first in subjects if first.noun == best.noun), best)
 
 
-def _asked_for_again(parts: list[Part], subjects: list[NounPhrase]) -> NounPhrase | None:
-    """After an earlier request, a last one names what is wanted. If it says "the one", that is the latest noun."""
-    requests = [at for at, part in enumerate(parts) if part.among("joint:request")]
-    if len(requests) < 2 or not isinstance(asked := part_at(parts, requests[-1] + 1), NounPhrase):
+def _last_requested(chunks: list[Chunk], subjects: list[NounPhrase]) -> NounPhrase | None:
+    """Return the phrase that the last of several requests asks for. "The one" there means the latest noun."""
+    requests = [index for index, chunk in enumerate(chunks) if chunk.is_a("func:request")]
+    if len(requests) < 2 or not isinstance(asked := chunk_at(chunks, requests[-1] + 1), NounPhrase):
         return None
     earlier = (
-        part for part in reversed(parts[: requests[-1] + 2]) if part in subjects and isinstance(part, NounPhrase)
+        chunk for chunk in reversed(chunks[: requests[-1] + 2]) if chunk in subjects and isinstance(chunk, NounPhrase)
     )
-    return next(earlier, None) if asked in subjects or asked.stand_in == "one" else None
+    return next(earlier, None) if asked in subjects or asked.proform == "one" else None
 
 
-def _destination(parts: list[Part]) -> NounPhrase:
-    """In "wait by the door" and "sit in the armchair" nothing else is spoken of."""
-    first = next((part for part in parts if isinstance(part, NounPhrase) and not part.headless), NounPhrase())
-    return (
-        first if first.noun and not any(part.among("link:nearest", "link:farthest") for part in parts) else NounPhrase()
-    )
+def _destination(chunks: list[Chunk]) -> NounPhrase:
+    """Return the only object spoken of in "wait by the door" or "sit in the armchair", or else an empty phrase."""
+    first = next((chunk for chunk in chunks if isinstance(chunk, NounPhrase) and not chunk.headless), NounPhrase())
+    has_superlative = any(chunk.is_a("link:nearest", "link:farthest") for chunk in chunks)
+    return first if first.noun and not has_superlative else NounPhrase()
 
 
-def _is_governed(parts: list[Part], at: int) -> bool:
-    before, earlier = part_at(parts, at - 1), part_at(parts, at - 2)
-    return before.among(*_GOVERNORS) or (before.among("joint:and") and earlier.among("phrase"))
+def _is_governed(chunks: list[Chunk], index: int) -> bool:
+    """Return whether the phrase at `index` is the object of a preposition, or a later conjunct."""
+    before, earlier = chunk_at(chunks, index - 1), chunk_at(chunks, index - 2)
+    return before.is_a(*_GOVERNORS) or (before.is_a("func:and") and earlier.is_a("phrase"))
 
 
-def _merit(phrase: NounPhrase, parts: list[Part], at: int) -> float:
-    before, earlier = part_at(parts, at - 1), part_at(parts, at - 2)
+def _salience(phrase: NounPhrase, chunks: list[Chunk], index: int) -> float:
+    before, earlier = chunk_at(chunks, index - 1), chunk_at(chunks, index - 2)
     noun = phrase.noun or ""
     return (
-        1.5 * before.among("joint:request")
-        + 0.5 * (phrase.article == "this")
-        + 0.5 * (phrase.article != "a" and not earlier.among("joint:there"))
-        + 1.0 * (before.among("joint:is") and earlier.among("phrase:it", "phrase:one"))
+        1.5 * before.is_a("func:request")
+        + 0.5 * (phrase.determiner == "this")
+        + 0.5 * (phrase.determiner != "a" and not earlier.is_a("func:there"))
+        + 1.0 * (before.is_a("func:is") and earlier.is_a("phrase:it", "phrase:one"))
         - 1.0 * (phrase.count > 1)
-        - 2.0 * before.among("joint:not")
-        - 2.5 * phrase.guessed
-        - 4.0 * (main_names(noun)[0] in _SURROUNDINGS or is_area(noun))
+        - 2.0 * before.is_a("func:not")
+        - 2.5 * phrase.unknown_head
+        - 4.0 * (main_names(noun)[0] in _ROOM_SURFACES or is_area(noun))
     )
-
-
-def _cost_of_anchor(phrase: NounPhrase) -> float:
-    """Little in "a chair is in front of this door", where the speaker points at the door."""
-    return 0.0 if phrase.article == "this" and phrase.count == 1 else 6.0

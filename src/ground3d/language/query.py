@@ -1,4 +1,4 @@
-"""What a command says, as data."""
+"""Defines the result of parsing a command: a target, its clauses and their anchors, and a viewpoint."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Clause:
-    """One thing said of an object: a trait ("red", "leftmost") or, with anchors, a relation ("near the desk")."""
+    """Describes an object by a trait ("red", "leftmost") or, with anchors, by a relation ("near the desk")."""
 
     name: str
     anchors: tuple[Mention, ...] = ()
@@ -24,7 +24,7 @@ class Clause:
 
 @dataclass(frozen=True)
 class Mention:
-    """An object as the speaker describes it."""
+    """Describes an object as the speaker does, by a noun and its modifiers."""
 
     noun: str | None  # None in "the red one"; a noun need not be anything that the room has
     clauses: tuple[Clause, ...] = ()
@@ -34,7 +34,7 @@ class Mention:
     unlike: tuple[str, ...] = ()  # nouns that it is said not to be
 
     def anchors(self) -> Iterator[Mention]:
-        """Every object that this one is described by, however indirectly."""
+        """Yield every object that this one is described by, however indirectly."""
         for clause in self.clauses:
             for anchor in clause.anchors:
                 yield anchor
@@ -52,13 +52,14 @@ class Mention:
 
 @dataclass(frozen=True)
 class Viewpoint:
-    """Where the speaker says they are. Whatever is left unsaid is summed over."""
+    """Holds where the speaker says they are. The scorer sums over whatever is left unsaid."""
 
     facing: Mention | None = None
     standing: Mention | None = None  # they are at this, looking into the room
     using: Mention | None = None  # they sit or lie on this, looking the way it does
 
     def stated(self) -> dict[str, Mention]:
+        """Return the mentions that were given, by field name."""
         return {role: mention for role, mention in vars(self).items() if mention}
 
 
@@ -72,4 +73,5 @@ class Query:
         return list(dict.fromkeys([*self.target.anchors(), *self.viewpoint.stated().values()]))
 
     def __str__(self) -> str:
-        return "; ".join([str(self.target), *(f"{role} {at}" for role, at in self.viewpoint.stated().items())])
+        viewpoint = (f"{role} {mention}" for role, mention in self.viewpoint.stated().items())
+        return "; ".join([str(self.target), *viewpoint])

@@ -1,4 +1,4 @@
-"""Mentions while a sentence is still being read, and how they become a Query."""
+"""Collects each mention's clauses during parsing, and then freezes them into a Query of bounded size."""
 
 from __future__ import annotations
 
@@ -12,39 +12,42 @@ _MAX_DEPTH = 2  # anchors of anchors, and no further
 
 
 @dataclass(eq=False)
-class Draft:
+class MentionDraft:
+    """Holds a mention that can still gain clauses, each with its anchors."""
+
     phrase: NounPhrase
-    said: list[tuple[Clause, list[Draft]]] = field(default_factory=list)
+    clauses: list[tuple[Clause, list[MentionDraft]]] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
     unlike: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, phrase: NounPhrase) -> Draft:
+    def of(cls, phrase: NounPhrase) -> MentionDraft:
         return cls(phrase, [(trait, []) for trait in phrase.traits])
 
-    def anchors(self) -> list[Draft]:
-        return [anchor for _, anchors in self.said for anchor in anchors]
+    def anchors(self) -> list[MentionDraft]:
+        return [anchor for _, anchors in self.clauses for anchor in anchors]
 
 
-def finish(target: Draft, viewpoint: dict[str, Draft]) -> Query:
+def build_query(target: MentionDraft, viewpoint: dict[str, MentionDraft]) -> Query:
+    """Return the Query, without repeated or circular clauses or those beyond the limits of number and depth."""
     budget = MAX_CLAUSES
 
-    def mention(draft: Draft, within: tuple[Draft, ...]) -> Mention:
+    def mention(draft: MentionDraft, parents: tuple[MentionDraft, ...]) -> Mention:
         nonlocal budget
         clauses: list[Clause] = []
-        for clause, anchors in draft.said:
-            circular = any(anchor in (draft, *within) for anchor in anchors)
-            if clause in clauses or circular or (anchors and len(within) >= _MAX_DEPTH):
+        for clause, anchors in draft.clauses:
+            circular = any(anchor in (draft, *parents) for anchor in anchors)
+            if clause in clauses or circular or (anchors and len(parents) >= _MAX_DEPTH):
                 continue
             budget -= 1
             if budget >= 0:
-                clauses.append(replace(clause, anchors=tuple(mention(anchor, (*within, draft)) for anchor in anchors)))
+                clauses.append(replace(clause, anchors=tuple(mention(anchor, (*parents, draft)) for anchor in anchors)))
         phrase = draft.phrase
         looks, aliases = tuple(dict.fromkeys(phrase.looks)), tuple(dict.fromkeys(draft.aliases))
         return Mention(
             phrase.noun, tuple(dict.fromkeys(clauses)), looks, phrase.count, aliases[:2], tuple(draft.unlike[:2])
         )
 
-    wanted = mention(target, ())
-    stated = {role: mention(place, (target,)) for role, place in viewpoint.items()}
-    return Query(wanted, Viewpoint(**stated), cut_short=budget < 0)
+    target_mention = mention(target, ())
+    stated = {role: mention(draft, (target,)) for role, draft in viewpoint.items()}
+    return Query(target_mention, Viewpoint(**stated), cut_short=budget < 0)

@@ -1,122 +1,122 @@
-"""Step three of parsing: put turns of phrase into their plainest form."""
+"""Rewrites corrections, possessives, inversions and the like into the plain word order that attachment expects."""
 
 from ground3d.language.lexicon import sense
-from ground3d.language.noun_phrases import NounPhrase, Part, part_at
-from ground3d.language.tokenizer import STOP, Token
+from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at
+from ground3d.language.tokenizer import SENTENCE_END, Token
 
 _CONTACT = ("link:on", "link:at", "link:in", "link:beside")
-_OPENERS = ("joint:stop", "joint:comma", "joint:and", "joint:but")
-_PLACING = ("link", "joint:to", "joint:from", "joint:of")
+_CLAUSE_BOUNDARIES = ("func:period", "func:comma", "func:and", "func:but")
+_PREPOSITIONS = ("link", "func:to", "func:from", "func:of")
 
 
-def rewrite(parts: list[Part]) -> list[Part]:
-    for step in (_corrected, _without_errands, _owners_last, _superlatives_joined, _walls_named, _views_settled):
-        parts = step(parts)
-    return _subjects_first(parts)
+def rewrite(chunks: list[Chunk]) -> list[Chunk]:
+    for rule in (_apply_correction, _drop_follow_up, _swap_possessive, _join_superlatives, _replace_walls, _tag_facing):
+        chunks = rule(chunks)
+    return _undo_inversion(chunks)
 
 
-def _corrected(parts: list[Part]) -> list[Part]:
+def _apply_correction(chunks: list[Chunk]) -> list[Chunk]:
     """Turn "the sofa, no wait, the desk" into "the desk"."""
-    for at in reversed(range(len(parts))):
-        phrases_after = (part for part in parts[at:] if part.among("phrase"))
-        if parts[at].among("joint:correction") and _is_named(next(phrases_after, STOP)):
-            return parts[at + 1 :]
-    return parts
+    for index in reversed(range(len(chunks))):
+        phrases_after = (chunk for chunk in chunks[index:] if chunk.is_a("phrase"))
+        if chunks[index].is_a("func:correction") and _has_noun(next(phrases_after, SENTENCE_END)):
+            return chunks[index + 1 :]
+    return chunks
 
 
-def _without_errands(parts: list[Part]) -> list[Part]:
-    """In "fetch the cup and put it on the desk", the desk says nothing of where the cup is."""
-    kept, on_errand = [], False
-    for part in parts:
-        on_errand = part.among("joint:errand") or (on_errand and not part.among("joint:stop"))
-        kept += [] if on_errand else [part]
+def _drop_follow_up(chunks: list[Chunk]) -> list[Chunk]:
+    """Drop a follow-up action. In "fetch the cup and put it on the desk", the desk does not locate the cup."""
+    kept, in_follow_up = [], False
+    for chunk in chunks:
+        in_follow_up = chunk.is_a("func:follow_up") or (in_follow_up and not chunk.is_a("func:period"))
+        kept += [] if in_follow_up else [chunk]
     return kept
 
 
-def _owners_last(parts: list[Part]) -> list[Part]:
+def _swap_possessive(chunks: list[Chunk]) -> list[Chunk]:
     """Turn "the desk's lamp" into "the lamp of the desk"."""
-    parts = list(parts)
-    for at, part in enumerate(parts):
-        owner, owned = part_at(parts, at - 1), part_at(parts, at + 1)
-        is_bare = isinstance(owned, NounPhrase) and not owned.article
-        if isinstance(part, Token) and part.text == "s" and is_bare and _is_named(owner) and _is_named(owned):
-            parts[at - 1 : at + 2] = owned, Token("link", "with", "of"), owner
-    return parts
+    chunks = list(chunks)
+    for index, chunk in enumerate(chunks):
+        possessor, possessed = chunk_at(chunks, index - 1), chunk_at(chunks, index + 1)
+        is_bare = isinstance(possessed, NounPhrase) and not possessed.determiner
+        if isinstance(chunk, Token) and chunk.text == "s" and is_bare and _has_noun(possessor) and _has_noun(possessed):
+            chunks[index - 1 : index + 2] = possessed, Token("link", "with", "of"), possessor
+    return chunks
 
 
-def _superlatives_joined(parts: list[Part]) -> list[Part]:
+def _join_superlatives(chunks: list[Chunk]) -> list[Chunk]:
     """Turn "the closest chair to the door" into "the chair closest to the door"."""
-    parts = list(parts)
-    for at, part in enumerate(parts):
-        other = part_at(parts, at + 2)
-        if not isinstance(part, NounPhrase) or not isinstance(other, NounPhrase) or other.headless:
+    chunks = list(chunks)
+    for index, chunk in enumerate(chunks):
+        other = chunk_at(chunks, index + 2)
+        if not isinstance(chunk, NounPhrase) or not isinstance(other, NounPhrase) or other.headless:
             continue
-        for clause in part.clauses:
-            if (link := sense("with an object", clause.name)) and parts[at + 1].among("joint:to", "joint:from"):
-                part.clauses = [kept for kept in part.clauses if kept is not clause]
-                parts[at + 1] = Token("link", link)
-    return parts
+        for clause in chunk.clauses:
+            if (relation := sense("with an object", clause.name)) and chunks[index + 1].is_a("func:to", "func:from"):
+                chunk.clauses = [kept for kept in chunk.clauses if kept is not clause]
+                chunks[index + 1] = Token("link", relation)
+    return chunks
 
 
-def _walls_named(parts: list[Part]) -> list[Part]:
-    """A wall is known by what is on it: "on the wall with the clock" is "in line with the clock"."""
-    kept: list[Part] = []
-    for at, part in enumerate(parts):
-        wall, link, thing = part_at(kept, len(kept) - 1), part_at(kept, len(kept) - 2), part_at(parts, at + 1)
-        is_wall = isinstance(wall, NounPhrase) and wall.noun == "wall" and link.among("link", "view")
-        if not (is_wall and part.among("link:with") and _is_named(thing)):
-            kept.append(part)
-        elif link.among(*_CONTACT):
+def _replace_walls(chunks: list[Chunk]) -> list[Chunk]:
+    """Replace a wall by what is on it: "on the wall with the clock" becomes "in line with the clock"."""
+    kept: list[Chunk] = []
+    for index, chunk in enumerate(chunks):
+        wall, relation = chunk_at(kept, len(kept) - 1), chunk_at(kept, len(kept) - 2)
+        is_wall = isinstance(wall, NounPhrase) and wall.noun == "wall" and relation.is_a("link", "view")
+        if not (is_wall and chunk.is_a("link:with") and _has_noun(chunk_at(chunks, index + 1))):
+            kept.append(chunk)
+        elif relation.is_a(*_CONTACT):
             kept[-2:] = [Token("link", "in_line")]
         else:
             kept.pop()
     return kept
 
 
-def _views_settled(parts: list[Part]) -> list[Part]:
-    """The speaker faces the bed in "facing the bed, the lamp", and the object does in "the chair facing the bed"."""
-    parts = list(parts)
+def _tag_facing(chunks: list[Chunk]) -> list[Chunk]:
+    """Decide who is facing: the speaker in "facing the bed, the lamp", the chair in "the chair facing the bed"."""
+    chunks = list(chunks)
     of_speaker = True
-    for at, part in enumerate(parts):
-        before = part_at(parts, at - 1)
-        if part.among("joint:stop", "joint:when", "phrase:speaker") or before.among("joint:comma"):
-            new_subject = isinstance(part, NounPhrase) and part.stand_in != "speaker"
-            of_speaker = not new_subject and not part.among("joint:is", "joint:that")
-        elif isinstance(part, NounPhrase) and not before.among("view", *_PLACING):
-            of_speaker &= part.headless
-        if isinstance(part, Token) and part.among("view") and not of_speaker:
-            if part.meaning == "standing":
-                parts[at] = Token("joint", "that")
-            elif part.meaning != "entering" and not part.text.startswith(("look", "view")):
-                parts[at] = Token("link", "facing" if part.meaning == "facing" else "backing", part.text)
-        elif part.among("link") and before.among("joint:is") and part_at(parts, at - 2).among("phrase:speaker"):
-            parts[at - 1] = Token("view", "standing", "standing")  # "if you are in the kitchen"
-    return parts
+    for index, chunk in enumerate(chunks):
+        before = chunk_at(chunks, index - 1)
+        if chunk.is_a("func:period", "func:when", "phrase:speaker") or before.is_a("func:comma"):
+            new_subject = isinstance(chunk, NounPhrase) and chunk.proform != "speaker"
+            of_speaker = not new_subject and not chunk.is_a("func:is", "func:that")
+        elif isinstance(chunk, NounPhrase) and not before.is_a("view", *_PREPOSITIONS):
+            of_speaker &= chunk.headless
+        if isinstance(chunk, Token) and chunk.is_a("view") and not of_speaker:
+            if chunk.meaning == "standing":
+                chunks[index] = Token("func", "that")
+            elif chunk.meaning != "entering" and not chunk.text.startswith(("look", "view")):
+                chunks[index] = Token("link", "facing" if chunk.meaning == "facing" else "backing", chunk.text)
+        elif chunk.is_a("link") and before.is_a("func:is") and chunk_at(chunks, index - 2).is_a("phrase:speaker"):
+            chunks[index - 1] = Token("view", "standing", "standing")  # "if you are in the kitchen"
+    return chunks
 
 
-def _subjects_first(parts: list[Part]) -> list[Part]:
+def _undo_inversion(chunks: list[Chunk]) -> list[Chunk]:
     """Turn "below it is a copier" into "there is a copier below it"."""
-    kept: list[Part] = []
-    start: int | None = 0  # of the places that open this clause; None once it has a subject
-    for at, part in enumerate(parts):
-        before = part_at(parts, at - 1)
-        is_late_subject = _is_named(part) and before.among("joint:is")
-        if start is not None and is_late_subject and any(place.among("link", "joint:to") for place in kept[start:]):
-            places = [place for place in kept[start:] if not place.among("joint:is", "joint:there", "joint:comma")]
-            kept[start:] = [Token("joint", "there"), Token("joint", "is"), part, *places]
+    kept: list[Chunk] = []
+    start: int | None = 0  # of the prepositional phrases that open this clause; None once it has a subject
+    for index, chunk in enumerate(chunks):
+        before = chunk_at(chunks, index - 1)
+        is_late_subject = _has_noun(chunk) and before.is_a("func:is")
+        if start is not None and is_late_subject and any(each.is_a("link", "func:to") for each in kept[start:]):
+            fronted = [each for each in kept[start:] if not each.is_a("func:is", "func:there", "func:comma")]
+            kept[start:] = [Token("func", "there"), Token("func", "is"), chunk, *fronted]
             start = None
             continue
-        kept.append(part)
-        if part.among("joint:stop") or (start is None and part.among(*_OPENERS)):
+        kept.append(chunk)
+        if chunk.is_a("func:period") or (start is None and chunk.is_a(*_CLAUSE_BOUNDARIES)):
             start = len(kept)
-        elif part.among("view") or (part.among("phrase") and not before.among(*_PLACING) and not _is_bare(part)):
+        elif chunk.is_a("view") or (chunk.is_a("phrase") and not before.is_a(*_PREPOSITIONS) and not _is_bare(chunk)):
             start = None
     return kept
 
 
-def _is_named(part: Part) -> bool:
-    return isinstance(part, NounPhrase) and bool(part.noun)
+def _has_noun(chunk: Chunk) -> bool:
+    return isinstance(chunk, NounPhrase) and bool(chunk.noun)
 
 
-def _is_bare(part: Part) -> bool:
-    return isinstance(part, NounPhrase) and part.headless and not part.clauses
+def _is_bare(chunk: Chunk) -> bool:
+    return isinstance(chunk, NounPhrase) and chunk.headless and not chunk.clauses

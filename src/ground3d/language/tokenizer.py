@@ -1,4 +1,4 @@
-"""Step one of parsing: text to tokens, each a word or phrase with its kind and meaning."""
+"""Splits a command into tokens, corrects their spelling and tags each with its kind and meaning."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,11 +8,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ground3d.language import lexicon
-from ground3d.language.words import singular
+from ground3d.language.words import singular, stems
 
 _PIECE = re.compile(r"[^\W_]+|[.!?;:,()]")
 _MISSPELT_ITS = re.compile(r"\b(to|on|at|by|with) it's\b")
-_PUNCTUATION = dict.fromkeys(".!?;", "stop") | dict.fromkeys(",:()", "comma")
+_PUNCTUATION = dict.fromkeys(".!?;", "period") | dict.fromkeys(",:()", "comma")
 _VOWELS = set("aeiouy")
 
 
@@ -23,36 +23,36 @@ class Token:
     text: str = ""
     is_label: bool = False  # a noun that is a label in this room
 
-    def among(self, *names: str) -> bool:
-        """Whether any name is this token's kind, or its "kind:meaning"."""
-        return self.kind in names or f"{self.kind}:{self.meaning}" in names
+    def is_a(self, *tags: str) -> bool:
+        """Return whether any tag is this token's kind, or its "kind:meaning"."""
+        return self.kind in tags or f"{self.kind}:{self.meaning}" in tags
 
 
-STOP = Token("joint", "stop")
+SENTENCE_END = Token("func", "period")
 
 
 class Vocabulary:
-    """The built-in words together with one room's labels."""
+    """Holds the built-in words together with one room's labels."""
 
     def __init__(self, labels: Iterable[str] = ()) -> None:
-        self.labels = frozenset(filter(None, map(lexicon.noun_key, labels)))
+        self.labels = frozenset(filter(None, map(stems, labels)))
         self.nouns = lexicon.known_nouns() | self.labels
         grammar = lexicon.grammar()
         self.words = {word for phrase in (*self.nouns, *grammar) for word in phrase}
-        self.longest = {singular(phrase[0]): len(phrase) for phrase in sorted((*self.nouns, *grammar), key=len)}
-        telling = [phrase for phrase, (kind, _) in grammar.items() if kind in ("link", "side", "trait", "view")]
+        self.max_length = {singular(phrase[0]): len(phrase) for phrase in sorted((*self.nouns, *grammar), key=len)}
+        content_words = [phrase for phrase, (kind, _) in grammar.items() if kind in ("link", "side", "trait", "view")]
         # Labels come first, so that of two equally near spellings the one in the room wins.
-        phrases = [*sorted(self.labels), *sorted(lexicon.known_nouns()), *telling]
+        phrases = [*sorted(self.labels), *sorted(lexicon.known_nouns()), *content_words]
         self._spellings = list(dict.fromkeys(word for phrase in phrases for word in phrase if len(word) > 3))
 
-    def respell(self, word: str) -> list[str]:
-        """The known word or words that `word` most likely stands for; itself if there are none."""
+    def correct_spelling(self, word: str) -> list[str]:
+        """Return the known word or words that `word` most likely stands for, or else `word` itself."""
         if len(word) < 4 or word in self.words or singular(word) in self.words:
             return [word]
         for written in (word, singular(word)):
-            slips = 2 if len(written) > 7 else 1
-            for near, _, _ in process.extract(written, self._spellings, scorer=OSA.distance, score_cutoff=slips):
-                if _is_slip(written, near):
+            max_edits = 2 if len(written) > 7 else 1
+            for near, _, _ in process.extract(written, self._spellings, scorer=OSA.distance, score_cutoff=max_edits):
+                if _is_typo(written, near):
                     return [near + "s" * (written != word)]
         for cut in range(3, len(word) - 1):
             first, second = word[:cut], word[cut:]
@@ -64,17 +64,18 @@ class Vocabulary:
 
 
 def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:
+    """Return the tokens of `text`, without fillers. The last is always `SENTENCE_END`."""
     plain = text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("n't", "nt")
     plain = _MISSPELT_ITS.sub(r"\1 its", plain)
-    pieces = [word for piece in _PIECE.findall(plain) for word in vocabulary.respell(piece)]
-    tokens = [STOP, *_longest_phrases(pieces, vocabulary), STOP]
-    for at in range(1, len(tokens) - 1):
-        tokens[at] = _in_context(tokens[at - 1], tokens[at], tokens[at + 1], vocabulary)
+    pieces = [word for piece in _PIECE.findall(plain) for word in vocabulary.correct_spelling(piece)]
+    tokens = [SENTENCE_END, *_longest_phrases(pieces, vocabulary), SENTENCE_END]
+    for index in range(1, len(tokens) - 1):
+        tokens[index] = _disambiguate(tokens[index - 1], tokens[index], tokens[index + 1], vocabulary)
     return [token for token in tokens[1:] if token.kind != "filler"]
 
 
-def _is_slip(written: str, known: str) -> bool:
-    """Short words with one consonant changed are usually other words: "chain" is no chair."""
+def _is_typo(written: str, known: str) -> bool:
+    """Return whether `written` is a likely typo of `known`. One changed consonant in a short word is not: "chain"."""
     if written[0] != known[0] and sorted(written) != sorted(known):
         return False
     if written.endswith(("ed", "ing", "ly")) and not known.endswith(("ed", "ing", "ly")):
@@ -85,10 +86,11 @@ def _is_slip(written: str, known: str) -> bool:
 
 
 def _longest_phrases(pieces: list[str], vocabulary: Vocabulary) -> Iterator[Token]:
+    """Yield a token for the longest known phrase at each position."""
     grammar, singulars = lexicon.grammar(), [singular(piece) for piece in pieces]
     start = 0
     while start < len(pieces):
-        for end in range(min(start + vocabulary.longest.get(singulars[start], 1), len(pieces)), start, -1):
+        for end in range(min(start + vocabulary.max_length.get(singulars[start], 1), len(pieces)), start, -1):
             phrase = tuple(pieces[start:end])
             if phrase in grammar:
                 kind, meaning = grammar[phrase]
@@ -98,36 +100,36 @@ def _longest_phrases(pieces: list[str], vocabulary: Vocabulary) -> Iterator[Toke
                 break
         else:
             word = pieces[start]
-            kind, meaning = ("joint", _PUNCTUATION[word]) if word in _PUNCTUATION else ("unknown", word)
+            kind, meaning = ("func", _PUNCTUATION[word]) if word in _PUNCTUATION else ("unknown", word)
         yield Token(kind, meaning, " ".join(pieces[start:end]), tuple(singulars[start:end]) in vocabulary.labels)
         start = end
 
 
-def _in_context(before: Token, token: Token, after: Token, vocabulary: Vocabulary) -> Token:
-    """Settle the words that have two uses."""
-    ends_a_phrase = not after.among("noun", "trait", "look", "one:one") and after.text not in ("colored", "coloured")
-    modified = before.among("article", "trait", "noun", "count", "look", "side", "ordinal")
-    key = lexicon.noun_key(token.text)
-    opens_a_clause = before.among("joint:stop", "joint:but", "joint:request", "filler") or before.text == "to"
-    could_be_a_verb = token.among("noun", "unknown", "look") or token.text in ("open", "clean", "empty", "light")
+def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabulary) -> Token:
+    """Return `token`, retagged if it has two uses and its neighbours call for the other."""
+    ends_a_phrase = not after.is_a("noun", "trait", "look", "proform:one") and after.text not in ("colored", "coloured")
+    modified = before.is_a("determiner", "trait", "noun", "count", "look", "side", "ordinal")
+    key = stems(token.text)
+    opens_a_clause = before.is_a("func:period", "func:but", "func:request", "filler") or before.text == "to"
+    could_be_a_verb = token.is_a("noun", "unknown", "look") or token.text in ("open", "clean", "empty", "light")
     if opens_a_clause and could_be_a_verb and after.text in ("the", "my", "a", "an") and " " not in token.text:
-        return Token("joint", "request")  # "water the plant"
-    if token.among("trait", "look", "view", "filler") and key in vocabulary.nouns and modified and ends_a_phrase:
+        return Token("func", "request")  # "water the plant"
+    if token.is_a("trait", "look", "view", "filler") and key in vocabulary.nouns and modified and ends_a_phrase:
         return Token("noun", " ".join(key), token.text)  # "the light", "an orange", "a tv stand"
     if token.text == "can" and not modified:
         return Token("filler", "filler")
-    if token.text == "right" and after.among("link") and not before.among("article", "joint:to", "link:on", "side"):
+    if token.text == "right" and after.is_a("link") and not before.is_a("determiner", "func:to", "link:on", "side"):
         return Token("filler", "filler")  # "right next to"
-    if token.text == "its" and after.among("article", "link", "filler", "joint", "view"):
+    if token.text == "its" and after.is_a("determiner", "link", "filler", "func", "view"):
         return Token("pronoun", "it")  # for "it's"
-    if token.text == "that" and after.among("noun", "one") and not before.among("noun", "one"):
-        return Token("article", "the")
-    if token.among("article:this") and (after.among("joint:is") or (before.among("link") and after.among("joint"))):
+    if token.text == "that" and after.is_a("noun", "proform") and not before.is_a("noun", "proform"):
+        return Token("determiner", "the")
+    if token.is_a("determiner:this") and (after.is_a("func:is") or (before.is_a("link") and after.is_a("func"))):
         return Token("pronoun", "it")
-    if token.text in ("what", "whatever") and after.among("joint:is"):
-        return Token("one", "one")  # "what is on the desk" does not ask for the desk
-    if token.text == "looking" and before.among("unknown", "trait", "look") and after.among("noun", "trait", "look"):
+    if token.text in ("what", "whatever") and after.is_a("func:is"):
+        return Token("proform", "one")  # "what is on the desk" does not ask for the desk
+    if token.text == "looking" and before.is_a("unknown", "trait", "look") and after.is_a("noun", "trait", "look"):
         return Token("filler", "filler")  # "an old looking chair"
-    if token.text in ("farthest", "furthest") and after.among("side") and before.among("article"):
+    if token.text in ("farthest", "furthest") and after.is_a("side") and before.is_a("determiner"):
         return Token("filler", "filler")  # "the farthest northern one"
     return token

@@ -1,9 +1,6 @@
-"""Text to words, and words to stems."""
+"""Splits text into words, and reduces plurals to the singular."""
 
 import re
-from functools import lru_cache
-
-import snowballstemmer
 
 _WORD = re.compile(r"[^\W_]+")
 _PLURALS = (
@@ -18,18 +15,13 @@ _PLURALS = (
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words, so that `Dining_Table` and "dining table" are the same."""
+    """Return the lower-case words of `text`, so that `Dining_Table` and "dining table" are the same."""
     return _WORD.findall(text.casefold())
 
 
-@lru_cache(maxsize=65536)
-def stem(word: str) -> str:
-    # A stemmer keeps state between calls, so threads can't share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word))
-
-
 def stems(text: str) -> tuple[str, ...]:
-    return tuple(map(stem, words(text)))
+    """Return the singular, lower-case words of `text`, so that `Dining_Tables` and "dining table" are equal."""
+    return tuple(map(singular, words(text)))
 
 
 def singular(word: str) -> str:

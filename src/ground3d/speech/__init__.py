@@ -1,1 +1,1 @@
-"""From sound to a sentence."""
+"""Turns speech, from a file or a microphone, into commands as text."""

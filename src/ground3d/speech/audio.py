@@ -1,4 +1,4 @@
-"""Sound in the one form that the models take, and how a file is brought into it."""
+"""Reads an audio file as the 16 kHz mono samples that the speech models take."""
 
 import re
 from importlib import import_module
@@ -16,7 +16,7 @@ RATE = 16_000
 Samples: TypeAlias = NDArray[np.float32]  # one channel, at RATE, from -1 to 1
 
 _UNKNOWN_LENGTH = 0x7FFF0000  # a recorder that writes to a pipe puts this many bytes, or more, in the header
-_LEAST_SHARE = 0.95  # of the samples that a file promises; an MP3's count may be an estimate
+_MIN_FRACTION = 0.95  # of the samples that a header declares; an MP3's count may be an estimate
 
 
 def import_for_speech(name: str) -> ModuleType:
@@ -27,17 +27,18 @@ def import_for_speech(name: str) -> ModuleType:
 
 
 def read_audio(path: Path, max_seconds: float) -> Samples:
+    """Return a file's samples. A file that is truncated, empty or over `max_seconds` raises InputError."""
     from scipy.signal import resample_poly  # slow to import
 
     soundfile = import_for_speech("soundfile")
     with reading(path) as file:
         try:
             with soundfile.SoundFile(file) as sound:
-                rate, promised = sound.samplerate, sound.frames
-                if (seconds := promised / rate) > max_seconds:
+                rate, declared = sound.samplerate, sound.frames
+                if (seconds := declared / rate) > max_seconds:
                     raise InputError(f"The audio lasts {seconds:.1f} s, and 'max_audio_seconds' is {max_seconds:g}.")
                 samples = sound.read(dtype="float32", always_2d=True).mean(axis=1)
-                if len(samples) < _LEAST_SHARE * promised or _lacks_its_end(sound.extra_info):
+                if len(samples) < _MIN_FRACTION * declared or _is_truncated(sound.extra_info):
                     raise InputError("The file is cut short, and half a command may be another command.")
         except (soundfile.LibsndfileError, TypeError) as error:  # the second is for a name that ends in .raw
             cause = getattr(error, "error_string", "It has no header.")
@@ -48,8 +49,8 @@ def read_audio(path: Path, max_seconds: float) -> Samples:
     return np.asarray(resample_poly(samples / max(1, np.abs(samples).max()), RATE, rate), np.float32)
 
 
-def _lacks_its_end(log: str) -> bool:
-    """libsndfile reads what there is, and only notes the loss in its log."""
+def _is_truncated(log: str) -> bool:
+    """Return whether libsndfile's log notes a truncated file. It reads what there is, and raises no error."""
     sizes = re.findall(r"^ *(?:data|SSND|Data Size|riff|Riff size) +: (\d+) \(should be (\d+)\)", log, re.MULTILINE)
-    torn_ogg = "lacks an end-of-stream bit" in log and "Junk after the last page" in log
-    return torn_ogg or any(int(held) < int(promised) < _UNKNOWN_LENGTH for promised, held in sizes)
+    truncated_ogg = "lacks an end-of-stream bit" in log and "Junk after the last page" in log
+    return truncated_ogg or any(int(actual) < int(declared) < _UNKNOWN_LENGTH for declared, actual in sizes)

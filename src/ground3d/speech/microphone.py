@@ -1,4 +1,4 @@
-"""A microphone, through PortAudio."""
+"""Records from a microphone, through PortAudio."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 
 from ground3d.errors import Ground3dError, one_line
-from ground3d.speech.activity import FRAME
 from ground3d.speech.audio import RATE, Samples, import_for_speech
+from ground3d.speech.voice_activity import FRAME_SIZE
 
-_DEAD_AFTER_SECONDS = 3.0
+_TIMEOUT_SECONDS = 3.0
 
 
 class MicrophoneError(Ground3dError):
-    """It can't be opened, or has stopped."""
+    """Means that the microphone can't be opened, or has stopped."""
 
 
 class Microphone:
-    """PortAudio's thread goes on recording while its reader is busy."""
+    """Buffers an input device's audio. PortAudio's thread goes on recording while the reader is busy."""
 
     def __init__(self, device: str) -> None:
         try:
@@ -31,25 +31,25 @@ class Microphone:
 
     @contextmanager
     def recording(self) -> Iterator[Iterator[Samples]]:
-        """Each item is all that was recorded since the last was taken."""
+        """Open the device and give an iterator, each item of which is all that was recorded since the last."""
         try:
             with self._portaudio.InputStream(
-                device=self._device or None, samplerate=RATE, blocksize=FRAME, channels=1, callback=self._keep
+                device=self._device or None, samplerate=RATE, blocksize=FRAME_SIZE, channels=1, callback=self._on_block
             ):
-                yield self._sound()
+                yield self._blocks()
         except (self._portaudio.PortAudioError, ValueError) as error:
             raise MicrophoneError(
                 f"The microphone can't be opened: {one_line(error)}. Set 'microphone' to a name from "
                 "`python -m sounddevice`. It must record at 16 kHz, as 'default' and 'pulse' do."
             ) from None
 
-    def _keep(self, block: Samples, *_: Any) -> None:
+    def _on_block(self, block: Samples, *_: Any) -> None:
         self._recorded.put(block[:, 0].copy())
 
-    def _sound(self) -> Iterator[Samples]:
+    def _blocks(self) -> Iterator[Samples]:
         try:
             while True:
-                first = self._recorded.get(timeout=_DEAD_AFTER_SECONDS)
+                first = self._recorded.get(timeout=_TIMEOUT_SECONDS)
                 yield np.concatenate([first, *(self._recorded.get() for _ in range(self._recorded.qsize()))])
         except Empty:
-            raise MicrophoneError(f"The microphone has sent nothing for {_DEAD_AFTER_SECONDS:g} s.") from None
+            raise MicrophoneError(f"The microphone has sent nothing for {_TIMEOUT_SECONDS:g} s.") from None

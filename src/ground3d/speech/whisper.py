@@ -1,4 +1,4 @@
-"""Whisper, through transformers."""
+"""Transcribes speech with Whisper, through transformers."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -17,10 +17,10 @@ _PROMPT = (
     "In the room: {}. Take the one that isn't beneath it. "
     "Facing it, find the one on your left, farthest from the other."
 )
-_HINT_LETTERS = 400
-_MOST_TOKENS = 220  # for the prompt, and again for the text of 30 s
-_TOKENS_A_SECOND = 12  # nobody speaks so fast, so Whisper is going round in circles
-_LEAST_LOG_PROBABILITY = -1.0  # of the average token; below it, Whisper is guessing
+_MAX_HINT_LENGTH = 400
+_MAX_TOKENS = 220  # for the prompt, and again for the text of 30 s
+_MAX_TOKENS_PER_SECOND = 12  # nobody speaks so fast, so Whisper is repeating itself
+_MIN_LOG_PROBABILITY = -1.0  # of the average token; below it, Whisper is guessing
 
 
 class Whisper:
@@ -34,20 +34,20 @@ class Whisper:
         self._language = {"language": "en", "task": "transcribe"} if multilingual else {}
 
     def transcribe(self, samples: Samples, hints: Iterable[str] = ()) -> str:
-        """The words, or "" if it can make none out. It favours the `hints` over words that sound like them."""
-        long = len(samples) > self._processor.feature_extractor.n_samples
+        """Return the transcript, or "" if it is unreliable. `hints` are favoured over words that sound like them."""
+        long_form = len(samples) > self._processor.feature_extractor.n_samples
         inputs = self._processor(
             samples,
             sampling_rate=RATE,
             return_tensors="pt",
             return_attention_mask=True,
             truncation=False,
-            padding="longest" if long else "max_length",
+            padding="longest" if long_form else "max_length",
         )
-        most = int(_TOKENS_A_SECOND * (len(samples) / RATE + 1))
+        max_tokens = int(_MAX_TOKENS_PER_SECOND * (len(samples) / RATE + 1))
         log_probabilities: list[float] = []
 
-        def note(_: Any, scores: Any) -> Any:  # transformers' own threshold would run the encoder a second time
+        def record(_: Any, scores: Any) -> Any:  # transformers' own threshold would run the encoder a second time
             log_probabilities.append(float(scores.log_softmax(-1).max()))
             return scores
 
@@ -56,23 +56,23 @@ class Whisper:
                 **inputs.to(self._model.device),
                 **self._language,
                 prompt_ids=self._prompt(hints),
-                return_timestamps=long,
-                max_new_tokens=min(most, _MOST_TOKENS),
-                logits_processor=self._transformers.LogitsProcessorList([note]),
+                return_timestamps=long_form,
+                max_new_tokens=min(max_tokens, _MAX_TOKENS),
+                logits_processor=self._transformers.LogitsProcessorList([record]),
             )
         text = " ".join(self._processor.decode(tokens[0], skip_special_tokens=True).split())
-        sure = len(log_probabilities) < most and fmean(log_probabilities) >= _LEAST_LOG_PROBABILITY
-        return text if (sure and words(text)) or intent_of(text) == "stop" else ""  # a needless stop does no harm
+        confident = len(log_probabilities) < max_tokens and fmean(log_probabilities) >= _MIN_LOG_PROBABILITY
+        return text if (confident and words(text)) or intent_of(text) == "stop" else ""  # a needless stop does no harm
 
     def _prompt(self, hints: Iterable[str]) -> Any:
-        """Only words go in, so a label can't be a control token."""
+        """Return the prompt's token ids. Only the words of a hint go in, so a label can't be a control token."""
         names = ", ".join(dict.fromkeys(filter(None, (" ".join(words(hint)) for hint in hints))))
-        prompt = _PROMPT.format(shorten(names, _HINT_LETTERS, placeholder="") or "furniture")
-        return self._processor.get_prompt_ids(prompt, return_tensors="pt")[:_MOST_TOKENS].to(self._model.device)
+        prompt = _PROMPT.format(shorten(names, _MAX_HINT_LENGTH, placeholder="") or "furniture")
+        return self._processor.get_prompt_ids(prompt, return_tensors="pt")[:_MAX_TOKENS].to(self._model.device)
 
     @contextmanager
     def _quiet(self) -> Iterator[None]:
-        """`generate` warns of the way in which it calls itself."""
+        """Silence the warnings that `generate` gives about its own inner calls."""
         logging = self._transformers.logging
         verbosity = logging.get_verbosity()
         logging.set_verbosity_error()

@@ -1,1 +1,1 @@
-"""Asking a vision-language model, through a server or in process."""
+"""Prompts a vision-language model (VLM), on a server or in process, and reads its replies."""

@@ -1,9 +1,11 @@
-"""What is said to a VLM and by it, wherever it runs."""
+"""Defines the `Vlm` protocol and its `Prompt` and `Reply`, and cleans the text that goes in and comes out."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from ground3d.errors import one_line
 from ground3d.geometry.arrays import Image
 
 # Control tokens open with one of two brackets: <|im_end|>, <image>, </s>, [INST].
@@ -15,11 +17,17 @@ _CHAT_FRAME_TOKENS = 32
 
 
 @dataclass(frozen=True)
-class ReplyForm:
-    """One constraint, stated in the two ways that it can be enforced."""
+class ReplyFormat:
+    """Constrains a reply, in the two ways that a constraint can be enforced."""
 
     schema: dict[str, Any]  # a JSON schema, for a server
-    openings: tuple[str, ...]  # for a model in process: its reply starts with one of these
+    prefixes: tuple[str, ...]  # for a model in process: its reply starts with one of these
+
+    @classmethod
+    def of(cls, properties: dict[str, Any], prefixes: Iterable[str]) -> "ReplyFormat":
+        """Return the format of a JSON object that has exactly these properties."""
+        schema = {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
+        return cls(schema, tuple(prefixes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +35,7 @@ class Prompt:
     system: str
     text: str
     images: tuple[Image, ...] = ()
-    form: ReplyForm | None = None
+    form: ReplyFormat | None = None
     letters: tuple[str, ...] = ()  # if any, the reply is to be one of these, in one token
 
 
@@ -41,25 +49,33 @@ class Reply:
 
 
 class Vlm(Protocol):
-    """Both methods return within `seconds`, raise only Ground3dError, and may be called from many threads."""
+    """Answers prompts. Both methods return within `seconds`, raise only Ground3dError, and are thread-safe."""
 
     def connect(self, seconds: float) -> int:
-        """Get ready, and say how many tokens a prompt and its reply may have together."""
+        """Load or contact the model, and return how many tokens a prompt and its reply may have together."""
 
-    def ask(self, question: Prompt, seconds: float) -> Reply: ...
+    def ask(self, prompt: Prompt, seconds: float) -> Reply: ...
 
 
-def as_text(words: str) -> str:
-    """A user's words on one line, with nothing left in them that a tokenizer would take for a control token."""
-    line = " ".join(words.encode(errors="replace").decode().split())
+def escape_text(text: str) -> str:
+    """Return a user's text on one line, with nothing that a tokenizer would take for a control token."""
+    line = " ".join(text.encode(errors="replace").decode().split())
     return _OPENING_BRACKET.sub(r"\g<0> ", line)
 
 
-def estimate_tokens(question: Prompt) -> int:
-    """A little more than Qwen2-VL would count. It needs no tokenizer, which most servers don't offer."""
-    text = question.system + question.text
+def estimate_tokens(prompt: Prompt) -> int:
+    """Return a little more than Qwen2-VL would count. It needs no tokenizer, which most servers don't offer."""
+    text = prompt.system + prompt.text
     non_ascii_bytes = len(text.encode()) - len(text.encode("ascii", "ignore"))
-    patches = sum(
-        round(image.shape[0] / _QWEN_PATCH) * round(image.shape[1] / _QWEN_PATCH) for image in question.images
-    )
+    patches = sum(round(image.shape[0] / _QWEN_PATCH) * round(image.shape[1] / _QWEN_PATCH) for image in prompt.images)
     return len(_PIECE.findall(text)) + non_ascii_bytes + patches + _CHAT_FRAME_TOKENS
+
+
+def without_reasoning(text: str) -> str:
+    """Drop the <think> block, in which a reasoning model weighs other answers before it gives its own."""
+    return text.rpartition("</think>")[2].partition("<think>")[0]
+
+
+def printable_line(text: str) -> str:
+    """Return `text` as one printable line. Half a surrogate pair or a NUL can't go in a ROS message."""
+    return one_line("".join(letter if letter.isprintable() else " " for letter in text), 2000)

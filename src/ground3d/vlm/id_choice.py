@@ -1,4 +1,4 @@
-"""The reply to the VLM's second call (equations 4 and 10): which object is it?"""
+"""Constrains and reads the reply in which the VLM chooses an object's id (the paper's equations 4 and 10)."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ground3d.errors import UnusableReplyError, one_line
-from ground3d.vlm.chat import Reply, ReplyForm
+from ground3d.vlm.chat import Reply, ReplyFormat, printable_line, without_reasoning
 
 # Both forms are read by pattern, since the id comes first and still counts when the explanation is cut short.
 _ID = re.compile(
@@ -24,20 +24,13 @@ class Choice:
     explanation: str
 
 
-def choice_form(offered: Collection[int]) -> ReplyForm:
-    return ReplyForm(
-        schema={
-            "type": "object",
-            "properties": {"id": {"type": "integer", "enum": list(offered)}, "explanation": {"type": "string"}},
-            "required": ["id", "explanation"],
-            "additionalProperties": False,
-        },
-        openings=tuple(f'{{"id": {object_id}, "explanation": "' for object_id in offered),
-    )
+def choice_form(offered: Collection[int]) -> ReplyFormat:
+    properties = {"id": {"type": "integer", "enum": list(offered)}, "explanation": {"type": "string"}}
+    return ReplyFormat.of(properties, (f'{{"id": {object_id}, "explanation": "' for object_id in offered))
 
 
 def read_choice(reply: Reply, offered: Collection[int]) -> Choice:
-    """Accepts `{"id": 3, "explanation": "..."}` and the paper's `Predicted ID: 3`."""
+    """Return the choice in `{"id": 3, "explanation": "..."}` or in the paper's `Predicted ID: 3`."""
     text = without_reasoning(reply.text)
     if not text.strip():
         raise UnusableReplyError("The VLM's reply was empty.")
@@ -51,19 +44,9 @@ def read_choice(reply: Reply, offered: Collection[int]) -> Choice:
     return Choice(object_id, _explanation(text) or "The VLM gave no reason.")
 
 
-def without_reasoning(text: str) -> str:
-    """A reasoning model weighs other answers before it gives its own."""
-    return text.rpartition("</think>")[2].partition("<think>")[0]
-
-
 def _explanation(text: str) -> str:
     if found := _JSON_EXPLANATION.search(text):
         text = json.loads(f'"{found[1]}"', strict=False)
     else:
         text = found[1] if (found := _PLAIN_EXPLANATION.search(text)) else ""
     return printable_line(text)
-
-
-def printable_line(text: str) -> str:
-    """Half a surrogate pair or a NUL can't be printed or put in a ROS message."""
-    return one_line("".join(letter if letter.isprintable() else " " for letter in text), 2000)

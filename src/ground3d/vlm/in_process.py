@@ -1,4 +1,4 @@
-"""A VLM in this process, through transformers."""
+"""Runs a VLM in this process, through transformers."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,34 +17,36 @@ _PURPOSE = "A VLM in process"
 
 
 class InProcessVlm:
+    """Implements `Vlm` with a checkpoint that is loaded on first use. Callers wait their turn."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._name = settings.vlm or PAPER_VLM
-        self._turns = ModelLock()
+        self._lock = ModelLock()
         self._checkpoint: Checkpoint | None = None
 
     def connect(self, seconds: float) -> int:
         return self._loaded(seconds).context_tokens
 
-    def ask(self, question: Prompt, seconds: float) -> Reply:
+    def ask(self, prompt: Prompt, seconds: float) -> Reply:
         deadline = monotonic() + seconds
         checkpoint = self._loaded(seconds)
-        what = f"The VLM {self._name!r}"
+        description = f"The VLM {self._name!r}"
         try:
-            return self._turns.take(deadline - monotonic(), what, lambda: checkpoint.generate(question, deadline))
+            return self._lock.take(deadline - monotonic(), description, lambda: checkpoint.generate(prompt, deadline))
         except (RuntimeError, ValueError) as error:  # out of memory, or a processor that won't take the question
-            raise ModelUnavailableError(f"{what} failed: {one_line(error)}") from error
+            raise ModelUnavailableError(f"{description} failed: {one_line(error)}") from error
 
     def _loaded(self, seconds: float) -> "Checkpoint":
         def load() -> Checkpoint:
             self._checkpoint = self._checkpoint or Checkpoint(self._name, self._settings)
             return self._checkpoint
 
-        return self._checkpoint or self._turns.take(seconds, f"Loading the VLM {self._name!r}", load)
+        return self._checkpoint or self._lock.take(seconds, f"Loading the VLM {self._name!r}", load)
 
 
 class Checkpoint:
-    """A model and its processor. It serves one caller at a time."""
+    """Holds a loaded model and its processor. It serves one caller at a time."""
 
     def __init__(self, name: str, settings: Settings) -> None:
         transformers = import_transformers(_PURPOSE)
@@ -63,34 +65,30 @@ class Checkpoint:
         positions = getattr(self._model.config.get_text_config(), "max_position_embeddings", settings.context_tokens)
         self.context_tokens: int = min(positions, settings.context_tokens)
 
-    def encode(self, question: Prompt) -> Any:
-        pictures = [PIL.Image.fromarray(image) for image in question.images]
-        messages = [
-            {"role": "system", "content": [{"type": "text", "text": question.system}]},
-            {
-                "role": "user",
-                "content": [*({"type": "image"} for _ in pictures), {"type": "text", "text": question.text}],
-            },
-        ]
+    def encode(self, prompt: Prompt) -> Any:
+        pictures = [PIL.Image.fromarray(image) for image in prompt.images]
+        content = [*({"type": "image"} for _ in pictures), {"type": "text", "text": prompt.text}]
+        system = [{"type": "text", "text": prompt.system}]
+        messages = [{"role": "system", "content": system}, {"role": "user", "content": content}]
         template = self.processor.chat_template or self.processor.tokenizer.chat_template
         chat = self.processor.apply_chat_template(messages, chat_template=template, add_generation_prompt=True)
         return self.processor(text=[chat], images=pictures or None, return_tensors="pt")
 
-    def generate(self, question: Prompt, deadline: float) -> Reply:
+    def generate(self, prompt: Prompt, deadline: float) -> Reply:
         settings, tokenizer = self._settings, self.processor.tokenizer
-        inputs = self.encode(question).to(self._model.device)
+        inputs = self.encode(prompt).to(self._model.device)
         start = inputs["input_ids"].shape[1]
         if start + settings.reply_tokens > self.context_tokens:
             raise PromptOverflowError(f"A prompt of {start} tokens leaves no room to reply in {self.context_tokens}.")
-        if question.letters:
-            odds = self._odds(inputs, question.letters)
-            return Reply(max(odds, key=odds.__getitem__), False, start, 1, odds)
+        if prompt.letters:
+            logprobs = self._letter_logprobs(inputs, prompt.letters)
+            return Reply(max(logprobs, key=logprobs.__getitem__), False, start, 1, logprobs)
         options: dict[str, Any] = {"do_sample": False}
         if settings.temperature:
             options = {"do_sample": True, "temperature": settings.temperature, "top_k": 0, "top_p": 1.0}
-        if question.form:
-            openings = tokenizer(list(question.form.openings), add_special_tokens=False)["input_ids"]
-            options["logits_processor"] = [_Openings(openings, start)]
+        if prompt.form:
+            prefixes = tokenizer(list(prompt.form.prefixes), add_special_tokens=False)["input_ids"]
+            options["logits_processor"] = [_PrefixConstraint(prefixes, start)]
             options["stopping_criteria"] = [
                 lambda ids, _: self._torch.tensor(["}" in tokenizer.decode(ids[0, -1])]).to(ids.device)
             ]
@@ -98,14 +96,14 @@ class Checkpoint:
         with self._torch.inference_mode(), self._torch.random.fork_rng(devices):
             self._torch.manual_seed(settings.seed)
             # The caller stops waiting at the deadline; this frees the model for the next one soon after.
-            late = max(deadline - monotonic(), 0) + 0.1
-            output = self._model.generate(**inputs, max_new_tokens=settings.reply_tokens, max_time=late, **options)
+            max_time = max(deadline - monotonic(), 0) + 0.1
+            output = self._model.generate(**inputs, max_new_tokens=settings.reply_tokens, max_time=max_time, **options)
         tokens = output[0, start:]
         text = tokenizer.decode(tokens, skip_special_tokens=True)
         return Reply(text, len(tokens) >= settings.reply_tokens, start, len(tokens))
 
-    def _odds(self, inputs: Any, letters: Sequence[str]) -> dict[str, float]:
-        """From one pass. Some models open a reply with a space, so each letter is looked up with one too."""
+    def _letter_logprobs(self, inputs: Any, letters: Sequence[str]) -> dict[str, float]:
+        """Return the letters' log-probabilities from one pass. Each is also looked up with a leading space."""
         spellings = [space + letter for letter in letters for space in ("", " ")]
         encoded = self.processor.tokenizer(spellings, add_special_tokens=False)["input_ids"]
         tokens = {ids[0]: spelling for spelling, ids in zip(spellings, encoded, strict=True) if len(ids) == 1}
@@ -113,21 +111,21 @@ class Checkpoint:
             output = self._model.generate(
                 **inputs, max_new_tokens=1, do_sample=False, output_logits=True, return_dict_in_generate=True
             )
-        odds = output.logits[0][0, list(tokens)].float().log_softmax(0)
-        if odds.isnan().any():
+        logprobs = output.logits[0][0, list(tokens)].float().log_softmax(0)
+        if logprobs.isnan().any():
             raise ValueError("its scores are NaN")
-        return dict(zip(tokens.values(), odds.tolist(), strict=True))
+        return dict(zip(tokens.values(), logprobs.tolist(), strict=True))
 
 
-class _Openings:
-    """Masks each token that would lead away from every one of the openings."""
+class _PrefixConstraint:
+    """Masks each token that would keep the reply from starting with one of the prefixes."""
 
-    def __init__(self, openings: Sequence[Sequence[int]], start: int) -> None:
+    def __init__(self, prefixes: Sequence[Sequence[int]], start: int) -> None:
         self._start = start
         self._next: dict[tuple[int, ...], set[int]] = defaultdict(set)
-        for tokens in openings:
-            for place, token in enumerate(tokens):
-                self._next[tuple(tokens[:place])].add(token)
+        for tokens in prefixes:
+            for index, token in enumerate(tokens):
+                self._next[tuple(tokens[:index])].add(token)
 
     def __call__(self, ids: Any, scores: Any) -> Any:
         allowed = list(self._next.get(tuple(ids[0, self._start :].tolist()), ()))

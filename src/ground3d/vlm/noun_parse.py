@@ -1,4 +1,4 @@
-"""The VLM's first call (equation 2): which nouns does the command name?"""
+"""Asks the VLM for a command's target and anchor nouns, and reads its reply (the paper's equation 2)."""
 
 import json
 import re
@@ -8,8 +8,7 @@ from typing import TypeGuard
 from ground3d.errors import UnusableReplyError, one_line
 from ground3d.language.query import Query
 from ground3d.language.words import words
-from ground3d.vlm.chat import Prompt, Reply, ReplyForm, as_text
-from ground3d.vlm.id_choice import without_reasoning
+from ground3d.vlm.chat import Prompt, Reply, ReplyFormat, escape_text, without_reasoning
 
 _SYSTEM = "You read descriptions of objects in a room and name the kinds of object that they mention."
 _INSTRUCTION = """\
@@ -26,20 +25,15 @@ Description: the smallest pillow
 {"target": "pillow", "anchors": []}
 
 Description: """
-_FORM = ReplyForm(
-    schema={
-        "type": "object",
-        "properties": {"target": {"type": "string"}, "anchors": {"type": "array", "items": {"type": "string"}}},
-        "required": ["target", "anchors"],
-        "additionalProperties": False,
-    },
-    openings=('{"target": "',),
-)
+_PROPERTIES = {"target": {"type": "string"}, "anchors": {"type": "array", "items": {"type": "string"}}}
+_FORM = ReplyFormat.of(_PROPERTIES, ['{"target": "'])
 _FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
 
 
 @dataclass(frozen=True)
 class NounParse:
+    """Holds the nouns by which a command names its target and its anchors."""
+
     target: str | None
     anchors: tuple[str, ...] = ()
 
@@ -50,14 +44,14 @@ class NounParse:
 
 
 def parse_prompt(command: str, constrained: bool) -> Prompt:
-    return Prompt(_SYSTEM, _INSTRUCTION + as_text(command), form=_FORM if constrained else None)
+    return Prompt(_SYSTEM, _INSTRUCTION + escape_text(command), form=_FORM if constrained else None)
 
 
 def read_parse(reply: Reply) -> NounParse:
-    """The first JSON object that names a target. A model left unconstrained wraps it in prose or a code fence."""
-    for found in _FLAT_OBJECT.findall(without_reasoning(reply.text)):
+    """Read the first JSON object that names a target. An unconstrained model wraps it in prose or a code fence."""
+    for json_object in _FLAT_OBJECT.findall(without_reasoning(reply.text)):
         try:
-            fields = {key.lower(): value for key, value in json.loads(found).items()}
+            fields = {key.lower(): value for key, value in json.loads(json_object).items()}
         except (ValueError, RecursionError):
             continue
         target, anchors = fields.get("target"), fields.get("anchors", fields.get("anchor"))

@@ -1,4 +1,4 @@
-"""The grounding prompt, written from a template that a user can replace."""
+"""Writes the prompt of `seeground` and `rdt` from a Jinja template that a user can replace."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,7 +8,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ground3d.errors import InputError, one_line
 from ground3d.geometry.objects import SceneObject
-from ground3d.vlm.chat import as_text
+from ground3d.vlm.chat import escape_text
 
 SYSTEM = "You find the object that a description means, from a picture of a room and facts about its objects."
 BUILT_IN = Path(__file__).with_name("grounding_prompt.jinja")
@@ -19,7 +19,7 @@ _MAX_LABEL_LENGTH = 100
 
 
 class PromptTemplate:
-    """Faults in the file are found when it is loaded, not when the first command comes."""
+    """Loads a template and tries it out, so that its errors are reported before the first command."""
 
     def __init__(self, path: str = "") -> None:
         self._path = Path(path).expanduser() if path else BUILT_IN
@@ -27,20 +27,20 @@ class PromptTemplate:
         jinja.filters["metres"] = lambda vector: " ".join(f"{value:.2f}" for value in vector)
         try:
             if self._path.stat().st_size > _MAX_TEMPLATE_BYTES:
-                raise self._fault(f"is over {_MAX_TEMPLATE_BYTES:,} bytes.")
+                raise self._error(f"is over {_MAX_TEMPLATE_BYTES:,} bytes.")
             tree = jinja.parse(self._path.read_text("utf-8-sig"))
             self._template = jinja.from_string(tree)
         except OSError as error:
-            raise self._fault(f"can't be read: {error.strerror}.") from None
+            raise self._error(f"can't be read: {error.strerror}.") from None
         except UnicodeError:
-            raise self._fault("is not UTF-8 text. Save it as UTF-8.") from None
+            raise self._error("is not UTF-8 text. Save it as UTF-8.") from None
         except TemplateSyntaxError as error:
-            raise self._fault(f"has a fault on line {error.lineno}: {one_line(error.message)}") from None
+            raise self._error(f"has a fault on line {error.lineno}: {one_line(error.message)}") from None
         used = meta.find_undeclared_variables(tree)
         if unknown := sorted(used - set(VARIABLES)):
-            raise self._fault(f"uses '{unknown[0]}', which is not one of its variables: {', '.join(VARIABLES)}.")
+            raise self._error(f"uses '{unknown[0]}', which is not one of its variables: {', '.join(VARIABLES)}.")
         if "command" not in used:
-            raise self._fault("never shows the command. Add {{ command }}.")
+            raise self._error("never shows the command. Add {{ command }}.")
         sample = SceneObject(id=1, label="chair", center=(0, 0, 0), size=(1, 1, 1))
         for flag in (True, False):
             self.write("the chair", [sample], ["Object 1 is visible."], has_image=flag, constrained=flag)
@@ -54,27 +54,27 @@ class PromptTemplate:
         has_image: bool,
         constrained: bool,
     ) -> str:
-        """A user's words enter the prompt only here, and only through `as_text`."""
+        """Return the prompt's text. A user's words enter it only here, and only through `escape_text`."""
         rows = [
             {
-                "id": o.id,
-                "label": as_text(o.label[:_MAX_LABEL_LENGTH]),
-                "center": o.center,
-                "size": o.size,
-                "yaw": o.yaw,
+                "id": item.id,
+                "label": escape_text(item.label[:_MAX_LABEL_LENGTH]),
+                "center": item.center,
+                "size": item.size,
+                "yaw": item.yaw,
             }
-            for o in objects
+            for item in objects
         ]
         try:
             return self._template.render(
-                command=as_text(command),
+                command=escape_text(command),
                 objects=rows,
-                depth_text="\n".join(map(as_text, depth_sentences)),
+                depth_text="\n".join(map(escape_text, depth_sentences)),
                 has_image=has_image,
                 constrained=constrained,
             ).strip()
         except Exception as error:  # a template is a program, and can fail in any way
-            raise self._fault(f"fails: {one_line(error)}") from None
+            raise self._error(f"fails: {one_line(error)}") from None
 
-    def _fault(self, cause: str) -> InputError:
+    def _error(self, cause: str) -> InputError:
         return InputError(f"The prompt template {self._path} {cause}")

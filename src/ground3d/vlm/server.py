@@ -1,4 +1,4 @@
-"""A VLM behind an OpenAI-compatible server."""
+"""Calls a VLM on an OpenAI-compatible server, such as vLLM."""
 
 import base64
 import io
@@ -35,9 +35,8 @@ KEY_VARIABLE = "GROUND3D_VLM_API_KEY"
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window)|maximum model length|max_model_len|prompt is too long|at most \d+ image", re.I
 )
-_CONSTRAINT = re.compile(
-    r"response_format|json_schema|grammar|structured_outputs|logprobs", re.I
-)  # some servers reject one with a 500
+# Some servers reject a constraint with a 500.
+_CONSTRAINT = re.compile(r"response_format|json_schema|grammar|structured_outputs|logprobs", re.I)
 _BAD_REQUEST = (400, 413, 422)
 _MAX_BODY_BYTES = 8 << 20
 _TOP_LOGPROBS = 20  # the most that vLLM and OpenAI give
@@ -62,7 +61,7 @@ class _Message(BaseModel):
 
 class _Token(BaseModel):
     token: str
-    logprob: float = Field(le=1)  # which no NaN is
+    logprob: float = Field(le=1)  # this also rejects NaN
     top_logprobs: list["_Token"] = []
 
 
@@ -72,7 +71,7 @@ class _Logprobs(BaseModel):
 
 class _Choice(BaseModel):
     message: _Message
-    logprobs: _Logprobs | Any = Field(None, union_mode="left_to_right")  # in any other form, they are done without
+    logprobs: _Logprobs | Any = Field(None, union_mode="left_to_right")  # any other form is ignored
     finish_reason: str | None = None
 
 
@@ -87,14 +86,16 @@ class _Completion(BaseModel):
 
 
 class _RejectedError(UnusableReplyError):
-    """The server would not take the request as it was."""
+    """Means that the server would not take the request as it was."""
 
 
 class _UnreachableError(ModelUnavailableError):
-    """The server did not answer at all."""
+    """Means that the server did not answer at all."""
 
 
 class ServerVlm:
+    """Implements `Vlm` over HTTP. It stops sending any optional part of a request that the server rejects."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
@@ -109,7 +110,7 @@ class ServerVlm:
             max_retries=0,
         )
         self._model: _Model | None = None
-        self._refused: frozenset[str] = frozenset()  # the extras that it is asked without
+        self._rejected: frozenset[str] = frozenset()  # the extras that the server has rejected
 
     def connect(self, seconds: float) -> int:
         deadline = monotonic() + min(seconds, self._settings.vlm_timeout)
@@ -119,17 +120,17 @@ class ServerVlm:
         """Return the name of the model that requests go to, asking the server for at most `seconds`."""
         return self._served_model(monotonic() + seconds).id
 
-    def ask(self, question: Prompt, seconds: float) -> Reply:
+    def ask(self, prompt: Prompt, seconds: float) -> Reply:
         deadline = monotonic() + seconds
-        extras = {name: part for name, part in _extras(question, self._settings).items() if name not in self._refused}
+        extras = {name: part for name, part in _extras(prompt, self._settings).items() if name not in self._rejected}
         try:
-            return self._complete(question, extras.values(), deadline)
+            return self._complete(prompt, extras.values(), deadline)
         except _RejectedError as rejection:
             # It need not say which it rejects: try without each, and then without all.
             for dropped in (names for count in range(len(extras)) for names in combinations(extras, count + 1)):
                 with suppress(_RejectedError):
-                    reply = self._complete(question, [extras[name] for name in extras if name not in dropped], deadline)
-                    self._refused |= {*dropped}
+                    reply = self._complete(prompt, [extras[name] for name in extras if name not in dropped], deadline)
+                    self._rejected |= {*dropped}
                     logging.getLogger(__name__).warning(
                         "Asking without %s from now on. %s", " or ".join(dropped), rejection
                     )
@@ -152,21 +153,21 @@ class ServerVlm:
         self._model = model = next((item for item in listed if name in ("", item.id)), _Model(id=name))
         return model
 
-    def _complete(self, question: Prompt, extras: Iterable[dict[str, Any]], deadline: float) -> Reply:
-        request = _chat_request(question, self._served_model(deadline).id, self._settings)
+    def _complete(self, prompt: Prompt, extras: Iterable[dict[str, Any]], deadline: float) -> Reply:
+        request = _chat_request(prompt, self._served_model(deadline).id, self._settings)
         for extra in extras:
             request |= extra
         create = self._client.chat.completions.with_streaming_response.create
         completion = self._request(create, _Completion, deadline, **request)
         choice, usage = completion.choices[0], completion.usage or _Usage()
         if choice.message.refusal or choice.finish_reason == "content_filter":
-            raise UnusableReplyError(f"The VLM refused: {self._quote(choice.message.refusal or 'content filter')}")
-        cut_short = choice.finish_reason == "length" and not question.letters
+            raise UnusableReplyError(f"The VLM refused: {self._redact(choice.message.refusal or 'content filter')}")
+        cut_short = choice.finish_reason == "length" and not prompt.letters
         tokens = choice.logprobs.content if isinstance(choice.logprobs, _Logprobs) else None
-        odds = {each.token: each.logprob for each in (tokens[0], *tokens[0].top_logprobs)} if tokens else {}
-        return Reply(choice.message.content or "", cut_short, usage.prompt_tokens, usage.completion_tokens, odds)
+        logprobs = {each.token: each.logprob for each in (tokens[0], *tokens[0].top_logprobs)} if tokens else {}
+        return Reply(choice.message.content or "", cut_short, usage.prompt_tokens, usage.completion_tokens, logprobs)
 
-    def _request(self, send: Callable[..., Any], shape: type[_Body], deadline: float, **request: Any) -> _Body:
+    def _request(self, send: Callable[..., Any], schema: type[_Body], deadline: float, **request: Any) -> _Body:
         def seconds_left() -> float:
             return deadline - monotonic()
 
@@ -182,7 +183,7 @@ class ServerVlm:
 
         server = f"The VLM server at {self._url}"
         try:
-            return shape.model_validate_json(run_with_timeout(seconds_left(), server, fetch, daemon=True))
+            return schema.model_validate_json(run_with_timeout(seconds_left(), server, fetch, daemon=True))
         except ModelTimeoutError:
             raise
         except ValidationError:
@@ -191,21 +192,21 @@ class ServerVlm:
             raise self._status_error(server, error) from None
         except Exception as error:  # a connection that breaks mid-body raises the HTTP library's own errors
             self._model = None
-            cause = self._quote(error.__cause__ or error)
+            cause = self._redact(error.__cause__ or error)
             raise _UnreachableError(f"{server} can't be reached ({cause}). Check that it is running.") from None
 
     def _status_error(self, server: str, error: openai.APIStatusError) -> ModelError:
-        said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        message = f"{server} answered HTTP {error.status_code}: {self._quote(said)}"
-        if error.status_code in _BAD_REQUEST or _CONSTRAINT.search(str(said)):
-            return PromptOverflowError(message) if _OVERFLOW.search(str(said)) else _RejectedError(message)
+        detail = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
+        message = f"{server} answered HTTP {error.status_code}: {self._redact(detail)}"
+        if error.status_code in _BAD_REQUEST or _CONSTRAINT.search(str(detail)):
+            return PromptOverflowError(message) if _OVERFLOW.search(str(detail)) else _RejectedError(message)
         self._model = None  # it may come back serving another
         advice = f" Set {KEY_VARIABLE} to its key." if error.status_code in (401, 403) else ""
         return ModelUnavailableError(message + advice)
 
-    def _quote(self, said: object) -> str:
-        """Some servers repeat a wrong key in their complaint."""
-        return one_line(str(said).replace(self._key, "[key]") if self._key else said)
+    def _redact(self, detail: object) -> str:
+        """Return a server's message on one line and without the API key, which some servers repeat."""
+        return one_line(str(detail).replace(self._key, "[key]") if self._key else detail)
 
 
 def _base_url(address: str) -> str:
@@ -221,30 +222,30 @@ def _base_url(address: str) -> str:
     return parts._replace(path=parts.path.rstrip("/") or "/v1").geturl()
 
 
-def _chat_request(question: Prompt, model: str, settings: Settings) -> dict[str, Any]:
-    pictures = [{"type": "image_url", "image_url": {"url": _data_url(image)}} for image in question.images]
+def _chat_request(prompt: Prompt, model: str, settings: Settings) -> dict[str, Any]:
+    pictures = [{"type": "image_url", "image_url": {"url": _data_url(image)}} for image in prompt.images]
     return {
         "model": model,
         "messages": [
-            {"role": "system", "content": question.system},
-            {"role": "user", "content": [*pictures, {"type": "text", "text": question.text}]},
+            {"role": "system", "content": prompt.system},
+            {"role": "user", "content": [*pictures, {"type": "text", "text": prompt.text}]},
         ],
-        "max_tokens": _FREE_VOTE_TOKENS if question.letters else settings.reply_tokens,
+        "max_tokens": _FREE_VOTE_TOKENS if prompt.letters else settings.reply_tokens,
         "temperature": settings.temperature,
         "seed": settings.seed,
     }
 
 
-def _extras(question: Prompt, settings: Settings) -> dict[str, dict[str, Any]]:
-    """The parts of a request that some servers reject, by name."""
+def _extras(prompt: Prompt, settings: Settings) -> dict[str, dict[str, Any]]:
+    """Return the optional parts of a request, which some servers reject, by name."""
     extras: dict[str, dict[str, Any]] = {}
-    if question.form:
-        schema = {"name": "reply", "strict": True, "schema": question.form.schema}
+    if prompt.form:
+        schema = {"name": "reply", "strict": True, "schema": prompt.form.schema}
         extras["constrained output"] = {"response_format": {"type": "json_schema", "json_schema": schema}}
-    if question.letters and settings.constrained:
-        choice = {"structured_outputs": {"choice": list(question.letters)}}
+    if prompt.letters and settings.constrained:
+        choice = {"structured_outputs": {"choice": list(prompt.letters)}}
         extras["constrained output"] = {"max_tokens": 1, "extra_body": choice}
-    if question.letters:
+    if prompt.letters:
         extras["log-probabilities"] = {"logprobs": True, "top_logprobs": _TOP_LOGPROBS}
     return extras
 

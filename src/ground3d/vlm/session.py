@@ -1,4 +1,4 @@
-"""The VLM calls of one command."""
+"""Opens the VLM that the settings name, and times and counts the calls that one command makes to it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,28 +8,28 @@ from ground3d.errors import PromptOverflowError, UnusableReplyError
 from ground3d.settings import Settings
 from ground3d.timing import Stopwatch
 from ground3d.vlm.chat import Prompt, Reply, Vlm
+from ground3d.vlm.in_process import InProcessVlm
 
-_Read = TypeVar("_Read")
+_Result = TypeVar("_Result")
 
 
 def is_served(settings: Settings) -> bool:
+    """Return whether the 'vlm' setting is a server's URL."""
     return settings.vlm.strip().lower().startswith(("http://", "https://"))
 
 
 def open_vlm(settings: Settings) -> Vlm:
-    """Nothing is loaded or contacted yet."""
+    """Return the VLM that the settings name. Nothing is loaded or contacted yet."""
     if is_served(settings):
         from ground3d.vlm.server import ServerVlm  # openai is slow to import
 
         return ServerVlm(settings)
-    from ground3d.vlm.in_process import InProcessVlm
-
     return InProcessVlm(settings)
 
 
 @dataclass
 class Usage:
-    """The number of VLM calls that one command made, and their tokens."""
+    """Counts the VLM calls that one command made, and their tokens."""
 
     calls: int = 0
     prompt_tokens: int = 0
@@ -38,7 +38,7 @@ class Usage:
 
 @dataclass(frozen=True)
 class VlmSession:
-    """Every call passes through `ask`, and gets the sooner of its own deadline and the command's."""
+    """Makes one command's VLM calls. Each gets the sooner of its own deadline and the command's."""
 
     vlm: Vlm
     settings: Settings
@@ -49,10 +49,10 @@ class VlmSession:
         with self.watch.stage("connect"):
             return min(self.vlm.connect(self.watch.seconds_left), self.settings.context_tokens)
 
-    def ask(self, stage: str, question: Prompt, read: Callable[[Reply], _Read]) -> _Read:
+    def ask(self, stage: str, prompt: Prompt, read: Callable[[Reply], _Result]) -> _Result:
         self.usage.calls += 1
         with self.watch.stage(stage):
-            reply = self.vlm.ask(question, min(self.watch.seconds_left, self.settings.vlm_timeout))
+            reply = self.vlm.ask(prompt, min(self.watch.seconds_left, self.settings.vlm_timeout))
         self.usage.prompt_tokens += reply.prompt_tokens
         self.usage.reply_tokens += reply.reply_tokens
         try:

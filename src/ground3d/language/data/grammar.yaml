@@ -1,7 +1,7 @@
 # The words that give a command its structure. Each entry is `meaning: phrase, phrase, ...`; the longest phrase wins.
-# The meanings under `link`, `side` and `trait` are weighed in relations/data/.
+# The meanings under `link`, `side` and `trait` are weighed in scoring/data/.
 
-# Relations to the object named next.
+# Prepositions, and verbs that act like them: relations to the object named next.
 link:
   near: >-
     near, near to, nearby, close to, close by, by, around, toward, towards, surrounding, not far from, leading to,
@@ -142,7 +142,7 @@ count:
   7: seven, 7
   8: eight, 8
 
-# The speaker's place and heading.
+# The speaker's position and heading.
 view:
   facing: >-
     facing, face, looking at, look at, looking towards, looking toward, looking into, looking in, looking out,
@@ -167,7 +167,7 @@ noun:
   trash can: object used for disposing of waste, somewhere to throw, place to throw
 
 # Stand-ins for a noun.
-one:
+proform:
   one: one, ones, object, item, thing, something, option, piece of furniture, furniture, target, answer, anything
   set: set, sets, piece, pieces, section, sections, part, portion, unit, kind, type, bank, stack, pile, area, level
   group: group, row, rows, pair, cluster, line, couple, bunch, trio, series, grouping, column of
@@ -177,7 +177,7 @@ pronoun:
   it: it, itself
   them: them, they, those two, each other
 
-article:
+determiner:
   the: the, our, teh
   a: a, an, some, any, several, many, multiple, few, all, each, lots of, a lot of
   this: this, these, those, said, correct, desired, chosen
@@ -185,7 +185,8 @@ article:
   its: its, their
   your: your, my
 
-joint:
+# Function words, such as conjunctions and copulas. Punctuation is of this kind too, as "period" or "comma".
+func:
   of: of, out of
   from: from
   to: to
@@ -200,7 +201,7 @@ joint:
     avoid, none
   without: without
   correction: no wait, no sorry, i mean, i meant, scratch that, never mind, or rather, make that
-  errand: >-
+  follow_up: >-
     and put it, and place it, and bring it, and take it, and set it, and leave it, and give it, and move it,
     and carry it, and drop it, and throw it, then put it, then bring it, then take it, and come back
   than: than, compared to

@@ -1,5 +1,5 @@
 # Things found indoors, in the singular. A room's own labels are always known too, so this is for synonyms, for
-# kinship between labels, and for knowing a noun when the room has no such thing.
+# matching related labels, and for knowing a noun when the room has no such thing.
 
 # name: other names for the same thing
 synonyms:

@@ -1,4 +1,4 @@
-# How a relation's meaning shifts with its place in the sentence.
+# How a relation's meaning shifts with its position in the sentence.
 
 # With no object after it: "the one behind", "the closest chair".
 alone:

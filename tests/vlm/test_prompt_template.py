@@ -11,8 +11,8 @@ def test_the_seven_parts_come_in_the_papers_order():
     prompt = Grounder(constrained=False, **SMALL).evidence(office(), "the chair near the desk").prompt
     row = "2: chair, centre 1.20 0.30 0.40, size 0.60 0.60 0.80"
     parts = ["red number", row, "z points up", "in depth to", "decide which", "Predicted ID:", "chair near the desk"]
-    places = [prompt.index(part) for part in parts]
-    assert places == sorted(places)
+    positions = [prompt.index(part) for part in parts]
+    assert positions == sorted(positions)
 
 
 def test_a_users_words_are_neither_template_nor_rows():

@@ -4,7 +4,7 @@ from ground3d.language.label_match import LabelMatch, match_label
 
 
 @pytest.mark.parametrize(
-    ("noun", "label", "kin"),
+    ("noun", "label", "expected"),
     [
         ("dining table", "Dining_Tables", LabelMatch.SAME),
         ("trashcan", "trash can", LabelMatch.SAME),
@@ -21,5 +21,5 @@ from ground3d.language.label_match import LabelMatch, match_label
         ("chair", "", LabelMatch.NONE),
     ],
 )
-def test_a_noun_is_related_to_a_label(noun, label, kin):
-    assert match_label(noun, label) == kin
+def test_a_noun_is_related_to_a_label(noun, label, expected):
+    assert match_label(noun, label) == expected

@@ -7,8 +7,8 @@ from ground3d.vlm.chat import Reply
 from ground3d.vlm.multiple_choice import read_vote
 
 
-def logs(chances):
-    return {token: log(chance) for token, chance in chances.items()}
+def log_probabilities(probabilities):
+    return {token: log(probability) for token, probability in probabilities.items()}
 
 
 @pytest.mark.parametrize(
@@ -36,14 +36,18 @@ def test_a_reply_without_one_letter_is_unusable(text):
 
 
 def test_spellings_of_a_letter_add_up_and_a_masked_one_is_bounded():
-    votes = read_vote(Reply("A", first_token=logs({"A": 0.3, " A": 0.3, "B": 0.3, "The": 0.1}) | {"C": -9999}), "ABCN")
+    votes = read_vote(
+        Reply("A", first_token=log_probabilities({"A": 0.3, " A": 0.3, "B": 0.3, "The": 0.1}) | {"C": -9999}), "ABCN"
+    )
     assert votes == pytest.approx({"A": 0, "B": log(0.5), "C": -10, "N": -10})
 
 
 def test_a_letter_that_is_not_listed_has_at_most_what_is_left():
-    assert read_vote(Reply("A", first_token=logs({"A": 0.8})), "AB") == pytest.approx({"A": 0, "B": log(0.25)})
+    assert read_vote(Reply("A", first_token=log_probabilities({"A": 0.8})), "AB") == pytest.approx(
+        {"A": 0, "B": log(0.25)}
+    )
 
 
-def test_the_odds_of_a_sentences_first_word_are_not_a_vote():
-    reply = Reply("A chair like B", reply_tokens=4, first_token=logs({"A": 0.9, "B": 0.1}))
+def test_the_probabilities_of_a_sentences_first_word_are_not_a_vote():
+    reply = Reply("A chair like B", reply_tokens=4, first_token=log_probabilities({"A": 0.9, "B": 0.1}))
     assert read_vote(reply, "AB")["B"] == 0

@@ -1,4 +1,4 @@
-"""Which parts of a stream of sound are speech. Whisper is given no others, since it finds words in anything."""
+"""Detects voice activity and cuts audio into utterances. Whisper gets only those: it finds words in any sound."""
 
 import warnings
 from collections import deque
@@ -10,12 +10,12 @@ import numpy as np
 
 from ground3d.speech.audio import RATE, Samples, import_for_speech
 
-FRAME = 512  # samples that the detector judges at once
+FRAME_SIZE = 512  # samples that the detector judges at once
 
-_BEGINS, _GOES_ON = 0.5, 0.35  # probabilities of speech
-_SURE = 0.97  # even one word reaches this at some point, and a motor or a tune does not
-_FEWEST_FRAMES = 4  # a cough or a click has fewer, and "stop" has more
-_LEAD_FRAMES = 12  # kept from before, for the soft start of a word
+_START_THRESHOLD, _CONTINUE_THRESHOLD = 0.5, 0.35  # probabilities of speech
+_MIN_PEAK = 0.97  # even one word reaches this at some point, and a motor or a tune does not
+_MIN_FRAMES = 4  # a cough or a click has fewer, and "stop" has more
+_PRE_ROLL_FRAMES = 12  # kept from before, for the soft start of a word
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Utterance:
 
 
 class VoiceDetector:
-    """Silero's. Called with each frame of a stream in turn, it gives the probability of speech."""
+    """Wraps Silero's model. Called with each frame of a stream in turn, it returns the probability of speech."""
 
     def __init__(self) -> None:
         self._torch = import_for_speech("torch")
@@ -48,7 +48,7 @@ class VoiceDetector:
             return float(self._model(self._torch.from_numpy(frame), RATE))
 
 
-class Splitter:
+class Segmenter:
     """Cuts a stream into utterances wherever `pause` seconds hold no speech. One that is too long is dropped whole."""
 
     def __init__(
@@ -59,8 +59,8 @@ class Splitter:
         on_too_long: Callable[[], object] = lambda: None,
     ) -> None:
         self._speech, self._pause, self._max_seconds, self._on_too_long = speech, pause, max_seconds, on_too_long
-        self._lead: deque[Samples] = deque(maxlen=_LEAD_FRAMES)
-        self._kept: list[Samples] = []  # with the pause, since noise can hide a fading last word
+        self._pre_roll: deque[Samples] = deque(maxlen=_PRE_ROLL_FRAMES)
+        self._frames: list[Samples] = []  # with the pause, since noise can hide a fading last word
         self._count = self._first = self._end = self._voiced = 0  # in frames
         self._peak = 0.0
 
@@ -69,19 +69,19 @@ class Splitter:
         return _seconds(self._count)
 
     def feed(self, samples: Samples) -> list[Utterance]:
-        """Those that end in this part of the stream. Any part but the last must be whole frames."""
-        found = []
-        for frame in np.pad(samples, (0, -len(samples) % FRAME)).reshape(-1, FRAME):
-            self._take(frame)
-            if self._kept and _seconds(self._count - self._end) >= self._pause:
-                found += self.finish()
-        return found
+        """Return the utterances that end in this part of the stream. Any part but the last must be whole frames."""
+        utterances = []
+        for frame in np.pad(samples, (0, -len(samples) % FRAME_SIZE)).reshape(-1, FRAME_SIZE):
+            self._add_frame(frame)
+            if self._frames and _seconds(self._count - self._end) >= self._pause:
+                utterances += self.finish()
+        return utterances
 
     def finish(self) -> list[Utterance]:
         """End the utterance that is under way, if there is one."""
-        frames, is_speech = [*self._lead, *self._kept], self._voiced >= _FEWEST_FRAMES and self._peak >= _SURE
-        self._lead.clear()
-        self._kept, self._voiced, self._peak = [], 0, 0.0
+        frames, is_speech = [*self._pre_roll, *self._frames], self._voiced >= _MIN_FRAMES and self._peak >= _MIN_PEAK
+        self._pre_roll.clear()
+        self._frames, self._voiced, self._peak = [], 0, 0.0
         if not is_speech:
             return []
         if _seconds(self._end - self._first) > self._max_seconds:
@@ -89,17 +89,17 @@ class Splitter:
             return []
         return [Utterance(_seconds(self._first), _seconds(self._end), np.concatenate(frames))]
 
-    def _take(self, frame: Samples) -> None:
-        if not self._kept:
+    def _add_frame(self, frame: Samples) -> None:
+        if not self._frames:
             self._first = self._count
         self._count += 1
-        if (probability := self._speech(frame)) >= (_GOES_ON if self._kept else _BEGINS):
+        if (probability := self._speech(frame)) >= (_CONTINUE_THRESHOLD if self._frames else _START_THRESHOLD):
             self._end, self._voiced, self._peak = self._count, self._voiced + 1, max(self._peak, probability)
         if not self._voiced:
-            self._lead.append(frame)
-        elif _seconds(len(self._kept)) <= self._max_seconds:
-            self._kept.append(frame)
+            self._pre_roll.append(frame)
+        elif _seconds(len(self._frames)) <= self._max_seconds:
+            self._frames.append(frame)
 
 
 def _seconds(frames: int) -> float:
-    return frames * FRAME / RATE
+    return frames * FRAME_SIZE / RATE

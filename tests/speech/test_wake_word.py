@@ -1,6 +1,6 @@
 import pytest
 
-from ground3d.speech.wake import WakeGate
+from ground3d.speech.wake_word import WakeWordGate
 
 
 @pytest.mark.parametrize(
@@ -19,10 +19,10 @@ from ground3d.speech.wake import WakeGate
     ],
 )
 def test_only_what_is_said_to_the_robot_passes(wake_word, text, command):
-    assert WakeGate(wake_word).command_in(text, 0, 1) == command
+    assert WakeWordGate(wake_word).command_in(text, 0, 1) == command
 
 
 def test_the_wake_word_alone_lets_one_command_follow_soon():
-    gate = WakeGate("robot")
+    gate = WakeWordGate("robot")
     said = [("Robot.", 0), ("the sofa", 3), ("the desk", 5), ("Robot?", 10), ("the door", 17)]
     assert [gate.command_in(text, start, start + 1) for text, start in said] == ["", "the sofa", "", "", ""]

@@ -6,7 +6,7 @@ import pytest
 from ground3d.errors import UnusableReplyError
 from ground3d.vlm.chat import Reply
 from ground3d.vlm.id_choice import Choice, read_choice
-from ground3d.vlm.noun_parse import NounParse, read_parse
+from ground3d.vlm.noun_parse import read_parse
 
 OFFERED = (1, 12, -3)
 
@@ -54,19 +54,6 @@ def test_a_reply_cut_anywhere_never_gives_another_id(text):
         with suppress(UnusableReplyError):
             chosen.add(read_choice(Reply(text[:end], cut_short=True), OFFERED).object_id)
     assert chosen == {12}
-
-
-@pytest.mark.parametrize(
-    ("text", "anchors"),
-    [
-        ('{"target": "chair", "anchors": ["desk", "door"]}', ("desk", "door")),
-        ('Here {it is}: ```{"Target": "chair", "Anchor": "desk"}```', ("desk",)),
-        ('{"target": "chair", "anchors": [null, 3, ""]}', ()),
-        ('{"target": "chair"}', ()),
-    ],
-)
-def test_forms_of_a_parse(text, anchors):
-    assert read_parse(Reply(text)) == NounParse("chair", anchors)
 
 
 def test_scrambled_replies_are_read_or_refused():

@@ -1,43 +1,44 @@
-"""Speech that waits for Whisper. A stop goes before the rest of it, and takes the place of what was said earlier."""
+"""Queues utterances for Whisper, so that a stop is heard first and cancels what was said before it."""
 
 from collections.abc import Callable, Iterable
 
 from ground3d.language.intent import ends_in_negation, intent_of
 from ground3d.settings import ListenerSettings
-from ground3d.speech.activity import Utterance
 from ground3d.speech.audio import Samples
-from ground3d.speech.wake import WakeGate
+from ground3d.speech.voice_activity import Utterance
+from ground3d.speech.wake_word import WakeWordGate
 
-_STOP_SECONDS = 1.5  # speech that is no longer than this may be a stop
-_STOP_PATIENCE_SECONDS = 60.0
+_MAX_STOP_SECONDS = 1.5  # speech that is no longer than this may be a stop
+_STOP_GRACE_SECONDS = 60.0
 _HESITATION_SECONDS = 3.0
 
 
-class Backlog:
-    """Times are seconds into the stream."""
+class TranscriptionQueue:
+    """Transcribes the shortest utterance first and releases commands in order. Times are seconds into the stream."""
 
     def __init__(
         self, settings: ListenerSettings, transcribe: Callable[[Samples], str], warn: Callable[[str], object]
     ) -> None:
         self._settings, self._transcribe, self._warn = settings, transcribe, warn
-        self._gate = WakeGate(settings.wake_word)
+        self._gate = WakeWordGate(settings.wake_word)
         self._texts: dict[Utterance, str | None] = {}  # in the order said; None until Whisper has read it
         self._last_command, self._last_end = "", 0.0
 
     def commands(self, new: Iterable[Utterance], now: float) -> list[str]:
-        """It runs Whisper at most once a call, so that it learns of new speech in between."""
+        """Queue `new` and return the commands that are ready. Whisper runs at most once, so that a stop can get in."""
         self._texts |= dict.fromkeys(new)
-        unread = [each for each, text in self._texts.items() if text is None]
-        urgent = self._read(min(unread, key=lambda each: each.seconds)) if unread else []
+        pending = [each for each, text in self._texts.items() if text is None]
+        urgent = self._transcribe_one(min(pending, key=lambda each: each.seconds)) if pending else []
         self._drop_late(now)
-        if unread:  # any of them may take back the commands before it
+        if pending:  # any of them may take back the commands before it
             return urgent
         texts, self._texts = self._texts, {}
         return [command for each, text in texts.items() if text and (command := self._command(each, text))]
 
-    def _read(self, utterance: Utterance) -> list[str]:
+    def _transcribe_one(self, utterance: Utterance) -> list[str]:
+        """Transcribe an utterance. If it is a stop or a negation, return it at once and drop all before it."""
         text = self._texts[utterance] = self._transcribe(utterance.samples)
-        command = WakeGate(self._settings.wake_word).command_in(text, 0, 0)
+        command = WakeWordGate(self._settings.wake_word).command_in(text, 0, 0)
         if not text:
             self._warn("Speech was dropped, since Whisper could not make it out.")
         if intent_of(command) not in ("stop", "negated"):
@@ -48,8 +49,8 @@ class Backlog:
     def _drop_late(self, now: float) -> None:
         limit = self._settings.max_delay
         for each, text in list(self._texts.items()):
-            may_be_a_stop = text is None and each.seconds <= _STOP_SECONDS
-            if now - each.end > limit + may_be_a_stop * _STOP_PATIENCE_SECONDS:
+            may_be_a_stop = text is None and each.seconds <= _MAX_STOP_SECONDS
+            if now - each.end > limit + may_be_a_stop * _STOP_GRACE_SECONDS:
                 del self._texts[each]
                 self._warn(f"Speech was dropped, since Whisper is over {limit:g} s behind ('max_delay').")
 
