@@ -1,4 +1,4 @@
-"""Commands at 10 Hz while the node runs DETR on a real room's frames, and while that process is killed. Two minutes.
+"""Times commands at 10 Hz while the node runs DETR on real frames, and while that process is killed, for two minutes.
 
 .venv/bin/hf download facebook/detr-resnet-50 --include '*.json' --include '*.safetensors'
 make ros CMD="scripts/confine.sh env HF_HUB_OFFLINE=1 python benchmarks/node_detecting.py DATA"
@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from node_load import HERTZ, conclude, converse, mostly_within, none_lost, print_times
+from node_load import RATE_HZ, check_latency, check_none_lost, print_times, report_checks, send_commands
 
 from ground3d.io.frames_folder import read_frames
 from ground3d.settings import CLOSED_DETECTOR
@@ -28,9 +28,9 @@ ROOM = "scene0378_00"
 FRAME_SECONDS = 0.203  # out of step with the commands, to meet every phase
 
 
-def film(client, frames):
-    """The frames go round and round, on the timer that is returned."""
-    stream = (replace(frame, stamp=FRAME_SECONDS * at) for at, frame in zip(count(1), cycle(frames)))
+def stream_frames(client, frames):
+    """Publish the frames in a loop, and return the timer that does it."""
+    stream = (replace(frame, stamp=FRAME_SECONDS * index) for index, frame in zip(count(1), cycle(frames)))
     publishers = {topic: client.publisher(type(each), topic, 10) for topic, each in frame_messages(frames[0]).items()}
 
     def send():
@@ -49,7 +49,7 @@ def main():
     sentences = [query["description"] for query in queries if query["scene_id"] == ROOM]
     states = []
 
-    def note(array):
+    def record_status(array):
         (status,) = (each for each in array.status if each.name.endswith("detection"))
         states.append({each.key: each.value for each in status.values} | {"level": status.level})
 
@@ -59,15 +59,15 @@ def main():
 
     with RosClient(detect=True, detector=CLOSED_DETECTOR, robot_frame="") as client:
         frames = list(read_frames(options.data / "frames" / ROOM))
-        camera = film(client.start(), frames)
+        camera = stream_frames(client.start(), frames)
         client.pause(len(frames) * FRAME_SECONDS)
         camera.cancel()
         client.wait_for(lambda: client.health("scene").values["objects"] != "0", timeout=600)
         first = client.health("detection").values["pid"]
-        client.node.create_subscription(DiagnosticArray, "diagnostics", note, 10)
-        killer = client.node.create_timer(options.commands / HERTZ / 2, kill)
+        client.node.create_subscription(DiagnosticArray, "diagnostics", record_status, 10)
+        killer = client.node.create_timer(options.commands / RATE_HZ / 2, kill)
         camera.reset()
-        exchanges, extra = converse(client, islice(cycle(sentences), options.commands))
+        exchanges, extra = send_commands(client, islice(cycle(sentences), options.commands))
         camera.cancel()
         busy = [state["busy"] == "True" for state in states]
         client.wait_for(lambda: states[-1]["level"] == DiagnosticStatus.OK, timeout=300)
@@ -76,10 +76,10 @@ def main():
     times = [each.milliseconds for each in exchanges]
     print(f"{ROOM}, with {len(sentences)} ScanRefer sentences: {scene}")
     print_times({"before the kill": times[: len(times) // 2], "after it": times[len(times) // 2 :]})
-    conclude(
+    report_checks(
         {f"Detection was at work throughout: in {sum(busy)} of {len(busy)} reports": np.mean(busy) >= 0.9}
-        | mostly_within(150, times)
-        | none_lost(exchanges, extra)
+        | check_latency(150, times)
+        | check_none_lost(exchanges, extra)
         | {"A new process took over and detected a frame": states[-1]["pid"] not in ("", first)}
     )
 

@@ -1,4 +1,4 @@
-"""A geometric command through the node, beside a bare rclpy echo in the same run. The goal is under 100 ms.
+"""Times a geometric command through the node, beside a bare rclpy echo in the same run. The goal is under 100 ms.
 
 make ros CMD="scripts/confine.sh python benchmarks/node_latency.py DATA"
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-from node_load import conclude, mostly_within, print_times
+from node_load import check_latency, print_times, report_checks
 from std_msgs.msg import String
 
 from ground3d import Scene
@@ -38,7 +38,7 @@ def milliseconds(action, *arguments):
 
 
 def measure(client, commands):
-    """Each command goes to the node and then to the echo, so that both meet the same load."""
+    """Time each command through the node and then through the echo, so that both meet the same load."""
     pongs = []
     subscription = client.node.create_subscription(String, "pong", pongs.append, 10)
     ping = client.publisher(String, "ping")
@@ -80,8 +80,8 @@ def main():
     print_times({"through the node": node_ms, "of which in the node": node_side_ms, "bare echo": echo_ms})
     print(f"The node's median is {np.median(node_ms) / np.median(echo_ms):.1f} times the echo's.")
     first = node_ms[0]
-    wording = f"The first command takes at most 1.5 times as long as when repeated: {first:.1f} ms and {again:.1f}"
-    conclude(mostly_within(GOAL_MS, node_ms) | {wording: first <= 1.5 * again})
+    description = f"The first command takes at most 1.5 times as long as when repeated: {first:.1f} ms and {again:.1f}"
+    report_checks(check_latency(GOAL_MS, node_ms) | {description: first <= 1.5 * again})
 
 
 if __name__ == "__main__":

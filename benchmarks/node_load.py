@@ -1,4 +1,4 @@
-"""What the node's benchmarks share: commands at a steady rate, and a report of times and conditions."""
+"""Sends commands at a steady rate, and reports times and conditions, for the node's benchmarks."""
 
 import gc
 import os
@@ -10,22 +10,22 @@ from time import monotonic
 import numpy as np
 from ground3d_msgs.msg import Grounding
 
-HERTZ = 10
+RATE_HZ = 10
 
 
 @dataclass
 class Exchange:
     sent: float
     result: Grounding | None = None
-    heard: float = np.inf
+    received: float = np.inf
 
     @property
     def milliseconds(self):
-        return 1000 * (self.heard - self.sent)
+        return 1000 * (self.received - self.sent)
 
 
-def converse(client, commands):
-    """Send the commands on the topic at 10 Hz, without waiting for answers. Also counts results beyond one each."""
+def send_commands(client, commands):
+    """Send the commands on the topic at 10 Hz, and return the exchanges and the number of surplus results."""
     exchanges, waiting, extra, remaining = [], defaultdict(deque), [], iter(commands)
 
     def send():
@@ -40,32 +40,32 @@ def converse(client, commands):
         for result in client.results:
             exchange = waiting[result.command].popleft() if waiting[result.command] else None
             if exchange:
-                exchange.result, exchange.heard = result, monotonic()
+                exchange.result, exchange.received = result, monotonic()
             else:
                 extra.append(result)
-        for heard in (client.results, client.poses, client.approaches, client.markers):
-            heard.clear()
+        for received in (client.results, client.poses, client.approaches, client.markers):
+            received.clear()
         return timer.is_canceled() and (not any(waiting.values()) or monotonic() > exchanges[-1].sent + 60)
 
     client.results.clear()
     gc.disable()  # a collection here would count as the node's time
-    timer = client.node.create_timer(1 / HERTZ, send)
+    timer = client.node.create_timer(1 / RATE_HZ, send)
     client.wait_for(listen, timeout=np.inf)
     gc.enable()
     return exchanges, len(extra)
 
 
-def none_lost(exchanges, extra):
-    """A refusal, such as BUSY, counts as a loss."""
+def check_none_lost(exchanges, extra):
+    """Check that each command got exactly one answer. A refusal, such as BUSY, counts as a loss."""
     answered = sum(bool(each.result and each.result.decided_by) for each in exchanges)
-    wording = f"No command is lost: {answered:,} of {len(exchanges):,} answered, {extra} of them twice"
-    wording += "".join(
+    description = f"No command is lost: {answered:,} of {len(exchanges):,} answered, {extra} of them twice"
+    description += "".join(
         {f"\n  {each.result.explanation}" for each in exchanges if each.result and not each.result.decided_by}
     )
-    return {wording: answered == len(exchanges) and not extra}
+    return {description: answered == len(exchanges) and not extra}
 
 
-def mostly_within(goal, times):
+def check_latency(goal, times):
     share = np.mean(np.less_equal(times, goal))
     return {f"95 % are answered within {goal} ms: {share:.1%}": share >= 0.95}
 
@@ -76,9 +76,9 @@ def print_times(rows):
         print(f"{name:<26}" + "".join(f"{time:8.1f}" for time in np.percentile(times, (50, 95, 100), method="higher")))
 
 
-def conclude(conditions):
-    """Exits with 1 unless every condition holds."""
-    for wording, holds in conditions.items():
-        print("pass" if holds else "FAIL", wording)
+def report_checks(conditions):
+    """Print each condition, and exit with 1 unless every condition holds."""
+    for description, holds in conditions.items():
+        print("pass" if holds else "FAIL", description)
     print(f"Load {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")
     sys.exit(0 if all(conditions.values()) else 1)

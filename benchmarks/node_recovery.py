@@ -1,4 +1,4 @@
-"""Goals while the VLM server is frozen, killed and restarted, and the time that a cancel takes. It takes a minute.
+"""Times goals while the VLM server is frozen, killed and restarted, and times cancels. It takes a minute.
 
 make ros CMD="scripts/confine.sh python benchmarks/node_recovery.py"
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from time import monotonic
 
 from ground3d_msgs.msg import Grounding
-from node_load import conclude, print_times
+from node_load import print_times, report_checks
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.office import office
@@ -24,7 +24,7 @@ CANCEL_GOAL_MS = 200
 
 
 def ask(client, meanwhile=lambda: None):
-    """Several goals at once. For each, the milliseconds from sending it to its result, and who decided."""
+    """Send several goals at once, and return for each the milliseconds to its result and who decided."""
     sent = [(monotonic(), client.goal(COMMAND, DEADLINE)) for _ in range(GOALS)]
     meanwhile()
     ended = [(start, goal.wait()[1], monotonic()) for start, goal in sent]
@@ -32,7 +32,7 @@ def ask(client, meanwhile=lambda: None):
 
 
 def cancel(client):
-    """Milliseconds from the request to the result, for a goal that waits for the frozen server."""
+    """Return the milliseconds that it takes to cancel a goal that waits for the frozen server."""
     goal = client.goal(COMMAND)
     client.wait_for(lambda: "parse" in goal.stages)
     start = monotonic()
@@ -62,7 +62,7 @@ def main():
     times, deciders = zip(*(goal for goals in phases.values() for goal in goals), strict=True)
     on_time, answered = sum(time <= 1000 * DEADLINE for time in times), sum(map(bool, deciders))
     by_vlm = [decider == "vlm" for _, decider in phases["restarted"]]
-    conclude(
+    report_checks(
         {
             f"Every goal has its result within its {DEADLINE:g} s: {on_time} of {len(times)}": on_time == len(times),
             f"Every result is an answer: {answered} of {len(times)}": answered == len(times),

@@ -1,4 +1,4 @@
-"""5,000 commands at 10 Hz while 300,000-point scans arrive at 5 Hz. It takes 9 minutes.
+"""Sends 5,000 commands at 10 Hz while 300,000-point scans arrive at 5 Hz. It takes 9 minutes.
 
 make ros CMD="scripts/confine.sh python benchmarks/soak.py"
 
@@ -16,7 +16,7 @@ from time import monotonic
 
 import numpy as np
 from ground3d_msgs.msg import Grounding
-from node_load import HERTZ, conclude, converse, mostly_within, none_lost, print_times
+from node_load import RATE_HZ, check_latency, check_none_lost, print_times, report_checks, send_commands
 from sensor_msgs.msg import PointCloud2
 from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection3DArray
@@ -30,7 +30,7 @@ from support.world import CHAIR, CUP, DESK, GREY, Block, scan_of
 
 POINTS = 300_000
 SCAN_SECONDS, REPORT_SECONDS, CHANGE_SECONDS = 0.199, 0.503, 5.03  # out of step with the commands, to meet every phase
-EYES = [(0.6, -0.6, 1.2), (0.9, -0.3, 1.2), (0.5, -1.0, 1.2)]
+LIDAR_POSITIONS = [(0.6, -0.6, 1.2), (0.9, -0.3, 1.2), (0.5, -1.0, 1.2)]
 BLOCKS = [
     DESK,
     CUP,
@@ -53,7 +53,7 @@ COMMANDS = [
 
 
 class World:
-    """It publishes on timers, for as long as the client spins."""
+    """Publishes the simulated scans and detections on timers, for as long as the client spins."""
 
     def __init__(self, client):
         self.changes = []  # when, and whether the crate is there from then on
@@ -61,13 +61,13 @@ class World:
         self.scans = self.reports = 0
         self._client, self._has_crate, self._offsets = client, True, (step % 40 / 2000 for step in count())
         self._clouds = {
-            (eye, has_crate): cloud_message(Cloud.of_finite(noisy(scan_of(blocks(has_crate), eye, POINTS))))
-            for eye in EYES
+            (position, has_crate): cloud_message(Cloud.of_finite(noisy(scan_of(blocks(has_crate), position, POINTS))))
+            for position in LIDAR_POSITIONS
             for has_crate in (False, True)
         }
         self._tf, self._objects = client.publisher(TFMessage, "tf"), client.publisher(Detection3DArray, "objects")
         self._lidar = client.publisher(PointCloud2, "scan_points", qos=1)
-        for seconds, action in ((SCAN_SECONDS, self._scan), (REPORT_SECONDS, self._report), (1.0, self._weigh)):
+        for seconds, action in ((SCAN_SECONDS, self._scan), (REPORT_SECONDS, self._report), (1.0, self._sample_memory)):
             client.node.create_timer(seconds, action)
 
     def change(self):
@@ -75,9 +75,12 @@ class World:
         self.changes.append((monotonic(), self._has_crate))
 
     def _scan(self):
-        eye, now = EYES[self.scans // 7 % len(EYES)], self._client.node.get_clock().now().nanoseconds / 1e9
-        self._tf.publish(tf_message("base_link", eye, stamp=now))
-        cloud = self._clouds[eye, self._has_crate]
+        position, now = (
+            LIDAR_POSITIONS[self.scans // 7 % len(LIDAR_POSITIONS)],
+            self._client.node.get_clock().now().nanoseconds / 1e9,
+        )
+        self._tf.publish(tf_message("base_link", position, stamp=now))
+        cloud = self._clouds[position, self._has_crate]
         cloud.header = header("base_link", now)
         self._lidar.publish(cloud)
         self.scans += 1
@@ -85,11 +88,11 @@ class World:
     def _report(self):
         offset = next(self._offsets)
         shifted = [block.at(block.center[0] + offset, block.center[1]) for block in blocks(self._has_crate)]
-        seen = [SceneObject(id=at, label=b.label, center=b.center, size=b.size) for at, b in enumerate(shifted)]
+        seen = [SceneObject(id=i, label=b.label, center=b.center, size=b.size) for i, b in enumerate(shifted)]
         self._objects.publish(detections_message(seen))
         self.reports += 1
 
-    def _weigh(self):
+    def _sample_memory(self):
         status = Path(f"/proc/{self._client.process.pid}/status").read_text()
         self.memory.append(int(status.split("VmRSS:")[1].split()[0]) / 1024)
 
@@ -108,7 +111,7 @@ def cpu_seconds(pid):
 
 
 def mixed_versions(results):
-    """How many versions show more than one offset, in one answer or over several."""
+    """Return how many scene versions show more than one offset, and how many there are."""
     offsets = {}
     for result in results:
         # The crate is left out, since it keeps its last offset from when it goes until a scan shows that.
@@ -119,13 +122,13 @@ def mixed_versions(results):
 
 
 def delays(changes, exchanges):
-    """Seconds from each change but the last to the answer from which all are right, up to the next change."""
+    """Yield the seconds from each change but the last to the answer from which all are right, up to the next change."""
     answers = [each for each in exchanges if each.result and each.result.command == THE_CRATE]
     for (start, has_crate), (end, _) in pairwise(changes):
         right_since = np.inf
-        for each in (each for each in answers if start <= each.sent and each.heard < end):
+        for each in (each for each in answers if start <= each.sent and each.received < end):
             is_right = each.result.outcome == (Grounding.FOUND if has_crate else Grounding.NOT_FOUND)
-            right_since = min(right_since, each.heard) if is_right else np.inf
+            right_since = min(right_since, each.received) if is_right else np.inf
         yield right_since - start
 
 
@@ -140,7 +143,7 @@ def main():
         version, sent, reports = client.ask(THE_CRATE).scene_version, world.scans, world.reports
         world.memory.clear()
         cpu = cpu_seconds(client.process.pid)
-        exchanges, extra = converse(client, islice(cycle(COMMANDS), total))
+        exchanges, extra = send_commands(client, islice(cycle(COMMANDS), total))
         cpu = cpu_seconds(client.process.pid) - cpu
         taken = client.ask(THE_CRATE).scene_version - version - (world.reports - reports)
         sent, points = world.scans - sent, int(client.health("scene").values["points"])
@@ -149,17 +152,17 @@ def main():
     times, (mixed, versions) = [each.milliseconds for each in exchanges], mixed_versions(results)
     _, early, _, _, late = (np.median(part) for part in np.array_split(world.memory, 5))
     waits = list(delays(world.changes, exchanges))
-    seconds = total / HERTZ
+    seconds = total / RATE_HZ
     print(f"Of {sent / seconds:.1f} scans a second, {taken / seconds:.1f} were taken. The scene has {points:,} points.")
     print(f"The node used {cpu / seconds:.2f} cores.")
     stages = {}
     for timing in (timing for result in results for timing in result.timings):
         stages.setdefault(f"  {timing.stage}, in the node", []).append(1000 * timing.seconds)
     print_times({"command to result": times, **stages})
-    conclude(
-        none_lost(exchanges, extra)
+    report_checks(
+        check_none_lost(exchanges, extra)
         | {f"Memory is flat, to 5 %: {early:.0f} MiB in the second fifth, {late:.0f} in the last": late < 1.05 * early}
-        | mostly_within(150, times)
+        | check_latency(150, times)
         | {f"A change reaches the answers within 2 s: {max(waits):.2f} s at most, of {len(waits)}": max(waits) < 2}
         | {f"No answer mixes two versions of the scene: {mixed} of {versions:,} versions were mixed": not mixed}
     )

@@ -45,8 +45,10 @@ def main(command: str) -> int:
     if not result.has_approach_pose:
         print(result.no_approach_reason or "There is nowhere to go.")
         return 1
-    target, place = result.candidates[0], result.approach_pose.pose.position
-    print(f"For {target.label} {target.id}, stand at ({place.x:.2f}, {place.y:.2f}) in '{result.header.frame_id}'.")
+    target, position = result.candidates[0], result.approach_pose.pose.position
+    print(
+        f"For {target.label} {target.id}, stand at ({position.x:.2f}, {position.y:.2f}) in '{result.header.frame_id}'."
+    )
 
     while result.intent == Grounding.INTENT_GO and (navigator.get_publisher_count() or time.monotonic() < discovered):
         rclpy.spin_once(node, timeout_sec=0.1)

@@ -1,4 +1,4 @@
-"""A recording, played into the node and shown in RViz. It takes the arguments of robot.launch.py too."""
+"""Plays a recording into the node and shows it in RViz. It takes the arguments of robot.launch.py too."""
 
 from pathlib import Path, PurePosixPath
 
@@ -26,7 +26,7 @@ def generate_launch_description() -> LaunchDescription:
 
 
 def player(context: LaunchContext) -> list[Action]:
-    """Only the node's inputs are played. A recorded cmd_vel or ~/result could move a robot that hears it."""
+    """Play only the node's inputs, since a recorded cmd_vel or ~/result could move a robot that hears it."""
     given = context.launch_configurations
     names = [*(given[f"{name}_topic"] for name in INPUTS), given["tf_topic"] + "_static", "command"]
     topics = [str(PurePosixPath("/", given["namespace"], name)) for name in names]

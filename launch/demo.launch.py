@@ -1,4 +1,4 @@
-"""The demo room in RViz, with a robot that stands inside its door. It needs no GPU and no download."""
+"""Shows the demo room in RViz, with a robot that stands inside its door. It needs no GPU and no download."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The paper's system: Qwen2-VL-7B in vLLM, and the node in `rdt` mode."""
+"""Starts the paper's system: Qwen2-VL-7B in vLLM, and the node in `rdt` mode."""
 
 from pathlib import Path
 

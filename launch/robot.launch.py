@@ -1,4 +1,4 @@
-"""The node on a robot, and by arguments vLLM, voice, the navigator and RViz. docs/robot.md is its guide."""
+"""Starts the node on a robot, and optionally vLLM, voice, the navigator and RViz. docs/robot.md is its guide."""
 
 import os
 from pathlib import Path
@@ -102,7 +102,7 @@ def processes(context: LaunchContext) -> list[Action]:
 
 
 def vllm(command: str, port: str) -> ExecuteProcess:
-    """It is started again if it dies. Geometry answers meanwhile."""
+    """Return the vLLM server's process, which is started again if it dies. Geometry answers meanwhile."""
     serve = [str(Path(command).expanduser()), "serve", "--config", str(CONFIG / "vllm_robot.yaml")]
     environment = {"VLLM_NO_USAGE_STATS": "1", "VLLM_HOST_IP": LOOPBACK, "GLOO_SOCKET_IFNAME": "lo"}
     if key := os.environ.get("GROUND3D_VLM_API_KEY", "").strip():

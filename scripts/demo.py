@@ -10,9 +10,9 @@ from support.ros_client import RosClient
 from ground3d.demo.room import COMMANDS, load_room
 
 
-def place_to_stand(result: Grounding) -> str:
-    place = result.approach_pose.pose.position
-    return f"({place.x:.2f}, {place.y:.2f}) m" if result.has_approach_pose else result.no_approach_reason
+def describe_approach(result: Grounding) -> str:
+    position = result.approach_pose.pose.position
+    return f"({position.x:.2f}, {position.y:.2f}) m" if result.has_approach_pose else result.no_approach_reason
 
 
 def main(out: Path) -> None:
@@ -32,7 +32,7 @@ def main(out: Path) -> None:
                 target, pose = result.candidates[0], client.pose_of(result)
                 x, y, z = pose.pose.position.x, pose.pose.position.y, pose.pose.position.z
                 print(f"  ~/target_pose: {target.label} {target.id}, at ({x:.2f}, {y:.2f}, {z:.2f}) m")
-                print(f"  ~/approach_pose: {place_to_stand(result)}")
+                print(f"  ~/approach_pose: {describe_approach(result)}")
             else:
                 if result.question:
                     print(f"  {result.question}")

@@ -28,8 +28,7 @@ from support.ros_client import RosClient, tf_message  # noqa: E402
 
 from ground3d.demo.room import load_room  # noqa: E402
 from ground3d.io.bag_types import typestore  # noqa: E402
-from ground3d_node.inlet import type_name  # noqa: E402
-from ground3d_node.outlets import LATCHED  # noqa: E402
+from ground3d_node.subscription import LATCHED, type_name  # noqa: E402
 
 COMMAND = "go to the lamp between the sofa and the bookshelf"
 ROBOT = (0.8, 1.1, 0.0)  # as in demo.launch.py
@@ -69,7 +68,7 @@ def ros1_configuration() -> str:
 
 @contextmanager
 def ros1(home: Path, *command: object) -> Iterator[None]:
-    """Nothing of ROS 2's environment may reach it."""
+    """Run a ROS 1 program for the length of the block, with nothing of ROS 2's environment."""
     environment = {name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY")}
     environment |= {"PATH": "/usr/bin", "HOME": str(home), "DISABLE_ROS1_EOL_WARNINGS": "1"}
     environment |= {"ROS_MASTER_URI": "http://127.0.0.1:11311", "ROS_IP": "127.0.0.1"}

@@ -37,6 +37,6 @@ def furniture_file(furniture, tmp_path_factory):
 
 @pytest.fixture
 def frozen_vlm():
-    """The address of a server that takes connections and never answers."""
+    """Yield the address of a server that takes connections and never answers."""
     with socket.create_server(("127.0.0.1", 0)) as server:
         yield f"http://127.0.0.1:{server.getsockname()[1]}/v1"

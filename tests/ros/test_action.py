@@ -1,4 +1,4 @@
-"""The action, and commands while the VLM server fails. Nothing here is timed: benchmarks/node_recovery.py is."""
+"""Tests the action, and commands while the VLM server fails. benchmarks/node_recovery.py times them."""
 
 import pytest
 from action_msgs.msg import GoalStatus
@@ -33,7 +33,7 @@ def client(vlm):
 
 @pytest.fixture
 def stuck(client, vlm):
-    """A goal that waits for the frozen server."""
+    """Yield a goal that waits for the frozen server."""
     vlm.freeze()
     goal = client.goal(NEAR_CHAIR)
     client.wait_for(lambda: "parse" in goal.stages)
@@ -49,7 +49,8 @@ def test_a_goal_gives_its_stages_and_one_result_that_the_topics_get_too(client):
 
     assert (status, result.outcome, result.candidates[0].id) == (GoalStatus.STATUS_SUCCEEDED, Grounding.FOUND, 13)
     assert result.request_id == bytes(goal.handle.goal_id.uuid).hex()
-    assert goal.stages[:2] == ["queue", "scene"]
+    assert goal.stages[:3] == ["queue", "scene", "geometry"]
+    assert goal.stages.count("geometry") == 1
     assert set(goal.stages) - {"queue"} == {timing.stage for timing in result.timings} - {"total"}
     assert client.pose_of(result).pose == result.candidates[0].pose
     client.wait_for(lambda: result.request_id in [each.request_id for each in client.results])

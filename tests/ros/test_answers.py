@@ -1,4 +1,4 @@
-"""What the node publishes for a command."""
+"""Tests what the node publishes for a command."""
 
 import json
 from math import cos, dist, isnan, sin

@@ -1,4 +1,4 @@
-"""Launch files, configuration and the compose file against the nodes. A stand-in reads the launch files."""
+"""Checks the launch files, the configuration and the compose file against the nodes, with a stand-in for `launch`."""
 
 import json
 import re

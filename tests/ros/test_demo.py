@@ -1,4 +1,4 @@
-"""The real nodes, started with the command lines that the launch files ask for, and the example client."""
+"""Tests the real nodes, started with the command lines that the launch files ask for, and the example client."""
 
 import re
 import subprocess
@@ -12,10 +12,9 @@ from ground3d_msgs.msg import Grounding
 from rcl_interfaces.srv import GetParameters
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import PointCloud2
-from support.companion import companion
 from support.launch_stand_in import SHARE, launched
 from support.mock_nav2 import MockNav2
-from support.ros_client import NODE_ENVIRONMENT, WORKSPACE, RosClient, tf_message
+from support.ros_client import NODE_ENVIRONMENT, WORKSPACE, RosClient, auxiliary_node, tf_message
 from vision_msgs.msg import Detection3DArray
 
 from ground3d import Scene
@@ -42,7 +41,7 @@ def running(command, log, **options):
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
-    """The client stands in for static_transform_publisher. Detection is off, since its model can't be had here."""
+    """Start the demo without detection, which needs a model. The client stands in for static_transform_publisher."""
     folder = tmp_path_factory.mktemp("demo")
     profile = yaml.safe_load((SHARE / "config/robot.yaml").read_text())
     profile["/**/ground3d"]["ros__parameters"] |= {"detect": False, "robot_height": 0.9, "scene_file": "overridden"}
@@ -80,7 +79,7 @@ def example(client, command, replies=""):
 
 
 def take_a_first_trip(client, nav2):
-    """Only a trip shows that a new navigator has discovered both the grounding node and Nav2."""
+    """Drive once, since only that shows that a new navigator has discovered both the grounding node and Nav2."""
     start = len(client.log)
 
     def reports(command):
@@ -162,7 +161,7 @@ def test_the_publisher_gives_a_saved_scene_to_a_late_listener(tmp_path):
     scene.save(tmp_path / "room.scene")
     with (
         RosClient() as client,
-        companion(client, "publish_scene", scene_file=tmp_path / "room.scene", map_frame="world") as publisher,
+        auxiliary_node(client, "publish_scene", scene_file=tmp_path / "room.scene", map_frame="world") as publisher,
     ):
         client.wait_for(lambda: "Published" in publisher.log())
         points = client.next(PointCloud2, "points", qos=LATCHED)
@@ -177,7 +176,7 @@ def test_the_publisher_gives_a_saved_scene_to_a_late_listener(tmp_path):
 
 
 def test_the_publisher_refuses_a_missing_file(tmp_path):
-    with RosClient() as client, companion(client, "publish_scene", scene_file=tmp_path / "gone.ply") as publisher:
+    with RosClient() as client, auxiliary_node(client, "publish_scene", scene_file=tmp_path / "gone.ply") as publisher:
         assert publisher.process.wait(60) == 2
         assert "gone.ply" in publisher.log()
         assert "Traceback" not in publisher.log()

@@ -1,4 +1,4 @@
-"""The node's own detection, in its real process. The model is tiny and random, so its labels mean nothing."""
+"""Tests the node's own detection, in its real process. The model is tiny and random, so its labels mean nothing."""
 
 import os
 import signal
@@ -13,7 +13,7 @@ from support.world import CHAIR, DESK, tour
 from vision_msgs.msg import Detection3DArray
 
 from ground3d import Scene
-from ground3d_node.outlets import LATCHED
+from ground3d_node.subscription import LATCHED
 
 
 def publish_frame(client, frame):

@@ -1,4 +1,4 @@
-"""How clouds, detections and transforms reach the scene."""
+"""Tests how clouds, detections and transforms reach the scene."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The node under a lifecycle manager, the files that it starts from, and what it says is missing."""
+"""Tests the node under a lifecycle manager, the files that it starts from, and what it says is missing."""
 
 import numpy as np
 import pytest
@@ -66,7 +66,7 @@ def test_a_scene_file_in_millimetres_or_damaged_stops_the_start_with_one_line(tm
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    """Its cloud is a file that lies on its side. Python logs each module that it imports."""
+    """Start a node whose scene file is not z-up, and have Python log each module that it imports."""
     path = tmp_path_factory.mktemp("scene") / "room.ply"
     PointCloud(office().cloud.xyz[:, [1, 2, 0]]).export(path)
     with RosClient(scene_file=path) as client:

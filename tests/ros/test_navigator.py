@@ -1,4 +1,4 @@
-"""The real navigator node against a mock of Nav2. Results are the test's own, except in the last test."""
+"""Tests the real navigator node against a mock of Nav2. Results are the test's own, except in the last test."""
 
 import json
 import signal
@@ -12,14 +12,13 @@ from ground3d_msgs.msg import Grounding
 from rclpy.duration import Duration
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import Header, String
-from support.companion import companion
 from support.mock_nav2 import MockNav2
-from support.ros_client import RosClient, tf_message
+from support.ros_client import RosClient, auxiliary_node, tf_message
 
 from ground3d.demo.room import TABLE_FILE, load_room
 from ground3d.geometry.cloud import Cloud
 
-PLACE = PoseStamped(header=Header(frame_id="map"), pose=Pose(position=Point(x=1.5, y=-2.0)))
+GOAL_POSE = PoseStamped(header=Header(frame_id="map"), pose=Pose(position=Point(x=1.5, y=-2.0)))
 
 
 class Robot:
@@ -31,13 +30,13 @@ class Robot:
         client.wait_for(lambda: statuses.get_publisher_count() and "Ready" in navigator.log())
 
     def connect(self, send_refusable):
-        """What is published before both ends have discovered each other is lost."""
+        """Wait until both ends have discovered each other, since what is published before that is lost."""
         self.client.wait_for(lambda: (send_refusable(), self.client.pause(0.2)) and self._statuses)
 
     def result(self, age=0.0, **fields):
         received = (self.client.node.get_clock().now() - Duration(seconds=age)).to_msg()
         go = {"command": "go to the sofa", "intent": Grounding.INTENT_GO, "outcome": Grounding.FOUND}
-        go |= {"has_approach_pose": True, "approach_pose": PLACE}
+        go |= {"has_approach_pose": True, "approach_pose": GOAL_POSE}
         return Grounding(request_id=uuid4().hex, received=received, **go | fields)
 
     def send(self, result=None, **fields):
@@ -49,13 +48,13 @@ class Robot:
         self.client.publish("command", String(data=command))
 
     def status(self, result):
-        """The next state and detail of this result."""
+        """Return the next state and detail of this result."""
         status = self.client.wait_for(lambda: [s for s in self._statuses if s["request_id"] == result.request_id])[0]
         self._statuses.remove(status)
         return status["state"], status["detail"]
 
     def drive(self, send=None):
-        """Nav2 takes a moment to be discovered."""
+        """Start a goal and return its result, trying again until the navigator has discovered Nav2."""
         for _ in range(100):
             result = (send or self.send)()
             state, detail = self.status(result)
@@ -68,7 +67,7 @@ class Robot:
 
 @contextmanager
 def robot_of(client):
-    with companion(client, "navigator") as navigator:
+    with auxiliary_node(client, "navigator") as navigator:
         robot = Robot(client, navigator)
         try:
             yield robot
@@ -108,7 +107,7 @@ def test_a_late_listener_learns_how_a_trip_ended(robot):
 def test_it_sends_the_place_to_stand_and_reports_the_outcome(robot):
     trip = robot.drive()
     robot.nav2.end("succeed")
-    assert (robot.nav2.goals, robot.status(trip)) == ([PLACE], ("arrived", ""))
+    assert (robot.nav2.goals, robot.status(trip)) == ([GOAL_POSE], ("arrived", ""))
 
     trip = robot.drive()
     robot.nav2.end("abort", error_code=208, error_msg="No path.")

@@ -1,4 +1,4 @@
-"""Bags played into the real node by the real player."""
+"""Tests bags played into the real node by the real player."""
 
 import subprocess
 import sys
@@ -21,7 +21,7 @@ STATUSES = {Grounding.FOUND: "found", Grounding.AMBIGUOUS: "ambiguous", Groundin
 
 @pytest.fixture(scope="module")
 def node():
-    """It has no robot, since transforms outlast the clearing of its scene."""
+    """Start a node without a robot, since transforms outlast the clearing of its scene."""
     with RosClient(robot_frame="") as client:
         yield client.start()
 
@@ -34,7 +34,7 @@ def client(node):
 
 
 def play(client, bag, commands):
-    """Returns the lines that the player printed."""
+    """Play a bag, and return the lines that the player printed."""
     names = ["-r", f"__ns:={client.namespace}", "-r", "/tf:=tf", "-r", "/tf_static:=tf_static"]
     with tempfile.TemporaryFile("w+") as out:
         player = subprocess.Popen([PLAY, bag, "--ros-args", *names, "-p", "rate:=1000"], stdout=out)
@@ -47,7 +47,7 @@ def play(client, bag, commands):
         return out.read().splitlines()
 
 
-def gist(status, answer):
+def summary(status, answer):
     ranking = [(item.id, item.label, item.probability) for item in answer.candidates]
     return answer.command, status, answer.explanation, ranking
 
@@ -72,11 +72,11 @@ def test_a_real_room_gives_the_same_answers_from_files_a_bag_and_the_live_node(c
     from_bag = [grounder.ground(trial.scene, trial.command) for trial in trials]
     printed = play(client, tmp_path / "bag", len(from_files))
 
-    expected = [gist(answer.status, answer) for answer in from_files]
+    expected = [summary(answer.status, answer) for answer in from_files]
     assert len(expected) == len(printed) == 55
     assert len({answer.candidates[0].id for answer in from_files if answer.candidates}) > 3
-    assert_same([gist(answer.status, answer) for answer in from_bag], expected)
-    assert_same([gist(STATUSES[result.outcome], result) for result in client.results], expected)
+    assert_same([summary(answer.status, answer) for answer in from_bag], expected)
+    assert_same([summary(STATUSES[result.outcome], result) for result in client.results], expected)
 
 
 @pytest.mark.parametrize("storage", ["sqlite3", "ros1"])

@@ -1,4 +1,4 @@
-"""Starting, parameters, the VLM server and stopping."""
+"""Tests the node's start, parameters, the VLM server and shutdown."""
 
 import os
 import signal

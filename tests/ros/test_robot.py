@@ -1,4 +1,4 @@
-"""The robot's pose, the place to stand, questions, and all that must not move a robot."""
+"""Tests the robot's pose, the place to stand, questions, and all that must not move a robot."""
 
 from math import atan2, cos, dist, pi, sin
 
@@ -14,7 +14,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from ground3d.geometry.cloud import Cloud
 from ground3d.io.detections import decode_detections
-from ground3d_node.outlets import LATCHED
+from ground3d_node.subscription import LATCHED
 
 BY_DESK, BY_DOOR = 2, 3
 THINGS = [
@@ -38,7 +38,7 @@ def stand(client, x, y, yaw=0.0):
 
 
 def published(client, result):
-    """Whether the target's pose and the place to stand went out on their topics."""
+    """Return whether the target's pose and the place to stand went out on their topics."""
     topics = client.poses, client.approaches
     last = client.ask("the desk")  # poses keep their order, so those of `result` come before its own
     client.wait_for(lambda: all(poses and poses[-1].header == last.header for poses in topics))

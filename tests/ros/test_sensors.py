@@ -1,4 +1,4 @@
-"""Clouds, scans and pictures as sensors really send them, seen again in the scene that the node publishes."""
+"""Tests that clouds, scans and images, as sensors really send them, reach the scene that the node publishes."""
 
 import struct
 from array import array
@@ -47,7 +47,7 @@ def client(node):
 
 
 def scene_cloud(client, points):
-    """The scene's cloud, once it has this many points."""
+    """Return the scene's cloud, once it has this many points."""
     client.wait_for(lambda: client.clouds[-1].width == points)
     return decode_cloud(client.clouds[-1], points)
 
@@ -56,7 +56,7 @@ def same_points(cloud, xyz, tolerance=1e-4):
     return len(cloud) == len(xyz) and KDTree(cloud.xyz).query(xyz)[0].max() < tolerance
 
 
-def places(result):
+def positions(result):
     return sorted(round(item.pose.position.x, 2) for item in result.candidates if item.label == "chair")
 
 
@@ -112,7 +112,7 @@ def test_an_empty_array_of_detections_leaves_the_objects(client):
     client.publish_objects([thing(1, "chair", 1.0)])
     client.publish_objects([])
     client.publish_objects([thing(2, "desk", 3.0)])
-    assert places(client.ask("the chair")) == [1.0]
+    assert positions(client.ask("the chair")) == [1.0]
 
 
 def test_a_loop_closure_doubles_no_object(client):
@@ -124,7 +124,7 @@ def test_a_loop_closure_doubles_no_object(client):
         for detection in message.detections:
             detection.id = ""  # so that only their places can show them to be the same
         client.publish("objects", message)
-        assert places(client.ask("the chair")) == [1.0 + correction, 4.0 + correction]
+        assert positions(client.ask("the chair")) == [1.0 + correction, 4.0 + correction]
 
 
 def test_stamps_follow_a_simulated_clock_that_jumps_back(client):
@@ -137,7 +137,7 @@ def test_stamps_follow_a_simulated_clock_that_jumps_back(client):
         result = client.ask("the chair")
 
         assert (result.received.sec, client.pose_of(result).header.stamp.sec) == (now, now)
-        assert places(result) == [1.0 + x]
+        assert positions(result) == [1.0 + x]
         client.health("tf", lambda status, x=x: status.values.get("robot (x, y, yaw)", "").startswith(str(x)))
 
 
@@ -152,18 +152,21 @@ def png(pixels, kind, prefix=b""):
     return CompressedImage(format=kind, data=array("B", prefix + file.getvalue()))
 
 
-def paint(color=COLOR, scale=1):
+def color_image(color=COLOR, scale=1):
     return np.full((24 * scale, 32 * scale, 3), color, np.uint8)
 
 
 MILLIMETRES = (DEPTH * 1000).astype(np.uint16)
-PICTURES = {
-    "16UC1 and rgb8": (raw(paint(), "rgb8"), raw(MILLIMETRES, "16UC1")),
-    "32FC1 and bgr8": (raw(paint(COLOR[::-1]), "bgr8"), raw(np.where(DEPTH, DEPTH, np.nan).astype("f4"), "32FC1")),
-    "padded": (raw(paint(), "rgb8", 5), raw(MILLIMETRES, "16UC1", 6)),
-    "larger colour": (raw(paint(scale=2), "rgb8"), raw(MILLIMETRES, "16UC1")),
+IMAGES = {
+    "16UC1 and rgb8": (raw(color_image(), "rgb8"), raw(MILLIMETRES, "16UC1")),
+    "32FC1 and bgr8": (
+        raw(color_image(COLOR[::-1]), "bgr8"),
+        raw(np.where(DEPTH, DEPTH, np.nan).astype("f4"), "32FC1"),
+    ),
+    "padded": (raw(color_image(), "rgb8", 5), raw(MILLIMETRES, "16UC1", 6)),
+    "larger colour": (raw(color_image(scale=2), "rgb8"), raw(MILLIMETRES, "16UC1")),
     "compressed": (
-        png(paint(), "rgb8; png compressed bgr8"),
+        png(color_image(), "rgb8; png compressed bgr8"),
         png(MILLIMETRES, "16UC1; compressedDepth png", struct.pack("<iff", 0, 0, 0)),
     ),
 }
@@ -183,17 +186,17 @@ def test_a_malformed_picture_gets_a_warning_and_the_scene_stays(client):
     client.publish_cloud(Cloud.of_finite(PATCH))
     cut_short = raw(MILLIMETRES, "16UC1")
     cut_short.data = cut_short.data[:-9]
-    show(client, raw(paint(), "rgb8"), cut_short)
+    show(client, raw(color_image(), "rgb8"), cut_short)
 
     client.wait_for(lambda: "Ignored input from 'depth'" in client.log)
     assert client.health("scene").values["points"] == str(len(PATCH))
 
 
-@pytest.mark.parametrize("kind", PICTURES)
+@pytest.mark.parametrize("kind", IMAGES)
 def test_every_kind_of_picture_gives_the_same_cloud(client, kind):
     if kind == "compressed":
         client.unpublish("color", "depth")
-    show(client, *PICTURES[kind])
+    show(client, *IMAGES[kind])
 
     rows, columns = np.nonzero(DEPTH)
     ahead = DEPTH[rows, columns]

@@ -1,4 +1,4 @@
-"""As much of ROS's `launch` and `launch_ros` as our launch files use, since neither has a wheel.
+"""Stands in for as much of ROS's `launch` and `launch_ros` as our launch files use, since neither has a wheel.
 
 It starts nothing. `launched` gives the processes that a file asks for, with the command lines that launch_ros would
 make for them, so that a test can start the real nodes so.
@@ -136,7 +136,7 @@ class Node:
         return {name: value for each in self.parameters if isinstance(each, dict) for name, value in each.items()}
 
     def command(self, folder):
-        """A dictionary of parameters becomes a file in `folder`."""
+        """Return the command line. Each dictionary of parameters becomes a file in `folder`."""
         rules = [("__ns", self.namespace), *([("__node", self.name)] if self.name else []), *self.remappings]
         words = [self.program, *self.arguments, "--ros-args"]
         words += [word for name, topic in rules for word in ("-r", f"{name}:={topic}")]
@@ -162,7 +162,7 @@ _MODULES = {
 
 
 def launched(file, **arguments):
-    """The processes of an installed launch file, by executable or name. An undeclared argument is refused."""
+    """Return the processes of an installed launch file, by executable or name. An undeclared argument is refused."""
     modules = {
         module: SimpleNamespace(**{name: globals()[name] for name in names.split()})
         for module, names in _MODULES.items()

@@ -1,4 +1,4 @@
-"""What a depth camera sends, as rclpy's messages."""
+"""Builds the rclpy messages that a depth camera sends."""
 
 from array import array
 
@@ -15,7 +15,7 @@ def image_message(pixels, encoding, padding=0):
 
 
 def frame_messages(frame):
-    """By topic, an RgbdFrame whose colour and depth have one field of view."""
+    """Return the messages, by topic, of an RgbdFrame whose colour and depth have one field of view."""
     camera, head = frame.color_camera, header("camera", frame.stamp)
     pose, intrinsic = np.linalg.inv(camera.world_to_camera), camera.intrinsic.astype(float).ravel()
     color, depth = image_message(frame.color, "rgb8"), image_message(frame.depth, "32FC1")

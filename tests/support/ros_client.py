@@ -1,4 +1,4 @@
-"""The real node in a process of its own, and an rclpy client that talks to it over DDS.
+"""Starts the real nodes in processes of their own, and talks to them over DDS with an rclpy client.
 
 Use it under `scripts/confine.sh scripts/ros_env.sh`:
 
@@ -16,7 +16,7 @@ import subprocess
 import tempfile
 import time
 from array import array
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from math import cos, sin
 from pathlib import Path
 from types import SimpleNamespace
@@ -43,7 +43,7 @@ from ground3d.io.point_cloud2 import pack_cloud
 
 WORKSPACE = Path(__file__).parents[2] / "ros2_ws"
 NODE = WORKSPACE / "install/ground3d_node/lib/ground3d_node/ground3d"
-PATIENCE = 60
+TIMEOUT_SECONDS = 60
 OPTICAL = (-0.5, 0.5, -0.5, 0.5)  # the turn of a level camera that looks along x
 
 # The profile is for the client alone: the node is tested as users run it.
@@ -56,7 +56,7 @@ def header(frame="map", stamp=0.0):
 
 
 def tf_message(child, translation=(0, 0, 0), rotation=(0, 0, 0, 1), parent="map", stamp=0.0):
-    """`child`'s pose in `parent`."""
+    """Return a TFMessage with `child`'s pose in `parent`."""
     move = Transform(
         translation=Vector3(**dict(zip("xyz", map(float, translation), strict=True))),
         rotation=Quaternion(**dict(zip("xyzw", map(float, rotation), strict=True))),
@@ -84,9 +84,14 @@ def detections_message(objects, frame="map", stamp=0.0):
     return Detection3DArray(header=head, detections=detections)
 
 
-class RosClient(AbstractContextManager):
-    """Keyword arguments are the node's parameters; `detect` is off unless given, since it would load a model.
+def parameter_arguments(parameters):
+    return [word for name, value in parameters.items() for word in ("-p", f"{name}:={json.dumps(value, default=str)}")]
 
+
+class RosClient(AbstractContextManager):
+    """Starts the grounding node and records what it publishes.
+
+    Keyword arguments are the node's parameters; `detect` is off unless given, since it would load a model.
     Each client has a namespace of its own, which /tf, /clock and /diagnostics are moved into.
     """
 
@@ -96,7 +101,7 @@ class RosClient(AbstractContextManager):
         self.namespace = f"/client_{uuid4().hex[:8]}"
         self.process = None
         self._ros_arguments, self._parameters = ros_arguments, {"detect": False} | parameters
-        self._publishers, self._callers = {}, {}
+        self._publishers, self._clients = {}, {}
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name) / "node.log"
         self._context = rclpy.Context()
@@ -112,8 +117,7 @@ class RosClient(AbstractContextManager):
         for topic in ("tf", "tf_static", "clock", "diagnostics"):
             arguments += ["-r", f"/{topic}:={topic}"]
         arguments += self._ros_arguments
-        for name, value in self._parameters.items():
-            arguments += ["-p", f"{name}:={json.dumps(value, default=str)}"]
+        arguments += parameter_arguments(self._parameters)
         environment = NODE_ENVIRONMENT | {"ROS_LOG_DIR": self._folder.name}
         with self._log.open("w") as log:
             self.process = subprocess.Popen([*prefix, NODE, *arguments], env=environment, stdout=log, stderr=log)
@@ -130,8 +134,8 @@ class RosClient(AbstractContextManager):
         topics += [("approach_pose", PoseStamped, self.approaches)]
         topics += [("markers", MarkerArray, self.markers), *([("view", Image, self.views)] if views else [])]
         subscriptions = [
-            self.node.create_subscription(kind, f"ground3d/{topic}", heard.append, 1000)
-            for topic, kind, heard in topics
+            self.node.create_subscription(message_type, f"ground3d/{topic}", received.append, 1000)
+            for topic, message_type, received in topics
         ]
         self.publisher(String, "command")
         self.wait_for(lambda: all(each.get_publisher_count() for each in subscriptions))
@@ -140,7 +144,7 @@ class RosClient(AbstractContextManager):
     def log(self):
         return self._log.read_text()
 
-    def wait_for(self, condition, timeout=PATIENCE):
+    def wait_for(self, condition, timeout=TIMEOUT_SECONDS):
         """Spin until `condition()` is true, and return its value."""
         deadline = time.monotonic() + timeout
         while not (value := condition()):
@@ -153,20 +157,20 @@ class RosClient(AbstractContextManager):
 
     def pause(self, seconds):
         end = time.monotonic() + seconds
-        self.wait_for(lambda: time.monotonic() > end, seconds + PATIENCE)
+        self.wait_for(lambda: time.monotonic() > end, seconds + TIMEOUT_SECONDS)
 
-    def publisher(self, kind, topic, qos=1000):
-        """A publisher that the node is listening to."""
+    def publisher(self, message_type, topic, qos=1000):
+        """Return a publisher on `topic`, once the node subscribes to it."""
         if topic not in self._publishers:
-            self._publishers[topic] = self.node.create_publisher(kind, topic, qos)
+            self._publishers[topic] = self.node.create_publisher(message_type, topic, qos)
             self.wait_for(self._publishers[topic].get_subscription_count)
         return self._publishers[topic]
 
     def publish(self, topic, message):
-        """Return once the message has reached the node."""
+        """Publish a message, and wait until it has reached the node."""
         publisher = self.publisher(type(message), topic, qos=10)
         publisher.publish(message)
-        assert publisher.wait_for_all_acked(Duration(seconds=PATIENCE))
+        assert publisher.wait_for_all_acked(Duration(seconds=TIMEOUT_SECONDS))
 
     def unpublish(self, *topics):
         for topic in self._publishers.keys() & topics:
@@ -181,7 +185,7 @@ class RosClient(AbstractContextManager):
     def send(self, command):
         self.publisher(String, "command").publish(String(data=command))
 
-    def ask(self, command, timeout=PATIENCE):
+    def ask(self, command, timeout=TIMEOUT_SECONDS):
         """Send a command and return its result."""
         earlier = len(self.results)
         self.send(command)
@@ -189,38 +193,38 @@ class RosClient(AbstractContextManager):
 
     def goal(self, command, timeout=0.0, reply_to=""):
         """Send a goal. What comes back has its `handle`, its `stages` so far, and `wait()` for (status, result)."""
-        if "ground" not in self._callers:
-            self._callers["ground"] = ActionClient(self.node, Ground, "ground3d/ground")
-            self.wait_for(self._callers["ground"].server_is_ready)
+        if "ground" not in self._clients:
+            self._clients["ground"] = ActionClient(self.node, Ground, "ground3d/ground")
+            self.wait_for(self._clients["ground"].server_is_ready)
         stages = []
         request = Ground.Goal(command=command, reply_to=reply_to, timeout=Duration(seconds=timeout).to_msg())
-        sent = self._callers["ground"].send_goal_async(request, lambda each: stages.append(each.feedback.stage))
+        sent = self._clients["ground"].send_goal_async(request, lambda each: stages.append(each.feedback.stage))
         handle = self.wait_for(sent.result)
-        ending = handle.get_result_async()
+        result_future = handle.get_result_async()
 
         def wait():
-            response = self.wait_for(ending.result)
+            response = self.wait_for(result_future.result)
             return response.status, response.result.grounding
 
         return SimpleNamespace(handle=handle, stages=stages, wait=wait)
 
-    def call(self, service, kind=Trigger, **request):
-        if service not in self._callers:
-            self._callers[service] = self.node.create_client(kind, f"ground3d/{service}")
-        self.wait_for(self._callers[service].service_is_ready)
-        return self.wait_for(self._callers[service].call_async(kind.Request(**request)).result)
+    def call(self, service, message_type=Trigger, **request):
+        if service not in self._clients:
+            self._clients[service] = self.node.create_client(message_type, f"ground3d/{service}")
+        self.wait_for(self._clients[service].service_is_ready)
+        return self.wait_for(self._clients[service].call_async(message_type.Request(**request)).result)
 
-    def next(self, kind, topic, condition=lambda message: True, qos=10):
-        """The first message that meets the condition, of those that come from now on."""
-        heard = []
-        subscription = self.node.create_subscription(kind, topic, heard.append, qos)
+    def next(self, message_type, topic, condition=lambda message: True, qos=10):
+        """Return the first message from now on that meets the condition."""
+        received = []
+        subscription = self.node.create_subscription(message_type, topic, received.append, qos)
         try:
-            return self.wait_for(lambda: heard and condition(message := heard.pop(0)) and message)
+            return self.wait_for(lambda: received and condition(message := received.pop(0)) and message)
         finally:
             self.node.destroy_subscription(subscription)
 
     def health(self, part, condition=lambda status: True):
-        """The next status of one part on /diagnostics that meets the condition, with its values as a dict."""
+        """Return a part's next status on /diagnostics that meets the condition, with its values as a dict."""
 
         def status_in(array):
             (status,) = (each for each in array.status if each.name == f"ground3d: {part}")
@@ -256,9 +260,29 @@ class RosClient(AbstractContextManager):
             if self.process:
                 self.process.kill()
                 self.process.wait()
-            if action := self._callers.get("ground"):
+            if action := self._clients.get("ground"):
                 action.destroy()
             self.executor.shutdown()
             self.node.destroy_node()
             self._context.shutdown()
             self._folder.cleanup()
+
+
+@contextmanager
+def auxiliary_node(client, executable, environment=(), **parameters):
+    """Run another of the package's executables in a client's namespace, and yield its `process` and `log()`."""
+    arguments = ["--ros-args", "-r", f"__ns:={client.namespace}", *parameter_arguments(parameters)]
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "node.log").open("w") as log:
+        variables = NODE_ENVIRONMENT | {"ROS_LOG_DIR": folder, "HF_HUB_OFFLINE": "1"} | dict(environment)
+        process = subprocess.Popen([NODE.with_name(executable), *arguments], env=variables, stdout=log, stderr=log)
+        alone = client.process is None
+        if alone:  # the client gives up waiting when its process ends
+            client.process = process
+        try:
+            yield SimpleNamespace(process=process, log=Path(log.name).read_text)
+        finally:
+            process.kill()
+            process.wait()
+            print(Path(log.name).read_text())  # pytest shows it if the test fails
+            if alone:
+                client.process = None

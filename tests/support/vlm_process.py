@@ -1,4 +1,4 @@
-"""A scripted VLM server in a process of its own, which a test can kill, freeze and start again on the same port."""
+"""Runs a scripted VLM server in a process of its own, which a test can kill, freeze and restart on the same port."""
 
 import signal
 import socket
@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 class VlmProcess(AbstractContextManager):
-    """It reads every command as asking for a chair, and chooses `object_id`."""
+    """Reads every command as asking for a chair, and chooses `object_id`."""
 
     def __init__(self, object_id):
         with socket.create_server(("127.0.0.1", 0)) as free:
@@ -20,8 +20,8 @@ class VlmProcess(AbstractContextManager):
     def start(self):
         command = [sys.executable, "-m", __name__, *self._arguments]
         self._process = subprocess.Popen(command, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE)
-        with self._process.stdout as said:
-            assert said.readline()
+        with self._process.stdout as output:
+            assert output.readline()
 
     def freeze(self):
         self._process.send_signal(signal.SIGSTOP)

@@ -1,1 +1,1 @@
-"""The ROS 2 node: messages in, a call to the library, messages out."""
+"""Holds the ROS 2 nodes, which turn messages into calls to the ground3d library and its answers into messages."""

@@ -1,45 +1,56 @@
-"""/diagnostics: how the scene, the commands and the models are, and how to mend what is wrong."""
+"""Publishes on /diagnostics the status of the scene, commands, models, topics and TF, with how to mend each fault."""
 
 from collections import Counter, deque
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from time import monotonic
 
 import numpy as np
-from diagnostic_msgs.msg import DiagnosticArray
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from ground3d_msgs.msg import Grounding
 from rclpy.node import Node
 from std_msgs.msg import Header
 
-from ground3d.errors import Ground3dError
+from ground3d.errors import FrameError, Ground3dError, one_line
+from ground3d.integration.command_handler import VlmProbe
+from ground3d.integration.live_scene import LiveScene
 from ground3d.settings import Settings
-from ground3d.vlm.session import is_served, open_vlm
-from ground3d_node.desk import Desk
-from ground3d_node.health import ERROR, OK, WARN, Health, status_message
-from ground3d_node.input_health import tf_health, topics_health
-from ground3d_node.parameters import Parameters
-from ground3d_node.scene_feed import SceneFeed
-from ground3d_node.waiting import steady_timer
+from ground3d_node.dispatcher import Dispatcher
+from ground3d_node.scene_inputs import SceneInputs
+from ground3d_node.subscription import AdaptiveSubscription
 
-_PERIOD_SECONDS = 1.0
-_PROBE_SECONDS = 2.0  # between two probes of a VLM server, and for each to be answered in
+OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
+
 _RECENT_SECONDS = 30.0
 _UNANSWERED = {Grounding.TIMED_OUT: "timed out", Grounding.BUSY: "busy", Grounding.FAILED: "failed"}
+_SILENCE_SECONDS = 5.0
+_CAMERA_TOPICS = ("color", "depth", "camera_info")
+_STREAM_TOPICS = ("scan_points", "color", "depth")
+_MAX_SUGGESTIONS = 6
+
+
+@dataclass(frozen=True)
+class Health:
+    """Holds the status of one part of the node."""
+
+    level: bytes
+    message: str
+    values: dict[str, object] = field(default_factory=dict)
 
 
 class Diagnostics:
-    def __init__(self, node: Node, parameters: Parameters, feed: SceneFeed, desk: Desk) -> None:
-        self._node, self._parameters, self._feed, self._desk = node, parameters, feed, desk
+    """Collects figures from results, and publishes a status for each part of the node when `publish` is called."""
+
+    def __init__(self, node: Node, settings: Settings, inputs: SceneInputs, dispatcher: Dispatcher) -> None:
+        self._node, self._settings, self._inputs, self._dispatcher = node, settings, inputs, dispatcher
         self._latencies: deque[float] = deque(maxlen=100)
         self._outcomes: Counter[int] = Counter()
-        self._unanswered = self._fallback = "", 0.0  # the latest explanation of each kind, and until when it is news
-        self._version, self._changed = feed.builder.scene.version, monotonic()
-        self._prober = ThreadPoolExecutor(1, "probe")
-        self._probe: Future[None] | None = None
-        self._probed, self._server = 0.0, Health(WARN, "The VLM server has not been asked yet.")
+        self._unanswered = self._fallback = "", 0.0  # the latest explanation of each kind, and until when it is shown
+        self._version, self._changed = inputs.live.scene.version, monotonic()
+        self._probe = VlmProbe(settings)
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
-        self._timer = steady_timer(node, _PERIOD_SECONDS, self._publish)
 
-    def note(self, result: Grounding) -> None:
+    def record(self, result: Grounding) -> None:
         self._outcomes[result.outcome] += 1
         if result.decided_by:
             self._latencies.extend(timing.seconds for timing in result.timings if timing.stage == "total")
@@ -49,25 +60,24 @@ class Diagnostics:
             self._fallback = result.fallback, monotonic() + _RECENT_SECONDS
 
     def close(self) -> None:
-        self._prober.shutdown(wait=False)
-        self._node.destroy_timer(self._timer)
+        self._probe.close()
         self._node.destroy_publisher(self._publisher)
 
-    def _publish(self) -> None:
+    def publish(self) -> None:
         now = self._node.get_clock().now()
         parts = {
             "scene": self._scene(),
             "commands": self._commands(),
-            "vlm": self._vlm(self._parameters.grounding),
+            "vlm": self._vlm(),
             "detection": self._detection(),
-            "topics": topics_health(self._node, self._feed),
-            "tf": tf_health(self._feed.builder, self._parameters.node.robot_frame, now.nanoseconds / 1e9),
+            "topics": _topics_health(self._node, self._inputs),
+            "tf": _tf_health(self._inputs.live, now.nanoseconds / 1e9),
         }
-        statuses = [status_message(self._node, part, health) for part, health in parts.items()]
+        statuses = [_status_message(self._node, part, health) for part, health in parts.items()]
         self._publisher.publish(DiagnosticArray(header=Header(stamp=now.to_msg()), status=statuses))
 
     def _scene(self) -> Health:
-        scene = self._feed.builder.scene
+        scene = self._inputs.live.scene
         if scene.version != self._version:
             self._version, self._changed = scene.version, monotonic()
         values: dict[str, object] = {
@@ -75,47 +85,44 @@ class Diagnostics:
             "points": len(scene.cloud),
             "version": scene.version,
             "age (s)": round(monotonic() - self._changed),
-            "has grid": self._feed.grid is not None,
+            "has grid": self._inputs.live.grid is not None,
         }
         try:
-            self._feed.usable_scene()
+            self._inputs.live.usable_scene()
         except Ground3dError as error:
             return Health(WARN, str(error), values)
         return Health(OK, f"{len(scene.objects):,} objects and {len(scene.cloud):,} points.", values)
 
     def _commands(self) -> Health:
-        values: dict[str, object] = {"results": sum(self._outcomes.copy().values()), "queued": len(self._desk.queue)}
+        values: dict[str, object] = {
+            "results": sum(self._outcomes.copy().values()),
+            "queued": len(self._dispatcher.queue),
+        }
         values |= {name: self._outcomes[outcome] for outcome, name in _UNANSWERED.items()}
         if latencies := self._latencies.copy():
             median, high = 1000 * np.percentile(latencies, (50, 95))
             values |= {"median latency (ms)": round(median), "95 % latency (ms)": round(high)}
-        if not self._desk.is_active:
+        if not self._dispatcher.is_active:
             return Health(WARN, "The node is not active, so every command is BUSY. Activate it.", values)
-        if why := _if_recent(*self._unanswered):
-            return Health(WARN, f"A recent command got no answer. {why}", values)
+        if reason := _if_recent(*self._unanswered):
+            return Health(WARN, f"A recent command got no answer. {reason}", values)
         return Health(OK, "Taking commands.", values)
 
-    def _vlm(self, settings: Settings) -> Health:
-        if settings.chosen_mode == "geometric":
+    def _vlm(self) -> Health:
+        if self._settings.chosen_mode == "geometric":
             return Health(OK, "None is used, in geometric mode.")
-        if is_served(settings):
-            if (not self._probe or self._probe.done()) and monotonic() > self._probed + _PROBE_SECONDS:
-                self._probe, self._probed = self._prober.submit(self._probe_server, settings), monotonic()
-            if self._server.level != OK:
-                return self._server
-        if why := _if_recent(*self._fallback):
-            return Health(WARN, f"The last command that needed it fell back. {why}")
-        return self._server if is_served(settings) else Health(OK, "It runs in this process.")
-
-    def _probe_server(self, settings: Settings) -> None:
-        try:
-            open_vlm(settings).connect(_PROBE_SECONDS)  # a new client, since one that has connected remembers it
-            self._server = Health(OK, "The VLM server answers.")
-        except Ground3dError as error:
-            self._server = Health(WARN if settings.fallback else ERROR, str(error))
+        if self._probe.has_server:
+            self._probe.poll()
+            if (error := self._probe.error) is None:
+                return Health(WARN, "The VLM server has not been asked yet.")
+            if error:
+                return Health(WARN if self._settings.fallback else ERROR, error)
+        if reason := _if_recent(*self._fallback):
+            return Health(WARN, f"The last command that needed it fell back. {reason}")
+        return Health(OK, "The VLM server answers." if self._probe.has_server else "It runs in this process.")
 
     def _detection(self) -> Health:
-        detection = self._feed.detection
+        detection = self._inputs.live.detection
         if detection is None:
             return Health(OK, "Off: 'detect' is false.")
         values: dict[str, object] = {"pid": detection.worker.pid or "", "busy": detection.is_busy}
@@ -126,3 +133,73 @@ class Diagnostics:
 
 def _if_recent(explanation: str, until: float) -> str:
     return explanation if monotonic() < until else ""
+
+
+def _topics_health(node: Node, inputs: SceneInputs) -> Health:
+    in_use = {each.topic for each in inputs.subscriptions if each.offered or each.last_received}
+    wanted = set(_CAMERA_TOPICS) if in_use & {"color", "depth"} else set()
+    if not inputs.live.scene.version and not in_use & {"points", "objects", *_STREAM_TOPICS}:
+        wanted = {"points", "objects"}
+    faults = [fault for each in inputs.subscriptions for fault in _topic_faults(each, inputs)]
+    faults += [_unpublished(node, each) for each in inputs.subscriptions if each.topic in wanted - in_use]
+    values: dict[str, object] = {
+        each.topic: f"heard {monotonic() - each.last_received:.1f} s ago" if each.last_received else "never heard"
+        for each in inputs.subscriptions
+    }
+    return Health(WARN if faults else OK, " ".join(faults) or "All that is published is being used.", values)
+
+
+def _tf_health(live: LiveScene, now: float) -> Health:
+    builder, robot_frame = live.builder, live.robot_frame
+    values: dict[str, object] = {"frames": len(builder.transforms.frames)}
+    if not robot_frame:
+        return Health(OK, "There is no robot: 'robot_frame' is empty.", values)
+    try:
+        pose, stamp = live.robot_pose()
+    except FrameError as error:
+        return Health(WARN, str(error), values)
+    if pose is None:
+        advice = "Publish /tf, or remap it. If there is no robot, set 'robot_frame' to ''."
+        return Health(WARN, f"No transform has come, so the robot's pose is unknown. {advice}", values)
+    values["robot (x, y, yaw)"] = ", ".join(f"{value:.2f}" for value in pose)
+    if stamp and abs(now - stamp) > _SILENCE_SECONDS:
+        advice = "Check that localisation is running, and that every node has the same 'use_sim_time'."
+        return Health(WARN, f"The robot's pose is {now - stamp:.0f} s old by this node's clock. {advice}", values)
+    return Health(OK, f"{robot_frame!r} is joined to {builder.map_frame!r}.", values)
+
+
+def _topic_faults(subscription: AdaptiveSubscription, inputs: SceneInputs) -> Iterator[str]:
+    """Yield what is wrong with one topic, if anything."""
+    topic, now, offered, received = subscription.topic, monotonic(), subscription.offered, subscription.last_received
+    error, when = inputs.errors.latest.get(topic, (None, 0.0))
+    if offered and not offered & subscription.types.keys():
+        yield f"'{topic}' carries {min(offered)}, and must carry {next(iter(subscription.types))}. Remap it."
+    elif error and (topic in inputs.errors.current or now < when + _SILENCE_SECONDS):
+        yield f"Input from '{topic}' was ignored. {one_line(error, limit=1000)}"
+    elif topic in _STREAM_TOPICS and received and now > received + _SILENCE_SECONDS:
+        yield f"'{topic}' has been silent for {now - received:.0f} s. Check its sensor."
+    elif offered and not received and now > subscription.offered_since + _SILENCE_SECONDS and topic[0] != "/":
+        yield (
+            f"'{topic}' has a publisher, but nothing has come. What is sent once must be latched (transient local), "
+            "and what is large must be sent reliably."
+        )
+
+
+def _unpublished(node: Node, subscription: AdaptiveSubscription) -> str:
+    """Say that nobody publishes a topic, and suggest published topics of its type."""
+    topics = [name for name, types in node.get_topic_names_and_types() if subscription.types.keys() & types]
+    own = node.get_fully_qualified_name() + "/"
+    matching = sorted(name for name in topics if not name.startswith(own) and node.count_publishers(name))
+    suggested = ", ".join(matching[:_MAX_SUGGESTIONS])
+    advice = f" Remap it (-r {subscription.topic}:=...) to one of: {suggested}." if suggested else ""
+    return f"Nobody publishes {node.resolve_topic_name(subscription.topic)}.{advice}"
+
+
+def _status_message(node: Node, part: str, health: Health) -> DiagnosticStatus:
+    return DiagnosticStatus(
+        level=health.level,
+        name=f"{node.get_name()}: {part}",
+        message=health.message,
+        hardware_id=node.get_fully_qualified_name(),
+        values=[KeyValue(key=key, value=str(value)) for key, value in health.values.items()],
+    )

@@ -1,18 +1,17 @@
-"""The node's process."""
+"""Runs the grounding node's process, and shuts it down on a signal without losing a result."""
 
 import gc
 import os
 import signal
 import sys
 from threading import Event
-from time import monotonic
 
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.logging import get_logger
 from rclpy.signals import SignalHandlerOptions
 
-from ground3d_node.waiting import LAST_WORDS_SECONDS
+from ground3d.errors import Ground3dError
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -22,8 +21,7 @@ def main() -> int:
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: os._exit(0))
     # Imported after the handlers are set, since this takes a second.
-    from ground3d import Ground3dError
-    from ground3d_node.lifecycle import GroundingNode
+    from ground3d_node.grounding_node import GroundingNode
 
     # rclpy's own handlers would shut the context down before the last results are out.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
@@ -44,11 +42,7 @@ def main() -> int:
     _spin_until_signal(executor)
     if node.server:
         node.server.finish_commands()
-        deadline = monotonic() + LAST_WORDS_SECONDS
-        while not node.server.action.is_idle and monotonic() < deadline:
-            executor.spin_once(timeout_sec=0.02)
-        for _ in range(10):  # an action's result leaves one callback after its goal ends
-            executor.spin_once(timeout_sec=0)
+        node.server.deliver_results(executor)
         node.server.close()
     node.destroy_node()
     rclpy.shutdown()

@@ -1,4 +1,4 @@
-"""A result, and a scene's objects, as RViz markers. Each array first deletes the markers of the one before it."""
+"""Converts results and scenes to RViz markers. Each array first deletes the markers of the one before it."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,9 @@ from ground3d_msgs.msg import GroundedObject, Grounding
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from ground3d.dialogue.open_candidates import PLAUSIBLE
+from ground3d import Scene
+from ground3d.integration.command_handler import is_plausible
+from ground3d_node.messages import object_message
 
 _COLORS = {
     "target": (0.0, 0.9, 0.2, 0.5),
@@ -18,15 +20,15 @@ _COLORS = {
     "approach": (0.0, 0.9, 0.2, 1.0),
 }
 _TEXT_HEIGHT = 0.2
-_ARROW = Vector3(x=0.5, y=0.12, z=0.12)
+_ARROW_SCALE = Vector3(x=0.5, y=0.12, z=0.12)
 # Metres added to each size, since a box that fits exactly hides among the points of a box-shaped thing.
 _MARGINS = {"target_halo": 0.06, "rival": 0.06, "anchor": 0.06}
-_THINNEST = 0.001  # RViz warns of a side of zero
+_MIN_SIDE = 0.001  # RViz warns of a side of zero
 
 
 def marker_message(result: Grounding) -> MarkerArray:
-    # Written so that a probability of NaN passes.
-    rivals = [item for item in result.candidates if not item.probability < result.candidates[0].probability * PLAUSIBLE]
+    """Return markers for a result's target or rivals, its anchors and the place to stand."""
+    rivals = [item for item in result.candidates if is_plausible(item.probability, result.candidates[0].probability)]
     roles = {
         Grounding.FOUND: {"target": result.candidates[:1], "anchor": result.anchors},
         Grounding.AMBIGUOUS: {"rival": rivals, "anchor": result.anchors},
@@ -36,13 +38,13 @@ def marker_message(result: Grounding) -> MarkerArray:
     if result.has_approach_pose:
         pose, color = result.approach_pose.pose, _color("approach")
         array.markers.append(
-            Marker(header=result.header, ns="approach", type=Marker.ARROW, pose=pose, scale=_ARROW, color=color)
+            Marker(header=result.header, ns="approach", type=Marker.ARROW, pose=pose, scale=_ARROW_SCALE, color=color)
         )
     return array
 
 
-def scene_marker_message(header: Header, objects: Sequence[GroundedObject]) -> MarkerArray:
-    return _boxes(header, {"object": objects})
+def scene_marker_message(header: Header, scene: Scene) -> MarkerArray:
+    return _boxes(header, {"object": [object_message(item) for item in scene.objects]})
 
 
 def _boxes(header: Header, roles: dict[str, Sequence[GroundedObject]]) -> MarkerArray:
@@ -54,13 +56,13 @@ def _boxes(header: Header, roles: dict[str, Sequence[GroundedObject]]) -> Marker
 
 
 def _box(header: Header, role: str, index: int, item: GroundedObject) -> Marker:
-    x, y, z = (max(side, _THINNEST) + _MARGINS.get(role, 0) for side in (item.size.x, item.size.y, item.size.z))
+    x, y, z = (max(side, _MIN_SIDE) + _MARGINS.get(role, 0) for side in (item.size.x, item.size.y, item.size.z))
     scale = Vector3(x=x, y=y, z=z)
     return Marker(header=header, ns=role, id=index, type=Marker.CUBE, pose=item.pose, scale=scale, color=_color(role))
 
 
 def _label(header: Header, role: str, index: int, item: GroundedObject) -> Marker:
-    """An answer's label stands above the faint one of the same object."""
+    """Return an object's text marker. An answer's stands above the faint one that the scene has for that object."""
     center, faint = item.pose.position, role == "object"
     height = _TEXT_HEIGHT / 2 if faint else _TEXT_HEIGHT
     above = center.z + item.size.z / 2 + (height if faint else 2 * height)

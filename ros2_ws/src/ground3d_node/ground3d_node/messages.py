@@ -1,24 +1,21 @@
-"""Answers and scenes as ROS messages. Numbers go through float(), since rclpy corrupts any other kind silently."""
+"""Converts answers and scenes to ROS messages. Numbers go through float(), since rclpy corrupts any other kind."""
 
 from array import array
+from collections.abc import Iterable
 from math import cos, nan, sin
 
+import numpy as np
 from geometry_msgs.msg import Point, Pose, PoseStamped, PoseWithCovariance, Quaternion, Vector3
 from ground3d_msgs.msg import GroundedObject, Grounding, Timing
+from numpy.typing import NDArray
 from sensor_msgs.msg import Image, PointCloud2, PointField
 from std_msgs.msg import Header
 from vision_msgs.msg import BoundingBox3D, Detection3D, Detection3DArray, ObjectHypothesis, ObjectHypothesisWithPose
 
-from ground3d.detection.user_labels import has_user_label
+from ground3d import Scene
 from ground3d.errors import FrameError, Ground3dError, InputError, ModelTimeoutError, NoSceneError
-from ground3d.geometry.arrays import Image as Picture
-from ground3d.geometry.arrays import Vector
-from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
-from ground3d.io.detections import color_class
-from ground3d.io.point_cloud2 import pack_cloud
-from ground3d.navigation.approach import Approach
-from ground3d_node.request import BusyError, CanceledError, DeadlineError, Outcome, Request, StoppedError
+from ground3d.integration.commands import BusyError, CanceledError, DeadlineError, Outcome, Request, StoppedError
+from ground3d.integration.live_scene import SceneObject, class_scores, pack_cloud
 
 _STATUS_OUTCOMES = {"found": Grounding.FOUND, "ambiguous": Grounding.AMBIGUOUS, "not_found": Grounding.NOT_FOUND}
 
@@ -45,6 +42,7 @@ _INTENTS = {
 
 
 def result_message(header: Header, request: Request, outcome: Outcome) -> Grounding:
+    """Return the result for a request, whether it ended in an answer or an error."""
     result = Grounding(header=header, received=request.received, request_id=request.id, command=request.command)
     timings = request.watch.timings
     if isinstance(outcome, Exception):
@@ -61,11 +59,10 @@ def result_message(header: Header, request: Request, outcome: Outcome) -> Ground
         result.anchors = [object_message(item) for item in answer.anchors]
         result.decided_by, result.fallback = answer.decided_by, answer.fallback or ""
         result.scene_version = answer.scene_version
-        if isinstance(approach, Approach):
+        if approach:
             result.has_approach_pose = True
             result.approach_pose = PoseStamped(header=header, pose=_pose(approach.position, approach.yaw))
-        elif approach:
-            result.no_approach_reason = approach.reason
+        result.no_approach_reason = outcome.no_approach_reason
     result.timings = [Timing(stage=stage, seconds=float(seconds)) for stage, seconds in timings.items()]
     return result
 
@@ -81,36 +78,34 @@ def object_message(item: SceneObject, probability: float | None = None) -> Groun
     )
 
 
-def detections_message(header: Header, objects: ObjectTable) -> Detection3DArray:
-    return Detection3DArray(header=header, detections=[_detection(header, item) for item in objects])
+def detections_message(header: Header, scene: Scene) -> Detection3DArray:
+    return Detection3DArray(header=header, detections=[_detection(header, item) for item in scene.objects])
 
 
-def cloud_message(header: Header, cloud: Cloud) -> PointCloud2:
-    packed = pack_cloud(cloud)
+def cloud_message(header: Header, scene: Scene) -> PointCloud2:
+    packed = pack_cloud(scene.cloud)
     fields = [PointField(**field._asdict(), count=1) for field in packed.fields]
     return PointCloud2(header=header, **vars(packed) | {"fields": fields, "data": array("B", packed.data)})
 
 
-def image_message(header: Header, picture: Picture) -> Image:
-    height, width, _ = picture.shape
-    data = array("B", picture.tobytes())
+def image_message(header: Header, pixels: NDArray[np.uint8]) -> Image:
+    height, width, _ = pixels.shape
+    data = array("B", pixels.tobytes())
     return Image(header=header, height=height, width=width, encoding="rgb8", step=3 * width, data=data)
 
 
 def _detection(header: Header, item: SceneObject) -> Detection3D:
     pose = _pose(item.center, item.yaw)
-    place = PoseWithCovariance(pose=pose)
-    scores = [(item.label, 1.0)] if has_user_label(item) else list(item.scores)
-    scores += [(color_class(item.color), 0.0)] if item.color else []
+    estimate = PoseWithCovariance(pose=pose)
     results = [
-        ObjectHypothesisWithPose(hypothesis=ObjectHypothesis(class_id=label, score=float(score)), pose=place)
-        for label, score in scores
+        ObjectHypothesisWithPose(hypothesis=ObjectHypothesis(class_id=label, score=float(score)), pose=estimate)
+        for label, score in class_scores(item)
     ]
     box = BoundingBox3D(center=pose, size=_size(item))
     return Detection3D(header=header, results=results, bbox=box, id=str(item.id))
 
 
-def _pose(position: Vector, yaw: float) -> Pose:
+def _pose(position: Iterable[float], yaw: float) -> Pose:
     x, y, z = map(float, position)
     return Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(z=sin(yaw / 2), w=cos(yaw / 2)))
 

@@ -1,4 +1,4 @@
-"""ROS parameters, generated from declarations of settings."""
+"""Declares the library's settings, and the node's own, as read-only ROS parameters."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _Declared = TypeVar("_Declared", bound=Declaration)
 
 
 class NodeSettings(Declaration):
-    """What only the node has."""
+    """Holds the settings that only the grounding node has."""
 
     map_frame: str = Field("map", pattern=r"^/?[^/\s]\S*$", description="The fixed, z-up frame of scene and answers.")
     robot_frame: str = Field("base_link", description="The robot's frame, with x ahead. Empty is no robot.")
@@ -38,6 +38,8 @@ class NodeSettings(Declaration):
 
 @dataclass(frozen=True)
 class Parameters:
+    """Holds all of the grounding node's parameters, checked."""
+
     node: NodeSettings
     scene: SceneSettings
     grounding: Settings
@@ -69,12 +71,12 @@ def declare(node: Node, declaration: type[_Declared]) -> _Declared:
 
 
 def path_of(parameter: str) -> Path | None:
-    """The file that a parameter names, if any. No shell has expanded its `~`."""
+    """Return the file that a parameter names, if any, with its `~` expanded, since no shell has done that."""
     return Path(parameter).expanduser() if parameter else None
 
 
 def _warn_of_misspellings(node: Node) -> None:
-    """Other unknown names pass in silence, since one parameter file often serves many nodes."""
+    """Warn of unknown parameters that are close to known ones. Others pass, since one file often serves many nodes."""
     known = [name for declaration in DECLARATIONS for name in declaration.model_fields]
     for name in node.get_parameters_by_prefix("").keys() - known:
         for near in get_close_matches(name, known, n=1, cutoff=0.8):

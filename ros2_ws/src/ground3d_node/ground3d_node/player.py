@@ -2,10 +2,11 @@
 
 import sys
 from argparse import ArgumentParser
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 import rclpy
 from ground3d_msgs.msg import Grounding
@@ -19,16 +20,13 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection3DArray
 
-from ground3d.cli.output import printable
 from ground3d.errors import Ground3dError, InputError
-from ground3d.io.bag import Bag, Record, open_bag
-from ground3d.io.bag_topics import Part, missing
-from ground3d.scene.bag_replay import Replay
+from ground3d.integration.live_scene import printable, replay
 from ground3d.settings import BagSettings
 from ground3d_node.parameters import declare
 
 # Each part's type, its topic, and how many messages may be on their way.
-_OUTPUTS: dict[Part, tuple[type, str, int]] = {
+_OUTPUTS: dict[str, tuple[type, str, int]] = {
     "points": (PointCloud2, "points", 4),
     "objects": (Detection3DArray, "objects", 100),
     "command": (String, "command", 1),
@@ -43,48 +41,51 @@ class PlayerSettings(BagSettings):
 
 
 class Player:
-    """It pauses at each command until the answer is back, so at any rate the node's scene is the one recorded."""
+    """Publishes a bag's messages and waits for each command's answer, so the scene is as recorded at any rate."""
 
     def __init__(self, node: Node) -> None:
         self._node, self._settings = node, declare(node, PlayerSettings)
         self._publishers = {part: node.create_publisher(*output) for part, output in _OUTPUTS.items()}
         self._results: list[Grounding] = []
-        self._listener = node.create_subscription(Grounding, "ground3d/result", lambda m: self._results.append(m), 100)
+        self._subscription = node.create_subscription(
+            Grounding, "ground3d/result", lambda m: self._results.append(m), 100
+        )
 
-    def play(self, bag: Bag) -> None:
-        # A replay puts a late transform ahead of the messages that need it, so no pause keeps it from them.
-        replay = Replay(bag, self._settings, ("points", "objects", "command"), table=None)
-        if not replay.topics.keys() & {"points", "objects", "command"}:
-            raise missing(bag, "command")
-        self._wait_for(self._is_heard, f"No node publishes {self._listener.topic_name} and hears this player")
-        zero = None  # the monotonic time at which the recorder's clock would have read 0
-        for part, record in replay:
+    def play(self, path: Path) -> None:
+        with replay(path, self._settings) as records:
+            self._publish(records)
+
+    def _publish(self, records: Iterable[tuple[str, Any]]) -> None:
+        self._wait_for(self._is_connected, f"No node publishes {self._subscription.topic_name} and hears this player")
+        origin = None  # the monotonic time at which the recorder's clock would have read 0
+        for part, record in records:
             due = record.time / self._settings.rate
-            zero = monotonic() - due if zero is None else zero
-            while (early := zero + due - monotonic()) > 0:
+            origin = monotonic() - due if origin is None else origin
+            while (early := origin + due - monotonic()) > 0:
                 rclpy.spin_once(self._node, timeout_sec=min(early, 0.1))
             if part == "command":
-                self._ask(record)
-                zero = monotonic() - due
+                self._ask(record.message.data, bytes(record.cdr))
+                origin = monotonic() - due
             else:
                 self._publishers[part].publish(bytes(record.cdr))
         self._flush()
 
-    def _is_heard(self) -> bool:
+    def _is_connected(self) -> bool:
         publishers = self._publishers.values()
-        return bool(self._listener.get_publisher_count()) and all(each.get_subscription_count() for each in publishers)
+        return bool(self._subscription.get_publisher_count()) and all(
+            each.get_subscription_count() for each in publishers
+        )
 
-    def _ask(self, record: Record) -> None:
-        text = record.message.data
+    def _ask(self, text: str, serialized: bytes) -> None:
         self._flush()
         self._results.clear()
-        self._publishers["command"].publish(bytes(record.cdr))
+        self._publishers["command"].publish(serialized)
         self._wait_for(lambda: any(each.command == text for each in self._results), f"No answer to {text!r} came")
         result = next(each for each in self._results if each.command == text)
         print(printable(f"{text!r}: {result.explanation}"), flush=True)
 
     def _flush(self) -> None:
-        """Topics don't keep order among themselves: a short command would overtake a large cloud."""
+        """Wait until all that was published has arrived, or a short command would overtake a large cloud."""
         for publisher in self._publishers.values():
             self._wait_for(
                 partial(publisher.wait_for_all_acked, Duration(seconds=0.1)), f"{publisher.topic_name} did not arrive"
@@ -105,8 +106,7 @@ def main() -> int:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     node = Node("ground3d_player", automatically_declare_parameters_from_overrides=True)
     try:
-        with open_bag(path) as bag:
-            Player(node).play(bag)
+        Player(node).play(path)
     except Ground3dError as error:
         print(f"play: {printable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1

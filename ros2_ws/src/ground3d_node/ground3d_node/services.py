@@ -1,43 +1,83 @@
-"""The services ~/save_scene and ~/clear_scene, and the files that a scene starts from."""
+"""Serves the action ~/ground and the services ~/save_scene and ~/clear_scene, without blocking the executor."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import rclpy.task
+from ground3d_msgs.action import Ground
+from ground3d_msgs.msg import Grounding
+from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
 from ground3d.errors import one_line
-from ground3d.io.clouds import read_cloud
-from ground3d.io.tables import read_table
-from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.scene import Scene
-from ground3d.scene.snapshot import is_saved_scene
-from ground3d_node.lane import Refusals
-from ground3d_node.parameters import Parameters, path_of
-from ground3d_node.questions import OpenQuestions
-from ground3d_node.scene_feed import SceneFeed
-from ground3d_node.waiting import awaitable
+from ground3d.integration.command_handler import CommandHandler
+from ground3d.integration.commands import Request
+from ground3d_node.dispatcher import Dispatcher
+from ground3d_node.scene_inputs import SceneInputs
+
+_SUCCESSFUL_OUTCOMES = (Grounding.FOUND, Grounding.AMBIGUOUS, Grounding.NOT_FOUND, Grounding.STOPPED)
+_RESULT_SECONDS = 30  # each change of status lists every goal that is kept, so the default of 15 minutes grows slow
 
 
-def first_scene(parameters: Parameters, refusals: Refusals) -> SceneBuilder:
-    """A scene file that can't be read raises, since carrying on would end in saving over it."""
-    builder = SceneBuilder(parameters.node.map_frame, parameters.scene)
-    if (path := parameters.node.scene_path) and path.exists():
-        if is_saved_scene(path) or path.suffix.lower() not in (".ply", ".pcd"):
-            builder.load(path)
+class GroundActionServer:
+    """Treats a goal as a command like any other, whose client also gets its stages and its result."""
+
+    def __init__(self, node: Node, dispatcher: Dispatcher) -> None:
+        self._node, self._dispatcher = node, dispatcher
+        self._requests: dict[str, Request] = {}
+        self._server = ActionServer(
+            node,
+            Ground,
+            "~/ground",
+            self._execute,
+            handle_accepted_callback=self._accept,
+            cancel_callback=self._cancel,
+            result_timeout=_RESULT_SECONDS,
+        )
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._requests
+
+    def close(self) -> None:
+        self._server.destroy()
+
+    def _accept(self, goal: Any) -> None:
+        timeout = goal.request.timeout
+        self._requests[_goal_id(goal)] = self._dispatcher.submit(
+            goal.request.command,
+            timeout.sec + timeout.nanosec / 1e9,
+            id=_goal_id(goal),
+            reply_to=goal.request.reply_to,
+            on_stage=lambda stage: goal.publish_feedback(Ground.Feedback(stage=stage)),
+        )
+        goal.execute()
+
+    def _cancel(self, goal: Any) -> Any:
+        if request := self._requests.get(_goal_id(goal)):
+            self._dispatcher.cancel(request)
+        return CancelResponse.ACCEPT
+
+    async def _execute(self, goal: Any) -> Any:
+        result = await _awaitable(self._node, self._requests[_goal_id(goal)].result)
+        del self._requests[_goal_id(goal)]
+        if result.outcome in _SUCCESSFUL_OUTCOMES:
+            goal.succeed()
+        elif goal.is_cancel_requested:
+            goal.canceled()
         else:
-            builder.restore(Scene(read_cloud(path, parameters.scene)))
-    if table := path_of(parameters.node.objects_file):
-        with refusals.of("objects_file"):
-            builder.set_objects(read_table(table, parameters.scene.max_objects))
-    return builder
+            goal.abort()
+        return Ground.Result(grounding=result)
 
 
 class SceneServices:
-    def __init__(self, node: Node, feed: SceneFeed, questions: OpenQuestions, path: Path | None) -> None:
-        self._node, self._feed, self._questions, self._path = node, feed, questions, path
+    """Saves and clears the scene, each after the maps and detections that arrived before the request."""
+
+    def __init__(self, node: Node, inputs: SceneInputs, handler: CommandHandler, path: Path | None) -> None:
+        self._node, self._inputs, self._handler, self._path = node, inputs, handler, path
         self._disk = ThreadPoolExecutor(1, "disk")
         group = ReentrantCallbackGroup()  # in the node's own, a waiting service would hold up every other callback
         self._services = (
@@ -46,26 +86,43 @@ class SceneServices:
         )
 
     def close(self) -> None:
-        """A save that has begun is finished."""
+        """Remove the services, once a save that has begun is finished."""
         self._disk.shutdown()
         for service in self._services:
             self._node.destroy_service(service)
 
     async def _on_save(self, *_: object) -> Any:
-        return await awaitable(self._node, self._disk.submit(self._save, self._feed.settled()))
+        return await _awaitable(self._node, self._disk.submit(self._save, self._inputs.flush()))
 
     async def _on_clear(self, *_: object) -> Any:
-        self._questions.close_all()  # their ids will be other objects'
-        await awaitable(self._node, self._feed.clear())
+        self._handler.questions.close_all()  # the ids that they offer will belong to other objects
+        await _awaitable(self._node, self._inputs.clear())
         return Trigger.Response(success=True, message="The cloud and the objects are forgotten. No file was changed.")
 
-    def _save(self, settled: Future[None]) -> Any:
+    def _save(self, flushed: Future[None]) -> Any:
         if self._path is None:
             return Trigger.Response(message="There is no file to save to. Start the node with 'scene_file' set.")
         try:
-            settled.result()
-            scene = self._feed.builder.save(self._path)
+            flushed.result()
+            scene = self._inputs.live.builder.save(self._path)
         except Exception as error:
             return Trigger.Response(message=one_line(error, limit=1000))
         saved = f"Saved {len(scene.cloud):,} points and {len(scene.objects):,} objects to {self._path}."
         return Trigger.Response(success=True, message=saved)
+
+
+def _goal_id(goal: Any) -> str:
+    return bytes(goal.goal_id.uuid).hex()
+
+
+def _awaitable(node: Node, work: Future[Any]) -> Any:
+    """Wrap another thread's work so that a coroutine can await it. The work must not raise."""
+    executor = node.executor
+    outcome = rclpy.task.Future(executor=executor)
+
+    def on_done(_: object) -> None:
+        outcome.set_result(work.result())
+        executor.wake()
+
+    work.add_done_callback(on_done)
+    return outcome

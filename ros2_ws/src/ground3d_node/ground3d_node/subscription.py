@@ -1,4 +1,4 @@
-"""A subscription that hears every kind of publisher."""
+"""Subscribes to a topic whatever its publishers' QoS, and holds the QoS values that the nodes share."""
 
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -10,60 +10,65 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 
+BURST = 1000  # commands, and so results, that may come at once without one being lost
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
 _RELIABLE = (ReliabilityPolicy.RELIABLE, DurabilityPolicy.VOLATILE)
-_LATCHED = (ReliabilityPolicy.RELIABLE, DurabilityPolicy.TRANSIENT_LOCAL)
+_TRANSIENT_LOCAL = (ReliabilityPolicy.RELIABLE, DurabilityPolicy.TRANSIENT_LOCAL)
 _BEST_EFFORT = (ReliabilityPolicy.BEST_EFFORT, DurabilityPolicy.VOLATILE)
 
 
-class Inlet:
-    """No one QoS will do: reliable is deaf to sensors, best-effort loses large clouds, and only latched gets history.
+class AdaptiveSubscription:
+    """Receives a topic from reliable, best-effort and latched publishers alike, and each message once.
 
+    No single QoS does: reliable does not match a sensor, best-effort loses large clouds, and only latched gets history.
     So there is always a reliable subscription, and one of each other kind once a publisher of that kind shows up.
+    The type changes to `other_type` if that is all that is published on the topic.
     """
 
     def __init__(
         self,
         node: Node,
-        kind: type,
+        message_type: type,
         topic: str,
-        deliver: Callable[[Any], None],
+        callback: Callable[[Any], None],
         depth: int,
         history: bool = True,
-        or_kind: type | None = None,
+        other_type: type | None = None,
     ) -> None:
-        """It changes to `or_kind` if that is all that is published on the topic."""
-        self._node, self._kind, self.topic, self._deliver, self._depth = node, kind, topic, deliver, depth
-        self._history = history
-        self.kinds = {type_name(each): each for each in (kind, or_kind) if each}
+        self._node, self._type, self.topic = node, message_type, topic
+        self._callback, self._depth, self._history = callback, depth, history
+        self.types = {type_name(each): each for each in (message_type, other_type) if each}
         self.offered: set[str] = set()  # the types that are being published
         self.offered_since = 0.0  # these two are on the monotonic clock
-        self.last_heard: float | None = None
+        self.last_received: float | None = None
         self._subscriptions: dict[tuple[Any, Any], Subscription] = {}
         self._delivered: deque[tuple[int, int | None]] = deque(maxlen=max(4 * depth, 100))
         self._subscribe(_RELIABLE)
         self.match_publishers()
 
     def match_publishers(self) -> None:
+        """Add the subscriptions that the topic's current publishers need. Call it regularly."""
         publishers = self._node.get_publishers_info_by_topic(self.topic)
         if not self.offered:
             self.offered_since = monotonic()
         self.offered = {publisher.topic_type for publisher in publishers}
-        if type_name(self._kind) not in self.offered and (fitting := self.offered & self.kinds.keys()):
+        if type_name(self._type) not in self.offered and (accepted := self.offered & self.types.keys()):
             self.close()
-            self._kind = self.kinds[fitting.pop()]
+            self._type = self.types[accepted.pop()]
             self._subscribe(_RELIABLE)
         for publisher in publishers:
             if publisher.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT:
                 self._subscribe(_BEST_EFFORT)
             elif self._history and publisher.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL:
-                self._subscribe(_LATCHED)
+                self._subscribe(_TRANSIENT_LOCAL)
 
     def drain(self) -> None:
-        """Deliver what has arrived. The executor takes one message a topic in turn, whichever came first."""
+        """Deliver all that has arrived now. The executor takes topics in turn, whichever message came first."""
         for subscription in self._subscriptions.values():
             with subscription.handle:
                 for _ in range(self._depth):
-                    taken = subscription.handle.take_message(self._kind, False)
+                    taken = subscription.handle.take_message(self._type, False)
                     if taken is None:
                         break
                     self._receive(*taken)
@@ -75,7 +80,7 @@ class Inlet:
     def _subscribe(self, policies: tuple[Any, Any]) -> None:
         if policies not in self._subscriptions:
             self._subscriptions[policies] = self._node.create_subscription(
-                self._kind,
+                self._type,
                 self.topic,
                 self._receive,
                 QoSProfile(reliability=policies[0], durability=policies[1], depth=self._depth),
@@ -88,9 +93,10 @@ class Inlet:
         identity = info["source_timestamp"], info["publication_sequence_number"]
         if len(self._subscriptions) == 1 or identity not in self._delivered:
             self._delivered.append(identity)
-            self.last_heard = monotonic()
-            self._deliver(message)
+            self.last_received = monotonic()
+            self._callback(message)
 
 
-def type_name(kind: type) -> str:
-    return f"{kind.__module__.split('.')[0]}/msg/{kind.__name__}"
+def type_name(message_type: type) -> str:
+    """Return a message class's ROS name, such as "std_msgs/msg/String"."""
+    return f"{message_type.__module__.split('.')[0]}/msg/{message_type.__name__}"

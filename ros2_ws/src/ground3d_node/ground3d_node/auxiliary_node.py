@@ -1,4 +1,4 @@
-"""The process of a small node that runs beside the grounding node."""
+"""Runs the process of a small node beside the grounding node: the navigator, the voice or the scene publisher."""
 
 import os
 import signal
@@ -15,14 +15,17 @@ from ground3d.errors import Ground3dError, InputError
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-class Companion(Protocol):
+class AuxiliaryNode(Protocol):
+    """Defines what `run` needs of such a node."""
+
     def poll(self) -> bool:
-        """Called between messages, and at least ten times a second. False once its work is done."""
+        """Return False once the work is done. It is called between messages, and at least ten times a second."""
 
     def close(self) -> None: ...
 
 
-def run(name: str, start: Callable[[Node], Companion]) -> int:
+def run(name: str, start: Callable[[Node], AuxiliaryNode]) -> int:
+    """Spin a node until its work is done or a signal comes, and return the exit code."""
     # While it starts there is nothing to save, and a model may take minutes to download.
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: os._exit(0))
@@ -39,12 +42,12 @@ def run(name: str, start: Callable[[Node], Companion]) -> int:
     return 0
 
 
-def _serve(node: Node, companion: Companion) -> None:
+def _serve(node: Node, auxiliary: AuxiliaryNode) -> None:
     stop = Event()
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: stop.set())
     try:
-        while not stop.is_set() and companion.poll():
+        while not stop.is_set() and auxiliary.poll():
             rclpy.spin_once(node, timeout_sec=0.1)
     finally:
-        companion.close()
+        auxiliary.close()

@@ -1,4 +1,4 @@
-"""A thread that puts messages into the scene in the order in which they arrived, and the faults that it meets."""
+"""Applies incoming messages to the scene in a worker thread, in order, and logs those that can't be used."""
 
 import re
 import traceback
@@ -16,24 +16,25 @@ _RETRY_SECONDS = 0.02
 _REPEAT_WARNING_SECONDS = 5.0
 
 
-class Refusals:
-    """Input that can't be used gets a warning, and leaves the scene as it was."""
+class InputErrorLog:
+    """Warns of input that can't be used, and keeps each source's error for results and diagnostics."""
 
     def __init__(self, warn: Callable[[str], object]) -> None:
-        self.last: dict[str, Exception] = {}  # by source, why its last input was not used
+        self.current: dict[str, Exception] = {}  # by source, why its last input was not used
         self.latest: dict[str, tuple[Exception, float]] = {}  # the same, kept through good input, with its time
         self._warn = warn
         self._warned: dict[str, tuple[str, float]] = {}
 
     @contextmanager
-    def of(self, source: str) -> Iterator[None]:
+    def catching(self, source: str) -> Iterator[None]:
+        """Record an error in the block as that of `source`, in place of raising it."""
         try:
             yield
         except Exception as error:
             self._warn_once(source, str(error) if isinstance(error, Ground3dError) else traceback.format_exc())
-            self.last[source], self.latest[source] = error, (error, monotonic())
+            self.current[source], self.latest[source] = error, (error, monotonic())
         else:
-            self.last.pop(source, None)
+            self.current.pop(source, None)
 
     def _warn_once(self, source: str, cause: str) -> None:
         # A sensor repeats its fault many times a second, each time with other stamps and counts.
@@ -44,34 +45,37 @@ class Refusals:
             self._warn(f"Ignored input from '{source}'. {cause}")
 
 
-class Lane:
-    """After each message it rests for `rest` times as long as that took, which leaves the CPU to commands."""
+class IngestWorker:
+    """Applies messages in one thread, and retries each until its transform has come or `transform_timeout` is over.
 
-    def __init__(self, name: str, refusals: Refusals, transform_timeout: float, rest: float = 0.0) -> None:
+    After each message it idles for `idle_ratio` times as long as that took, which leaves the CPU to commands.
+    """
+
+    def __init__(self, name: str, errors: InputErrorLog, transform_timeout: float, idle_ratio: float = 0.0) -> None:
         self.thread = ThreadPoolExecutor(1, name)
-        self._refusals, self._transform_timeout, self._rest = refusals, transform_timeout, rest
+        self._errors, self._transform_timeout, self._idle_ratio = errors, transform_timeout, idle_ratio
         self._closing = Event()
 
-    def entrance(self, topic: str, apply: Callable[[Any], object], backlog: int) -> Callable[[Any], None]:
-        """What to hand a topic's messages to. If the thread falls further behind than `backlog`, the oldest go."""
+    def callback_for(self, topic: str, apply: Callable[[Any], object], backlog: int) -> Callable[[Any], None]:
+        """Return a subscription callback that queues messages for `apply`. Beyond `backlog`, the oldest are dropped."""
         waiting: deque[tuple[Any, float]] = deque(maxlen=backlog)
 
-        def take_oldest() -> None:
+        def apply_oldest() -> None:
             if waiting:
                 self._apply(topic, apply, *waiting.popleft())
 
-        def enter(message: Any) -> None:
+        def enqueue(message: Any) -> None:
             waiting.append((message, monotonic()))
-            self.thread.submit(take_oldest)
+            self.thread.submit(apply_oldest)
 
-        return enter
+        return enqueue
 
     def close(self) -> None:
         self._closing.set()
         self.thread.shutdown(cancel_futures=True)
 
     def _apply(self, topic: str, apply: Callable[[Any], object], message: Any, arrived: float) -> None:
-        with self._refusals.of(topic):
+        with self._errors.catching(topic):
             while True:
                 start = monotonic()
                 try:
@@ -80,4 +84,4 @@ class Lane:
                 except FrameError:
                     if start > arrived + self._transform_timeout or self._closing.wait(_RETRY_SECONDS):
                         raise
-            self._closing.wait(min(self._rest * (monotonic() - start), 0.5))
+            self._closing.wait(min(self._idle_ratio * (monotonic() - start), 0.5))

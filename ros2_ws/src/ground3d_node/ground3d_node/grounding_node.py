@@ -1,0 +1,165 @@
+"""Defines the grounding node and joins its parts. A callback only hands its message to a thread, so none blocks."""
+
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+
+from lifecycle_msgs.srv import ChangeState
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import Executor
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+from rclpy.node import Node
+from std_msgs.msg import String
+
+from ground3d.errors import Ground3dError, one_line
+from ground3d.integration.command_handler import CommandHandler
+from ground3d.integration.commands import Outcome, Request
+from ground3d.integration.live_scene import LiveScene
+from ground3d_node.cache_warmer import CacheWarmer
+from ground3d_node.diagnostics import Diagnostics
+from ground3d_node.dispatcher import Dispatcher
+from ground3d_node.ingest_worker import InputErrorLog
+from ground3d_node.parameters import Parameters, path_of
+from ground3d_node.publishers import ResultPublishers, ScenePublishers
+from ground3d_node.scene_inputs import SceneInputs
+from ground3d_node.services import GroundActionServer, SceneServices
+from ground3d_node.subscription import BURST, AdaptiveSubscription
+
+_MATCH_SECONDS = 0.1
+_DIAGNOSTICS_SECONDS = 1.0
+_CLOSE_TIMEOUT_SECONDS = 1.0  # for queued commands to be answered in
+_RESULT_DELIVERY_SECONDS = 0.5  # for the results of the last goals to leave in
+
+
+class GroundingNode(LifecycleNode):  # type: ignore[misc]
+    """Keeps a scene once it is configured, and answers commands once it is active.
+
+    A bad parameter raises in the constructor, before any transition.
+    """
+
+    def __init__(self) -> None:
+        super().__init__("ground3d", automatically_declare_parameters_from_overrides=True)
+        self.settings = Parameters.declared_on(self)
+        self.server: Server | None = None
+        (service,) = (service for service in self.services if service.srv_type is ChangeState)
+        self._change_state, service.callback = service.callback, self._try_transition
+
+    def on_configure(self, _: object) -> Any:
+        try:
+            self.server = Server(self, self.settings)
+        except Exception as error:  # rclpy would swallow it without a word
+            self.get_logger().fatal(str(error) if isinstance(error, Ground3dError) else f"Internal error: {error!r}")
+            return TransitionCallbackReturn.FAILURE
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_activate(self, _: object) -> Any:
+        if self.server:
+            self.server.dispatcher.activate()
+        self.get_logger().info(f"Ready, in {self.settings.grounding.chosen_mode} mode.")
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_deactivate(self, _: object) -> Any:
+        if self.server:
+            self.server.dispatcher.deactivate()
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_cleanup(self, _: object) -> Any:
+        if self.server:
+            self.server.close()
+        self.server = None
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_shutdown(self, state: object) -> Any:
+        """Finish the commands now and clean up a little later, since a goal's result leaves in a later callback."""
+        if self.server:
+            self.server.finish_commands()
+            _steady_timer(self, _RESULT_DELIVERY_SECONDS, lambda: self.on_cleanup(state))
+        return TransitionCallbackReturn.SUCCESS
+
+    def _try_transition(self, request: Any, response: Any) -> Any:
+        """Refuse a transition that the current state lacks. rclpy would let it end the process."""
+        try:
+            return self._change_state(request, response)
+        except RuntimeError as error:
+            self.get_logger().warning(one_line(error))
+            return response
+
+
+class Server:
+    """Owns all that exists while the node is configured: the scene, the topics, the services and the threads."""
+
+    def __init__(self, node: Node, parameters: Parameters) -> None:
+        self._node, settings, log = node, parameters.node, node.get_logger()
+        # All that can fail or be slow comes before the first topic, so whoever sees one can use them all.
+        errors = InputErrorLog(log.warning)
+        live = _initial_scene(node, parameters, errors)
+        handler = CommandHandler(parameters.grounding, settings.reply_timeout)
+        if fallback := handler.warm_up():
+            log.warning(fallback)
+
+        self._results = ResultPublishers(node, live.builder.map_frame)
+        self._scene_publishers = ScenePublishers(node, live)
+        if settings.detect:
+            live.start_detection(log.warning)
+        self._inputs = SceneInputs(node, live, errors, settings.transform_timeout)
+        self._cache_warmer = CacheWarmer(live, handler.warm_caches, log.error)
+        self._services = SceneServices(node, self._inputs, handler, settings.scene_path)
+        self.dispatcher = Dispatcher(node, settings, handler, self._inputs, self._publish)
+        self._diagnostics = Diagnostics(node, parameters.grounding, self._inputs, self.dispatcher)
+        self._action = GroundActionServer(node, self.dispatcher)
+        # A command latched before the node started is stale.
+        self._commands = AdaptiveSubscription(node, String, "command", self._on_command, depth=BURST, history=False)
+        self._timers = (
+            _steady_timer(node, _DIAGNOSTICS_SECONDS, self._diagnostics.publish),
+            _steady_timer(node, _MATCH_SECONDS, self._match_publishers),
+        )
+
+    def finish_commands(self) -> None:
+        """Give every command that has arrived its result."""
+        self._commands.drain()
+        self.dispatcher.close(_CLOSE_TIMEOUT_SECONDS)
+
+    def deliver_results(self, executor: Executor) -> None:
+        """Spin until the results of the finished goals have left. It must not be called from a callback."""
+        deadline = monotonic() + _RESULT_DELIVERY_SECONDS
+        while not self._action.is_idle and monotonic() < deadline:
+            executor.spin_once(timeout_sec=0.02)
+        for _ in range(10):  # an action's result leaves one callback after its goal ends
+            executor.spin_once(timeout_sec=0)
+
+    def close(self) -> None:
+        self.finish_commands()
+        for timer in self._timers:
+            self._node.destroy_timer(timer)
+        incoming = self._commands, self._action, self._services, self._cache_warmer, self._inputs, self._inputs.live
+        for part in (*incoming, self._diagnostics, self._scene_publishers, self._results):
+            part.close()
+
+    def _on_command(self, command: String) -> None:
+        self.dispatcher.submit(command.data)
+
+    def _publish(self, request: Request, outcome: Outcome) -> None:
+        self._diagnostics.record(self._results.publish(request, outcome))
+
+    def _match_publishers(self) -> None:
+        for subscription in (*self._inputs.subscriptions, self._commands):
+            subscription.match_publishers()
+
+
+def _initial_scene(node: Node, parameters: Parameters, errors: InputErrorLog) -> LiveScene:
+    """Load the files that the parameters name. A bad scene file raises, since going on would end in saving over it."""
+    settings = parameters.node
+    live = LiveScene(settings.map_frame, settings.robot_frame, parameters.scene, errors.current)
+    if (path := settings.scene_path) and path.exists():
+        live.load_scene_file(path)
+    elif path:
+        node.get_logger().warning(f"There is no {path} ('scene_file') yet. ~/save_scene will write it.")
+    if table := path_of(settings.objects_file):
+        with errors.catching("objects_file"):
+            live.load_objects_file(table)
+    return live
+
+
+def _steady_timer(node: Node, seconds: float, callback: Callable[[], object]) -> Any:
+    """Create a timer on the steady clock, since simulated time may stand still or jump."""
+    return node.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))

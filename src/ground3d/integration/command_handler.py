@@ -1,0 +1,168 @@
+"""Answers the node's requests with a `Grounder`, tracks its open questions, warms it up and probes its VLM server."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from threading import Lock
+from time import monotonic
+
+import numpy as np
+
+from ground3d.answer import Answer
+from ground3d.context import Trace
+from ground3d.demo.room import load_room
+from ground3d.dialogue.open_candidates import PLAUSIBLE
+from ground3d.dialogue.replies import reads_as_reply
+from ground3d.drawing.answer import draw_answer
+from ground3d.errors import Ground3dError, InputError, ModelError
+from ground3d.geometry.arrays import Image
+from ground3d.geometry.cloud import Cloud
+from ground3d.grounding import Grounder
+from ground3d.integration.commands import Outcome, Request, Response
+from ground3d.integration.live_scene import SceneState
+from ground3d.navigation.approach import Approach, NoApproach, find_approach
+from ground3d.scene.robot_pose import speaks_of_the_robot
+from ground3d.scene.scene import Scene
+from ground3d.settings import Settings
+from ground3d.timing import wait_for
+from ground3d.vlm.session import is_served, open_vlm
+
+_RESERVE_SECONDS = 0.5  # of a deadline, for geometry to answer in if a model does not
+_PROBE_SECONDS = 2.0  # between two probes of a VLM server, and for each to be answered in
+_MAX_OPEN_QUESTIONS = 100
+_NO_ROBOT = "The robot's pose is unknown, so the command was read as if the speaker could be anywhere."
+
+
+class CommandHandler:
+    """Grounds each request in the scene as it stood when the request arrived."""
+
+    def __init__(self, settings: Settings, reply_timeout: float) -> None:
+        self.questions = OpenQuestions(reply_timeout)
+        self._grounder = Grounder(**settings.model_dump())
+        # Warming up must call no model, and its own commands must pass whatever length limit the user has set.
+        warming = settings.model_copy(update={"mode": "geometric", "max_command_length": 99})
+        self._geometric = Grounder(**warming.model_dump())
+
+    def answer(self, request: Request, pending_state: Future[SceneState]) -> Response:
+        with request.watch.stage("scene"):
+            wait_for(pending_state)
+            scene, pose = pending_state.result()
+        reply_to, earlier = self.questions.replied_to(request, scene)
+        left, trace = request.watch.seconds_left, Trace()
+        timeout = max(left - _RESERVE_SECONDS, left / 10, 1e-6)
+        answer = self._grounder.ground(
+            scene, request.command, robot_pose=pose, timeout=timeout, reply_to=earlier, trace=trace
+        )
+        if pose is None and speaks_of_the_robot(request.command):
+            answer = replace(answer, explanation=f"{answer.explanation} {_NO_ROBOT}")
+        approach = trace.approach if isinstance(trace.approach, Approach) else None
+        reason = trace.approach.reason if isinstance(trace.approach, NoApproach) else ""
+        return Response(answer, scene, reply_to, approach, reason)
+
+    def warm_caches(self, scene: Scene) -> None:
+        """Compute a scene's walls, floor, neighbours and free space, which the library keeps for the next command."""
+        self._geometric.ground(scene, "the one in the corner")  # if this is ambiguous, it looks for no place to stand
+        find_approach(scene.objects[0], scene.cloud, scene.objects, self._geometric.settings, None, scene.occupancy)
+
+    def warm_up(self) -> str | None:
+        """Load and compile what the first command would wait for, and return what it would fall back on, if any."""
+        room, pose = _thinned(load_room()), (1.0, 1.0, 0.0)
+        # The first command ends in a question and the second in a place to stand, so every stage runs.
+        ambiguous = self._geometric.ground(room, "the cup", robot_pose=pose)
+        earlier = ambiguous if ambiguous.question else None
+        answer = self._geometric.ground(room, "the red one by the desk", robot_pose=pose, reply_to=earlier)
+        speaks_of_the_robot(answer.command)
+        draw_answer(room, answer, (200, 150))  # compiling the renderer would hold up the command after the first
+        try:
+            return self._grounder.warm_up()
+        except ModelError as error:  # no reason to stop: a server that starts beside the node needs minutes
+            return str(error)
+
+
+class OpenQuestions:
+    """Holds the questions that the node has asked lately, and finds the one that a command replies to.
+
+    A question closes once it is replied to, on "stop", and after `lifetime` seconds, so no old order comes back.
+    """
+
+    def __init__(self, lifetime: float) -> None:
+        self._lifetime = lifetime
+        self._open: dict[str, tuple[Answer, float]] = {}  # by request id, oldest first, with the time it closes
+        self._last_on_topic = ""
+        self._lock = Lock()
+
+    def record(self, request: Request, outcome: Outcome) -> None:
+        """Close the question that a request replied to, and open the one that its answer asks."""
+        if not isinstance(outcome, Response):
+            return
+        with self._lock:
+            self._open.pop(outcome.reply_to, None)
+            if request.reply_to is None:
+                self._last_on_topic = request.id
+            if outcome.answer.question:
+                self._open[request.id] = replace(outcome.answer, evidence=None), monotonic() + self._lifetime
+            if len(self._open) > _MAX_OPEN_QUESTIONS:
+                del self._open[next(iter(self._open))]
+
+    def close_all(self) -> None:
+        with self._lock:
+            self._open.clear()
+
+    def replied_to(self, request: Request, scene: Scene) -> tuple[str, Answer | None]:
+        """Return the request id and the answer whose question `request` replies to, or ("", None)."""
+        with self._lock:
+            key = self._last_on_topic if request.reply_to is None else request.reply_to
+            answer, closes = self._open.get(key, (None, 0.0))
+        if answer and monotonic() < closes and (request.reply_to or reads_as_reply(scene, request.command, answer)):
+            return key, answer
+        if request.reply_to:
+            raise InputError(
+                f"'reply_to' names no open question: {request.reply_to!r:.40}. A question closes once it is replied "
+                f"to, or after {self._lifetime:g} s ('reply_timeout'). Send the whole command again."
+            )
+        return "", None
+
+
+class VlmProbe:
+    """Checks in a thread of its own whether the VLM server answers."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.has_server = is_served(settings)
+        self.error: str | None = None  # of the latest probe: "" if the server answered, None before the first ends
+        self._settings, self._started = settings, 0.0
+        self._thread = ThreadPoolExecutor(1, "probe")
+        self._running: Future[None] | None = None
+
+    def poll(self) -> None:
+        """Start a probe if one is due, without waiting for it."""
+        if self._running and self._running.done():
+            finished, self._running = self._running, None
+            if bug := finished.exception():
+                self.error = f"Internal error: {bug!r}"
+        if not self._running and monotonic() > self._started + _PROBE_SECONDS:
+            self._running, self._started = self._thread.submit(self._probe), monotonic()
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False)
+
+    def _probe(self) -> None:
+        try:
+            open_vlm(self._settings).connect(_PROBE_SECONDS)  # a new client, since one that has connected remembers it
+            self.error = ""
+        except Ground3dError as error:
+            self.error = str(error)
+
+
+def draw_response(response: Response) -> Image:
+    """Return the first picture that the VLM was shown, or else draw the answer in its scene."""
+    views = response.answer.evidence.views if response.answer.evidence else ()
+    return views[0].image if views else draw_answer(response.scene, response.answer)
+
+
+def is_plausible(probability: float, best: float) -> bool:
+    """Return whether a candidate is likely enough to rival the best. One whose probability is NaN is."""
+    return not probability < best * PLAUSIBLE
+
+
+def _thinned(room: Scene) -> Scene:
+    rows, cloud = np.arange(0, len(room.cloud), 100), room.cloud
+    return Scene(Cloud(cloud.xyz[rows], None if cloud.rgb is None else cloud.rgb[rows]), room.objects)

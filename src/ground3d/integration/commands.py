@@ -1,0 +1,169 @@
+"""Queues commands and gives each exactly one outcome by its deadline.
+
+The navigator imports this module, so it loads neither numpy nor the pipeline.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from threading import Condition, Thread
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+from ground3d.errors import Ground3dError
+from ground3d.language.intent import Intent, intent_of
+from ground3d.timing import CommandCanceled, Stopwatch, observe_stages
+
+if TYPE_CHECKING:
+    from ground3d.answer import Answer
+    from ground3d.navigation.approach import Approach
+    from ground3d.scene.scene import Scene
+
+_MAX_INTENT_CHARACTERS = 2000
+_DELIVERY_SECONDS = 0.03  # a result leaves this long before its deadline, so that it has arrived by then
+
+
+class BusyError(Ground3dError):
+    """The node can't take the command now."""
+
+
+class CanceledError(Ground3dError):
+    """The command was canceled before it was answered."""
+
+
+class DeadlineError(Ground3dError):
+    """The command's time ran out."""
+
+
+class StoppedError(Ground3dError):
+    """The command was "stop", which has no object to find."""
+
+
+def read_intent(command: str) -> Intent:
+    """Return a command's intent. Only its start is read, so that a huge one can't hold up a "stop" behind it."""
+    return intent_of(command[:_MAX_INTENT_CHARACTERS])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Request:
+    """Holds a command from its arrival until its result is published."""
+
+    command: str
+    intent: Intent
+    received: Any  # the ROS time of arrival
+    watch: Stopwatch  # runs from the command's arrival to its deadline
+    id: str = field(default_factory=lambda: uuid4().hex)
+    reply_to: str | None = None  # None on the topic, where the words alone must show whether they are a reply
+    on_stage: Callable[[str], object] = lambda stage: None
+    result: Future[Any] = field(default_factory=Future)  # the message that was published
+
+    @classmethod
+    def start(cls, command: str, timeout: float, **fields: Any) -> Request:
+        """Make a request whose deadline is `timeout` seconds from now."""
+        return cls(command=command, intent=read_intent(command), watch=Stopwatch(timeout), **fields)
+
+
+@dataclass(frozen=True)
+class Response:
+    """Holds the answer to a request, with what else the node publishes about it."""
+
+    answer: Answer
+    scene: Scene
+    reply_to: str  # the id of the request whose question this one replied to, or ""
+    approach: Approach | None
+    no_approach_reason: str  # "" if a place to stand was found, or none was looked for
+
+
+Outcome = Response | Exception
+_Work = Callable[[], Response]
+
+
+class CommandQueue:
+    """Works on up to `limit` requests in turn, in a thread of its own, and ends those whose deadline has come.
+
+    `finish` is called once for each request. It must not raise, and it sets the request's `result`.
+    """
+
+    def __init__(self, finish: Callable[[Request, Outcome], None], limit: int) -> None:
+        self._finish, self._limit = finish, limit
+        self._unfinished: dict[Request, _Work] = {}  # in order of arrival; the first is being worked on
+        self._changed = Condition()
+        self._closed = False
+        self._worker = Thread(target=self._work, name="grounding", daemon=True)
+        self._worker.start()
+        Thread(target=self._enforce_deadlines, name="deadlines", daemon=True).start()
+
+    def __len__(self) -> int:
+        return len(self._unfinished)
+
+    def submit(self, request: Request, prepare: Callable[[], _Work]) -> None:
+        """Call `prepare` now and queue the work that it returns, or finish the request as busy if the queue is full."""
+        with self._changed:
+            if len(self._unfinished) < self._limit:
+                self._unfinished[request] = prepare()
+                self._changed.notify_all()
+            else:
+                busy = f"The queue is full: 'max_queued_commands' is {self._limit}. Send the command again later."
+                self._finish(request, BusyError(busy))
+
+    def end(self, request: Request, outcome: Outcome) -> None:
+        """Give a request its result now, unless it has one. Work on it stops at its next stage or wait."""
+        with self._changed:
+            if self._unfinished.pop(request, None):
+                self._finish(request, outcome)
+                self._changed.notify_all()
+
+    def cancel_all(self, reason: str) -> None:
+        with self._changed:
+            for request in list(self._unfinished):
+                self.end(request, CanceledError(reason))
+
+    def close(self, timeout: float) -> None:
+        """Stop the threads, and cancel what is not answered within `timeout` seconds."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._unfinished, timeout)
+            self.cancel_all("The node is stopping.")
+            self._closed = True
+            self._changed.notify_all()
+        self._worker.join(timeout)
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._unfinished or self._closed)
+                if self._closed:
+                    return
+                request, work = next(iter(self._unfinished.items()))
+            try:
+                with observe_stages(_without_repeats(request.on_stage), request.result):
+                    self.end(request, work())
+            except CommandCanceled:
+                continue
+            except Exception as error:
+                self.end(request, error)
+
+    def _enforce_deadlines(self) -> None:
+        with self._changed:
+            while not self._closed:
+                first = min(self._unfinished, key=lambda request: request.watch.seconds_left, default=None)
+                if first is None:
+                    self._changed.wait()
+                elif (left := first.watch.seconds_left - _DELIVERY_SECONDS) > 0:
+                    self._changed.wait(left)
+                else:
+                    self.end(first, DeadlineError("No answer was ready in time. Allow more: see 'command_timeout'."))
+
+
+def _without_repeats(on_stage: Callable[[str], object]) -> Callable[[str], None]:
+    """Report a stage once even if it is entered twice in a row, as "geometry" is for parsing and scoring."""
+    previous = None
+
+    def report(stage: str) -> None:
+        nonlocal previous
+        if stage != previous:
+            on_stage(stage)
+        previous = stage
+
+    return report

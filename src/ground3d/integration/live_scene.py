@@ -1,0 +1,141 @@
+"""Holds the node's scene as messages change it, and turns scenes and bags back into the contents of messages."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ground3d.cli.output import printable
+from ground3d.demo.room import load_room
+from ground3d.detection.user_labels import has_user_label
+from ground3d.errors import FrameError, InputError, NoSceneError
+from ground3d.geometry.objects import SceneObject
+from ground3d.geometry.occupancy import Occupancy, decode_occupancy
+from ground3d.geometry.transforms import RobotPose
+from ground3d.io.bag import open_bag
+from ground3d.io.bag_topics import Part, missing
+from ground3d.io.clouds import read_cloud
+from ground3d.io.detections import color_class
+from ground3d.io.headers import frame_of
+from ground3d.io.point_cloud2 import pack_cloud
+from ground3d.io.tables import read_table
+from ground3d.scene.bag_replay import Replay
+from ground3d.scene.builder import SceneBuilder
+from ground3d.scene.live_detection import LiveDetection
+from ground3d.scene.robot_pose import locate_robot, robot_pose_for
+from ground3d.scene.scene import Scene
+from ground3d.scene.snapshot import check_objects_in_cloud, is_saved_scene
+from ground3d.settings import BagSettings, SceneSettings
+
+__all__ = ["LiveScene", "SceneObject", "SceneState", "class_scores", "load_scene", "pack_cloud", "printable", "replay"]
+
+_PLAYED_PARTS: tuple[Part, ...] = ("points", "objects", "command")
+
+
+class SceneState(NamedTuple):
+    """Holds the scene and the robot's pose as they were when a command arrived."""
+
+    scene: Scene
+    robot_pose: RobotPose | None
+
+
+class LiveScene:
+    """Joins the builder, the occupancy grid and the built-in detection into the scene that commands are grounded in.
+
+    `input_errors` says, by topic or parameter, why its last input was ignored. The caller keeps it up to date.
+    """
+
+    def __init__(
+        self, map_frame: str, robot_frame: str, settings: SceneSettings, input_errors: Mapping[str, Exception]
+    ) -> None:
+        self.builder, self.robot_frame = SceneBuilder(map_frame, settings), robot_frame
+        self.grid: Occupancy | None = None
+        self.detection: LiveDetection | None = None
+        self._settings, self._input_errors = settings, input_errors
+
+    @property
+    def scene(self) -> Scene:
+        return Scene.from_snapshot(self.builder.scene, occupancy=self.grid)
+
+    def load_scene_file(self, path: Path) -> None:
+        """Start from a saved scene, or from a PLY or PCD cloud."""
+        if is_saved_scene(path) or path.suffix.lower() not in (".ply", ".pcd"):
+            self.builder.load(path)
+        else:
+            self.builder.restore(Scene(read_cloud(path, self._settings)))
+
+    def load_objects_file(self, path: Path) -> None:
+        self.builder.set_objects(read_table(path, self._settings.max_objects))
+
+    def start_detection(self, warn: Callable[[str], object]) -> None:
+        self.detection = LiveDetection(self.builder, self._settings, warn)
+
+    def close(self) -> None:
+        if self.detection:
+            self.detection.close()
+
+    def set_grid(self, message: Any) -> None:
+        """Replace the occupancy grid with a nav_msgs/OccupancyGrid."""
+        if not (frame := frame_of(message.header)):
+            raise InputError("The OccupancyGrid has no header.frame_id. Set it to the frame that the grid is in.")
+        # The latest transform is used, since a map server stamps its grid once, and may have done so hours ago.
+        self.grid = decode_occupancy(message, self.builder.transforms.lookup(self.builder.map_frame, frame))
+
+    def robot_pose(self) -> tuple[RobotPose | None, float]:
+        """Return the robot's latest pose and its stamp, or (None, 0) if no transform has come. A lost robot raises."""
+        transforms, map_frame = self.builder.transforms, self.builder.map_frame
+        pose = locate_robot(transforms, map_frame, self.robot_frame)
+        return pose, transforms.latest(map_frame, self.robot_frame) if pose else 0.0
+
+    def state_for(self, command: str) -> SceneState:
+        scene, builder = self.usable_scene(), self.builder
+        return SceneState(scene, robot_pose_for(command, builder.transforms, builder.map_frame, self.robot_frame))
+
+    def usable_scene(self) -> Scene:
+        """Return the scene, or raise an error that says why no command can be grounded in it."""
+        scene = self.scene
+        if not len(scene.objects):
+            raise self._no_objects_error(scene)
+        try:
+            check_objects_in_cloud(scene.cloud, scene.objects)
+        except InputError as error:  # the fault is the scene's, not the command's
+            raise NoSceneError(str(error)) from None
+        return scene
+
+    def _no_objects_error(self, scene: Scene) -> InputError:
+        sources = ["objects", "objects_file", *([] if scene.cloud else ["points", "scan_points", "color", "depth"])]
+        for source in sources:
+            if error := self._input_errors.get(source):
+                kind = FrameError if isinstance(error, FrameError) else NoSceneError
+                return kind(f"There are no objects, since the input from '{source}' was ignored. {error}")
+        advice = "Publish them on 'objects', or set the parameter 'objects_file'."
+        if self.detection and scene.cloud:
+            state = f"failed: {self.detection.fault}" if self.detection.fault else "has found none so far."
+            return NoSceneError(f"There are no objects yet. The built-in detection {state} {advice}")
+        return NoSceneError(f"There are no objects yet. {advice}")
+
+
+def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) -> Scene:
+    """Read a scene from its files, or return the demo room if neither is given."""
+    if not cloud and not objects:
+        return load_room()
+    return Scene.load(cloud, objects, **settings.model_dump(include=set(BagSettings.model_fields)))
+
+
+def class_scores(item: SceneObject) -> list[tuple[str, float]]:
+    """Return the (class_id, score) pairs of an object's vision_msgs/Detection3D: its labels, then its colour."""
+    scores = [(item.label, 1.0)] if has_user_label(item) else list(item.scores)
+    return [*scores, (color_class(item.color), 0.0)] if item.color else scores
+
+
+@contextmanager
+def replay(path: Path, settings: BagSettings) -> Iterator[Replay]:
+    """Open a bag, and iterate over its clouds, detections, transforms and commands as (part, record).
+
+    A late transform is put ahead of the messages that need it, so a player that pauses does not keep it from them.
+    """
+    with open_bag(path) as bag:
+        records = Replay(bag, settings, _PLAYED_PARTS, table=None)
+        if not records.topics.keys() & set(_PLAYED_PARTS):
+            raise missing(bag, "command")
+        yield records
