@@ -2,8 +2,8 @@
 
     python benchmarks/geometric.py
 
-The rooms are furniture strewn at random. "First" includes all that is worked out once for a table. "Question" is the
-median time to word the question of an ambiguous answer, which is spent only when `answer.question` is read.
+The rooms are furniture placed at random. "First" includes all that is worked out once for a table. "Question" is the
+median time to word the question of an ambiguous answer.
 """
 
 import resource
@@ -49,7 +49,7 @@ def match_labels(scene, text):
 
 
 def detected(scene):
-    """As a detector reports it, with two runners-up for each label."""
+    """Return the scene as a detector would report it, with two runners-up for each label."""
     runners_up = (("cabinet", 0.2), ("box", 0.1))
     scored = (replace(item, scores=((item.label, 0.7), *runners_up)) for item in scene.objects)
     return replace(scene, objects=ObjectTable(scored))
@@ -65,12 +65,12 @@ def main():
             grounder.warm_up()
             times = [milliseconds(grounder.ground, scene, text) for text in COMMANDS * 5]
             long = max(milliseconds(grounder.ground, scene, text) for text in LONG_COMMANDS)
-            unsure = [answer for text in COMMANDS if (answer := grounder.ground(scene, text)).status == "ambiguous"]
-            question = statistics.median(milliseconds(getattr, answer, "question") for answer in unsure)
-            peer = statistics.median(milliseconds(match_labels, scene, text) for text in COMMANDS)
+            ambiguous = [answer for text in COMMANDS if (answer := grounder.ground(scene, text)).status == "ambiguous"]
+            question = statistics.median(1000 * answer.timings["question"] for answer in ambiguous)
+            baseline = statistics.median(milliseconds(match_labels, scene, text) for text in COMMANDS)
             median, peak = statistics.median(times), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
             figures = "".join(f"{value:9.1f} ms" for value in (times[0], median, max(times[1:]), question, long))
-            print(f"{count:12}{labels:>12}{figures}{median / peer:12.1f}{peak:9.0f} MB")
+            print(f"{count:12}{labels:>12}{figures}{median / baseline:12.1f}{peak:9.0f} MB")
 
 
 if __name__ == "__main__":

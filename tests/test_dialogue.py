@@ -1,4 +1,4 @@
-"""The question of an ambiguous answer, and replies to it."""
+"""Tests the question of an ambiguous answer, and replies to it."""
 
 from collections import Counter
 from dataclasses import replace
@@ -80,12 +80,12 @@ def test_a_negated_reply_is_no_order_to_go(asked):
 
 
 @pytest.mark.parametrize("reply", ["the first", "the one by the door"])
-def test_an_object_that_has_gone_is_not_swapped_for_its_rival(asked, reply):
+def test_an_object_that_has_gone_is_not_swapped_for_another(asked, reply):
     later = replace(ROOM, objects=ObjectTable(item for item in THINGS if item.id != BY_DOOR))
     assert ground(later, reply, reply_to=asked).status == "not_found"
 
 
-def test_a_reply_reaches_rivals_that_the_answer_had_no_room_for():
+def test_a_reply_reaches_candidates_that_the_answer_had_no_room_for():
     row = Scene(objects=ObjectTable([*(thing(n, "chair", 2.0 * n) for n in range(15)), thing(99, "piano", 29.0)]))
     first = ground(row, "the chair")
     assert 14 not in [item.id for item in first.candidates]

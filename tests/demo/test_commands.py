@@ -1,4 +1,4 @@
-"""commands.json holds a hundred things that a robot may be told in the demo room. They are model-labelled."""
+"""Runs the hundred model-labelled commands of commands.json in the demo room."""
 
 import json
 from pathlib import Path
@@ -30,7 +30,7 @@ def test_a_robot_is_never_sent_to_the_wrong_object(answered):
     assert [case for case, answer in answered if answer.status == "found" and not is_exact(case, answer)] == []
 
 
-def test_most_commands_get_the_very_status_and_object(answered):
+def test_most_commands_get_the_expected_status_and_object(answered):
     missed = [case["command"] for case, answer in answered if not is_exact(case, answer)]
     assert len(answered) == 100
     assert len(missed) <= 6, missed

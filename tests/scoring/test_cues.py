@@ -1,4 +1,4 @@
-"""A truth table for each cue: it holds of the first candidate, and not of the second."""
+"""Checks each cue against a truth table: it holds of the first candidate, and not of the second."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from support.rooms import scene_of, thing, walls
 from ground3d.language import lexicon
 from ground3d.scoring.cues.context import CueContext, Robot
 from ground3d.scoring.cues.registry import CUES
-from ground3d.scoring.scene_index import SceneIndex
+from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.weights import load_weights_file
 
 NORTH = 2  # of the speaker's headings
@@ -89,16 +89,15 @@ CASES = {
 }
 
 
-def odds(cue, word, candidates, anchors):
+def odds(cue, word, candidates, anchors, with_robot=True):
     scene = scene_of(*candidates, *anchors, *walls())
-    room = SceneIndex(scene.objects, scene.cloud)
-    rows = np.argsort([item.id for item in room.objects])[:, None, None]
+    index = index_of(scene)
+    rows = np.argsort([item.id for item in index.objects])[:, None, None]
     count = len(candidates)
-    place, ahead = room.from_map(np.array([-2j, -1j]))
-    s = CueContext(
-        word, room, rows[:count], rows[[count]], rows[[count + 1]], 1 - np.eye(count), Robot(place, ahead - place)
-    )
-    return np.broadcast_to(CUES[cue](s), (count, 1, 8))[:2, 0, NORTH]
+    position, ahead = index.from_map(np.array([-2j, -1j]))
+    robot, peers = Robot(position, ahead - position) if with_robot else None, 1 - np.eye(count)
+    ctx = CueContext(word, scene, index, rows[:count], rows[[count]], rows[[count + 1]], peers, robot)
+    return np.broadcast_to(CUES[cue].log_odds(ctx), (count, 1, 8))[:2, 0, NORTH]
 
 
 @pytest.mark.parametrize("names", CASES)
@@ -114,6 +113,16 @@ def test_a_cue_holds_of_one_object_and_fails_of_another(names):
 def test_every_cue_has_a_truth_table_and_a_use():
     used = {cue for cues in load_weights_file("judged").cues.values() for cue in cues}
     assert {cue for names in CASES for cue in names.split()} == used == set(CUES)
+
+
+@pytest.mark.parametrize("cue", CUES)
+def test_a_cue_says_whether_it_needs_the_robot(cue):
+    case = next(case for names, case in CASES.items() if cue in names.split())
+    if CUES[cue].needs_robot:
+        with pytest.raises(AssertionError, match="pose is known"):
+            odds(cue, *case, with_robot=False)
+    else:
+        assert odds(cue, *case, with_robot=False).tolist() == odds(cue, *case).tolist()
 
 
 def test_every_word_of_the_grammar_is_weighed():

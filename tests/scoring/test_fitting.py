@@ -9,8 +9,8 @@ from support.rooms import scattered, scene_of, thing, walls
 from ground3d import Ground3dError, Grounder
 from ground3d.io.tables import write_table
 from ground3d.language.parser import parse
-from ground3d.scoring.fitting.likelihood import Layout, Likelihood
-from ground3d.scoring.scene_index import SceneIndex
+from ground3d.scoring.fitting.likelihood import Likelihood, WeightLayout
+from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import Scorer
 from ground3d.scoring.weights import load_weights_file
 
@@ -18,23 +18,23 @@ JUDGED = load_weights_file("judged")
 
 
 @pytest.fixture(scope="module")
-def lessons():
+def examples():
     scene = scattered(12)  # few enough that the fit leaves out no candidate or anchor
-    room = SceneIndex(scene.objects, scene.cloud)
+    vocabulary = index_of(scene).vocabulary
     texts = ["the red chair left of the desk", "facing the door, the chair on the right", "the chair not by the lamp"]
-    resolutions = [Scorer(room, JUDGED, noisy=False).resolve(parse(text, room.vocabulary)) for text in texts]
-    return [(resolution, np.eye(len(resolution.rows))[1]) for resolution in resolutions]
+    targets = [Scorer(scene, JUDGED, noisy=False).score(parse(text, vocabulary)) for text in texts]
+    return [(target, np.eye(len(target.rows))[1]) for target in targets]
 
 
-def test_the_fit_maximises_what_the_scorer_computes(lessons):
-    layout = Layout(JUDGED.weights)
-    loss, _ = Likelihood(layout, lessons).loss(layout.vector)
-    assert loss == pytest.approx(-sum(resolution.log_probabilities[1] for resolution, _ in lessons), rel=1e-4)
+def test_the_fit_maximises_what_the_scorer_computes(examples):
+    layout = WeightLayout(JUDGED.coefficients)
+    loss, _ = Likelihood(layout, examples).loss(layout.vector)
+    assert loss == pytest.approx(-sum(target.log_probabilities[1] for target, _ in examples), rel=1e-4)
 
 
-def test_the_gradient_is_the_slope_of_the_loss(lessons):
-    layout, rng = Layout(JUDGED.weights), np.random.default_rng(0)
-    loss = Likelihood(layout, lessons).loss
+def test_the_gradient_is_the_slope_of_the_loss(examples):
+    layout, rng = WeightLayout(JUDGED.coefficients), np.random.default_rng(0)
+    loss = Likelihood(layout, examples).loss
     for step in 1e-3 * rng.normal(size=(5, len(layout.vector))):
         rise = loss(layout.vector + step)[0] - loss(layout.vector - step)[0]
         assert rise == pytest.approx(2 * step @ loss(layout.vector)[1], rel=0.01, abs=1e-5)
@@ -47,9 +47,11 @@ def test_a_teams_own_habit_of_speech_is_learnt(tmp_path):
     chairs = [thing("chair", -1.1, 2.6), thing("chair", 1.1, 2.6)]
     scene = scene_of(*chairs, thing("desk", 0, 2.6), thing("plant", 2, 0), thing("box", -2, 0), *walls())
     said = [("the chair left of the desk", 1), ("the chair right of the desk", 0)] * 5 + [("the triffid", 3)]
-    queries = [{"scene_id": f"room{at}", "object_id": i, "description": text} for at in range(6) for text, i in said]
-    for at in range(6):
-        write_table(rooms / f"room{at}.json", scene.objects)
+    queries = [
+        {"scene_id": f"room{number}", "object_id": i, "description": text} for number in range(6) for text, i in said
+    ]
+    for number in range(6):
+        write_table(rooms / f"room{number}.json", scene.objects)
     (tmp_path / "said.json").write_text(json.dumps(queries))
     weights = tmp_path / "ours.yaml"
     arguments = ["--queries", tmp_path / "said.json", "--truth", rooms, "--objects", rooms, "--out", weights]
@@ -62,9 +64,9 @@ def test_a_teams_own_habit_of_speech_is_learnt(tmp_path):
 
 def test_a_file_may_change_a_single_weight(tmp_path):
     (path := tmp_path / "few.yaml").write_text("version: 1\nweights: {near: {doubt: [3]}}", "utf-8-sig", newline="\r\n")
-    weights = load_weights_file(str(path)).weights
+    weights = load_weights_file(str(path)).coefficients
     assert weights["near", "doubt"].tolist() == [3]
-    assert weights.keys() == JUDGED.weights.keys()
+    assert weights.keys() == JUDGED.coefficients.keys()
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""The question that comes with an ambiguous answer, and the reply that settles it."""
+"""Asks the question that comes with an ambiguous answer, and interprets the reply."""

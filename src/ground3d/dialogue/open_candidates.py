@@ -1,4 +1,4 @@
-"""The objects that an ambiguous command leaves open, and how well further words fit each."""
+"""Holds the objects that an ambiguous command leaves open, and scores further descriptions against them."""
 
 from __future__ import annotations
 
@@ -14,59 +14,69 @@ from ground3d.language.query import Query
 from ground3d.scoring.scorer import MentionScores, Scorer
 
 PLAUSIBLE = 1 / 8  # of the likeliest object's probability
-_TOLD_APART = 2.0  # times as well as words fit any other, they must fit the object that they single out
-_UNTRUE = 0.2  # the lesser of two evils is not what "the red one" means
+_MIN_ODDS_RATIO = 2.0  # by which a description must favour an object over every other, to single it out
+_FALSE_BELOW = 0.2  # the probability that a clause holds; the reddest object need not be red
 
 
 @dataclass(frozen=True, eq=False)
 class OpenCandidates:
-    """Arrays have an entry for each, in the order of the room's rows."""
+    """Holds the objects still in question. Arrays have an entry for each, in the order of the index's rows."""
 
     scorer: Scorer
     rows: Rows
-    chances: Array
+    probabilities: Array
 
     @classmethod
-    def of(cls, scorer: Scorer, chances: Mapping[int, float]) -> OpenCandidates:
-        """`chances` are by id. Objects that have left the room are left out."""
-        present = {row: chances[item.id] for row, item in enumerate(scorer.room.objects) if item.id in chances}
+    def of(cls, scorer: Scorer, probabilities: Mapping[int, float]) -> OpenCandidates:
+        """Collect the objects from their probabilities by id, leaving out any that have left the scene."""
+        present = {
+            row: probabilities[item.id] for row, item in enumerate(scorer.index.objects) if item.id in probabilities
+        }
         return cls(scorer, np.array(list(present), np.intp), np.array(list(present.values())))
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, at: int) -> SceneObject:
-        return self.scorer.room.objects[int(self.rows[at])]
+    def __getitem__(self, entry: int) -> SceneObject:
+        return self.scorer.index.objects[int(self.rows[entry])]
 
     @property
     def order(self) -> list[int]:
-        """The likeliest first."""
-        return [int(at) for at in np.argsort(-self.chances.round(6), kind="stable")]
+        """Return the entries, likeliest first."""
+        return [int(entry) for entry in np.argsort(-self.probabilities.round(6), kind="stable")]
 
-    def read(self, text: str) -> Query:
-        return parse(text, self.scorer.room.vocabulary)
+    def parse(self, text: str) -> Query:
+        return parse(text, self.scorer.index.vocabulary)
 
-    def weigh(self, query: Query) -> Fit:
-        resolution = self.scorer.resolve(query, among=self.rows)
-        scores = resolution.by_clauses + (resolution.by_name if query.target.noun else 0)
-        return Fit(resolution, np.exp(scores - scores.max()))
+    def match(self, query: Query) -> DescriptionMatch:
+        """Score a description against these objects alone."""
+        scores = self.scorer.score(query, among=self.rows)
+        total = scores.clause_scores + (scores.noun_scores if query.target.noun else 0)
+        return DescriptionMatch(scores, np.exp(total - total.max()))
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    resolution: MentionScores
-    odds: Array  # 1 for the rival that the words fit best
+class DescriptionMatch:
+    """Holds how well a description fits each open candidate."""
 
-    def is_true_of(self, at: int) -> bool:
-        return all(term.truth(at) >= _UNTRUE or term.clause.ordinal > 1 for term in self.resolution.terms)
+    scores: MentionScores
+    odds: Array  # 1 for the candidate that the words fit best
 
-    def singles_out(self, at: int) -> bool:
-        return bool((np.delete(self.odds, at) * _TOLD_APART <= self.odds[at]).all()) and self.is_true_of(at)
+    def is_true_of(self, entry: int) -> bool:
+        return all(
+            term.probability_true(entry) >= _FALSE_BELOW or term.clause.ordinal > 1 for term in self.scores.terms
+        )
+
+    def singles_out(self, entry: int) -> bool:
+        """Return whether the description is true of this candidate, and fits it far better than any other."""
+        return bool((np.delete(self.odds, entry) * _MIN_ODDS_RATIO <= self.odds[entry]).all()) and self.is_true_of(
+            entry
+        )
 
 
 def plausible(probabilities: Mapping[int, float]) -> dict[int, float]:
     """Keep the objects that are likely enough to ask about, and scale their probabilities to sum to 1."""
-    least = max(probabilities.values()) * PLAUSIBLE
-    kept = {key: probability or 1.0 for key, probability in probabilities.items() if probability >= least}
+    minimum = max(probabilities.values()) * PLAUSIBLE
+    kept = {key: probability or 1.0 for key, probability in probabilities.items() if probability >= minimum}
     total = sum(kept.values())
     return {key: probability / total for key, probability in kept.items()}

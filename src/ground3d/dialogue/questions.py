@@ -1,4 +1,4 @@
-"""A question that tells rivals apart. Each option is checked by the scorer, so that it holds of its object alone."""
+"""Words a question that tells candidates apart. The scorer checks that each option holds of its object alone."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -13,11 +13,11 @@ from ground3d.geometry.box_array import Array, BoxPairs
 from ground3d.scoring.color import lab_colors
 from ground3d.scoring.scores import MAX_CANDIDATES, Scores, scorer_for
 
-_MOST_OPTIONS = 3
-_MOST_DESCRIBED = 6  # rivals; with the next, this bounds the time that a question takes
-_MOST_TRIED = 4  # phrases for one rival
-_BY = 1.0  # metres from a landmark
-_CLEARLY = 0.3  # metres by which one rival must be nearer or higher than the rest
+_MAX_OPTIONS = 3
+_MAX_DESCRIBED = 6  # candidates; with the next, this bounds the time that a question takes
+_MAX_PHRASES = 4  # phrases for one candidate
+_NEAR_DISTANCE = 1.0  # metres from a landmark
+_MIN_MARGIN = 0.3  # metres by which one candidate must be nearer or higher than the rest
 _HUES = {"red": 30, "yellow": 95, "green": 145, "blue": 275}  # degrees in CIELAB
 
 
@@ -28,101 +28,107 @@ def question_for(context: Context, scores: Scores, decision: Decision) -> Questi
         probabilities = plausible({item.id: item.probability or 0.0 for item in decision.candidates})
         if len(probabilities) >= MAX_CANDIDATES:  # the decision lists only some of them
             probabilities = plausible(scores.probabilities_by_id())
-    return ask(OpenCandidates.of(scorer_for(context.scene, context.settings, context.robot_pose), probabilities))
+    scorer = scorer_for(context.scene, context.settings, context.robot_pose)
+    return _build_question(OpenCandidates.of(scorer, probabilities))
 
 
-def ask(rivals: OpenCandidates) -> Question:
-    order = rivals.order
-    chances = {rivals[at].id: float(rivals.chances[at]) for at in order}
-    gaps = _landmark_gaps(rivals)
-    if len(rivals) == 1:
+def _build_question(candidates: OpenCandidates) -> Question:
+    order = candidates.order
+    probabilities = {candidates[entry].id: float(candidates.probabilities[entry]) for entry in order}
+    gaps = _landmark_gaps(candidates)
+    if len(candidates) == 1:
         near = min(gaps, key=lambda label: gaps[label][0], default=None)
-        phrase = f"the {rivals[0].label}" + (f" by the {near}" if near and gaps[near][0] < _BY else "")
-        return Question(f"Do you mean {phrase}?", (Option(phrase, rivals[0].id),), chances)
+        phrase = f"the {candidates[0].label}" + (f" by the {near}" if near and gaps[near][0] < _NEAR_DISTANCE else "")
+        return Question(f"Do you mean {phrase}?", (Option(phrase, candidates[0].id),), probabilities)
 
-    described = (option for at in order[:_MOST_DESCRIBED] if (option := _option(rivals, at, gaps)))
-    options = tuple(islice(described, _MOST_OPTIONS))
-    labels = {rivals[at].label for at in order}
+    described = (option for entry in order[:_MAX_DESCRIBED] if (option := _option(candidates, entry, gaps)))
+    options = tuple(islice(described, _MAX_OPTIONS))
+    labels = {candidates[entry].label for entry in order}
     which = f"Which {labels.pop() if len(labels) == 1 else 'one'} do you mean"
     if not options:
-        return Question(f"{which}? Say where it is, or what it is next to.", options, chances)
-    *firsts, last = [option.phrase for option in options] + ["another"] * (len(options) < len(rivals))
-    return Question(f"{which}: {', '.join(firsts)}, or {last}?", options, chances)
+        return Question(f"{which}? Say where it is, or what it is next to.", options, probabilities)
+    *firsts, last = [option.phrase for option in options] + ["another"] * (len(options) < len(candidates))
+    return Question(f"{which}: {', '.join(firsts)}, or {last}?", options, probabilities)
 
 
-def _option(rivals: OpenCandidates, at: int, gaps: dict[str, Array]) -> Option | None:
-    for phrase in islice(_phrases(rivals, at, gaps), _MOST_TRIED):
-        if rivals.weigh(rivals.read(phrase)).singles_out(at):
-            return Option(phrase, rivals[at].id)
+def _option(candidates: OpenCandidates, entry: int, gaps: dict[str, Array]) -> Option | None:
+    item = candidates[entry]
+    for phrase in islice(_phrases(candidates, entry, gaps), _MAX_PHRASES):
+        if candidates.match(candidates.parse(phrase)).singles_out(entry):
+            return Option(phrase, item.id)
     # Markers and pictures show this number.
-    return Option(f"{rivals[at].label} {rivals[at].id}", rivals[at].id) if len(rivals) <= _MOST_OPTIONS else None
+    return Option(f"{item.label} {item.id}", item.id) if len(candidates) <= _MAX_OPTIONS else None
 
 
-def _phrases(rivals: OpenCandidates, at: int, gaps: dict[str, Array]) -> Iterator[str]:
-    """What may set one rival apart, the plainest first."""
-    room, robot = rivals.scorer.room, rivals.scorer.robot
-    boxes = room.boxes[rivals.rows]
+def _phrases(candidates: OpenCandidates, entry: int, gaps: dict[str, Array]) -> Iterator[str]:
+    """Yield phrases that may set one candidate apart, the plainest first."""
+    index, robot = candidates.scorer.index, candidates.scorer.robot
+    boxes = index.boxes[candidates.rows]
 
-    def lead(values: Array) -> float:
-        return float(np.delete(values, at).min() - values[at])
+    def margin(values: Array) -> float:
+        return float(np.delete(values, entry).min() - values[entry])
 
-    if room.label_rows[rivals.rows].tolist().count(room.label_rows[rivals.rows[at]]) == 1:
-        yield f"the {rivals[at].label}"
-    if color := _own_color(rivals, at):
+    if index.label_rows[candidates.rows].tolist().count(index.label_rows[candidates.rows[entry]]) == 1:
+        yield f"the {candidates[entry].label}"
+    if color := _distinct_color(candidates, entry):
         yield f"the {color} one"
-    nearer = sorted((label for label in gaps if lead(gaps[label]) > _CLEARLY), key=lambda label: gaps[label][at])
-    beside = [label for label in nearer if gaps[label][at] < _BY and lead(gaps[label]) > gaps[label][at]]
-    for label in sorted(beside, key=lambda label: gaps[label][at] - _prominence(rivals, label))[:2]:
-        yield f"the one {_link(rivals, at, label)} the {label}"
-    bulk = np.log(boxes.volume) / 3
-    measures = {"higher": -boxes.level, "lower": boxes.level, "larger": -bulk, "smaller": bulk}
-    yield from (f"the {word} one" for word, values in measures.items() if lead(values) > _CLEARLY)
+    own = {label: gaps[label][entry] for label in gaps}
+    nearer = sorted((label for label in gaps if margin(gaps[label]) > _MIN_MARGIN), key=lambda label: own[label])
+    beside = [label for label in nearer if own[label] < _NEAR_DISTANCE and margin(gaps[label]) > own[label]]
+    for label in sorted(beside, key=lambda label: own[label] - _prominence(candidates, label))[:2]:
+        yield f"the one {_preposition(candidates, entry, label)} the {label}"
+    log_size = np.log(boxes.volume) / 3
+    measures = {"higher": -boxes.level, "lower": boxes.level, "larger": -log_size, "smaller": log_size}
+    yield from (f"the {word} one" for word, values in measures.items() if margin(values) > _MIN_MARGIN)
     if robot:
-        distances = np.abs(boxes.place - robot.place)
+        distances = np.abs(boxes.position - robot.position)
         measures = {"closest to": distances, "farthest from": -distances}
-        yield from (f"the one {link} me" for link, values in measures.items() if lead(values) > _CLEARLY)
+        yield from (f"the one {words} me" for words, values in measures.items() if margin(values) > _MIN_MARGIN)
     if nearer:
         yield f"the one closest to the {nearer[0]}"
-    if farther := max(gaps, key=lambda label: lead(-gaps[label]) - gaps[label].min() / 4, default=None):
+    if farther := max(gaps, key=lambda label: margin(-gaps[label]) - gaps[label].min() / 4, default=None):
         yield f"the one farthest from the {farther}"
-    if len(rivals) == 3:
+    if len(candidates) == 3:
         yield "the middle one"
 
 
-def _landmark_gaps(rivals: OpenCandidates) -> dict[str, Array]:
-    """By label, the metres from each rival to the nearest such object. Walls and more of their own kind say nothing."""
-    room = rivals.scorer.room
-    unfit = room.is_structure | np.isin(room.label_rows, room.label_rows[rivals.rows]) | room.called("object")
-    reach = np.abs(room.boxes.place[rivals.rows, None] - room.boxes.place).min(axis=0)
-    rows = np.array([row for row in np.argsort(reach, kind="stable")[:200] if not unfit[row]], np.intp)
-    gaps = BoxPairs(room.boxes[rivals.rows[:, None]], room.boxes[rows]).gap
-    labels = room.label_rows[rows]
-    return {room.labels[label]: gaps[:, labels == label].min(axis=1) for label in np.unique(labels)}
+def _landmark_gaps(candidates: OpenCandidates) -> dict[str, Array]:
+    """Return, by label, each candidate's gap to the nearest such object. Walls and their own kind are left out."""
+    index = candidates.scorer.index
+    same_kind = np.isin(index.label_rows, index.label_rows[candidates.rows])
+    excluded = index.is_structure | same_kind | index.has_label("object")
+    distances = np.abs(index.boxes.position[candidates.rows, None] - index.boxes.position).min(axis=0)
+    rows = np.array([row for row in np.argsort(distances, kind="stable")[:200] if not excluded[row]], np.intp)
+    gaps = BoxPairs(index.boxes[candidates.rows[:, None]], index.boxes[rows]).gap
+    labels = index.label_rows[rows]
+    return {index.labels[label]: gaps[:, labels == label].min(axis=1) for label in np.unique(labels)}
 
 
-def _prominence(rivals: OpenCandidates, label: str) -> float:
-    """People find a door sooner than a cup."""
-    room = rivals.scorer.room
-    boxes = room.boxes[room.label_rows == room.labels.index(label)]
+def _prominence(candidates: OpenCandidates, label: str) -> float:
+    """Return a bonus for large landmarks, since people find a door sooner than a cup."""
+    index = candidates.scorer.index
+    boxes = index.boxes[index.label_rows == index.labels.index(label)]
     return float(np.minimum(np.maximum(boxes.long_side, boxes.height), 1.5).mean() / 2)
 
 
-def _link(rivals: OpenCandidates, at: int, label: str) -> str:
-    room = rivals.scorer.room
-    it, landmarks = room.boxes[rivals.rows[[at]]], room.boxes[room.label_rows == room.labels.index(label)]
-    over = landmarks[BoxPairs(it, landmarks).shared_footprint > 0.8 * it.footprint]
-    if (np.abs(it.bottom - over.top) < 0.1).any():
+def _preposition(candidates: OpenCandidates, entry: int, label: str) -> str:
+    index = candidates.scorer.index
+    target = index.boxes[candidates.rows[[entry]]]
+    landmarks = index.boxes[index.label_rows == index.labels.index(label)]
+    over = landmarks[BoxPairs(target, landmarks).shared_footprint > 0.8 * target.footprint]
+    if (np.abs(target.bottom - over.top) < 0.1).any():
         return "on"
-    return "under" if (it.top < over.top).any() and (it.bottom < over.bottom + 0.1).any() else "by"
+    return "under" if (target.top < over.top).any() and (target.bottom < over.bottom + 0.1).any() else "by"
 
 
-def _own_color(rivals: OpenCandidates, at: int) -> str | None:
-    """The name of a rival's colour, if it is a plain one and no other's is anything like it."""
-    lightness, tint = lab_colors(rivals.scorer.room, rivals.rows)
-    differences = np.hypot(lightness - lightness[at], np.abs(tint - tint[at]))
-    if not np.delete(differences, at).min() > 30:  # false too where a colour is unknown
+def _distinct_color(candidates: OpenCandidates, entry: int) -> str | None:
+    """Return the name of a candidate's colour, if it is a plain one and far from every other's."""
+    lightness, chroma = lab_colors(candidates.scorer.index, candidates.rows)
+    differences = np.hypot(lightness - lightness[entry], np.abs(chroma - chroma[entry]))
+    if not np.delete(differences, entry).min() > 30:  # false too where a colour is unknown
         return None
-    if abs(tint[at]) < 12:
-        return "black" if lightness[at] < 25 else "white" if lightness[at] > 75 else None
-    errors = {name: abs(np.angle(tint[at] / np.exp(1j * np.radians(hue)), deg=True)) for name, hue in _HUES.items()}
-    return next((name for name, error in errors.items() if error < 20 and abs(tint[at]) > 25), None)
+    if abs(chroma[entry]) < 12:
+        return "black" if lightness[entry] < 25 else "white" if lightness[entry] > 75 else None
+    own = chroma[entry]
+    errors = {name: abs(np.angle(own / np.exp(1j * np.radians(hue)), deg=True)) for name, hue in _HUES.items()}
+    return next((name for name, error in errors.items() if error < 20 and abs(own) > 25), None)

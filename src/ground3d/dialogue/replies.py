@@ -1,4 +1,4 @@
-"""What a reply makes of the objects that a question left open."""
+"""Interprets the reply to a question, to choose among the objects that the question left open."""
 
 from dataclasses import dataclass, replace
 
@@ -10,79 +10,80 @@ from ground3d.decision import Decision
 from ground3d.dialogue.open_candidates import OpenCandidates, plausible
 from ground3d.errors import InputError
 from ground3d.geometry.box_array import Array
-from ground3d.language import replies
 from ground3d.language.intent import intent_of
 from ground3d.language.label_match import LabelMatch, corefer, match_label
 from ground3d.language.parser import parse
 from ground3d.language.query import Clause, Mention, Query
-from ground3d.language.replies import agrees, completed, declines, number_chosen
+from ground3d.language.replies import agrees, completed, declines, number_chosen, place_chosen
 from ground3d.scene.scene import Scene
 from ground3d.scoring import explanation as explain
 from ground3d.scoring.scores import MAX_CANDIDATES, scorer_for, vocabulary_of
 
 
 @dataclass(frozen=True, eq=False)
-class Ruling:
-    chances: Array  # of each rival; all zero if the reply rules them all out
+class _Outcome:
+    """Holds the candidates' probabilities after a reply, and whether it settles the question."""
+
+    probabilities: Array  # all zero if the reply rules them all out
     settled: bool
     explanation: str
 
 
-def settle(reply: str, question: Question, rivals: OpenCandidates, threshold: float) -> Ruling | None:
-    """None if the reply is about some other object, and so is a command of its own."""
-    ids = np.array([rivals[at].id for at in range(len(rivals))])
-    query = rivals.read(replies.completed(reply))
-    if (chosen := _option_chosen(reply, query, question, rivals)) is not None:
+def _interpret(reply: str, question: Question, candidates: OpenCandidates, threshold: float) -> _Outcome | None:
+    """Apply a reply to the candidates, or return None if it is about another object, and so a command of its own."""
+    ids = np.array([candidates[entry].id for entry in range(len(candidates))])
+    query = candidates.parse(completed(reply))
+    if (chosen := _option_chosen(reply, query, question, candidates)) is not None:
         if chosen not in ids:
-            return Ruling(np.zeros(len(ids)), False, "The object that the reply picks is no longer there.")
-        return Ruling(1.0 * (ids == chosen), True, "The reply picks it.")
-    if replies.place_chosen(reply) is not None or replies.agrees(reply):
-        return Ruling(rivals.chances, False, "The reply picks none of those that were offered.")
-    if replies.declines(reply):
-        left = rivals.chances * ~np.isin(ids, [option.object_id for option in question.options])
-        if not left.any():
-            return Ruling(left, False, "The reply rules out every object that fits.")
-        return Ruling(left / left.sum(), False, "The reply rules out those that were offered.")
+            return _Outcome(np.zeros(len(ids)), False, "The object that the reply picks is no longer there.")
+        return _Outcome(1.0 * (ids == chosen), True, "The reply picks it.")
+    if place_chosen(reply) is not None or agrees(reply):
+        return _Outcome(candidates.probabilities, False, "The reply picks none of those that were offered.")
+    if declines(reply):
+        remaining = candidates.probabilities * ~np.isin(ids, [option.object_id for option in question.options])
+        if not remaining.any():
+            return _Outcome(remaining, False, "The reply rules out every object that fits.")
+        return _Outcome(remaining / remaining.sum(), False, "The reply rules out those that were offered.")
 
     noun = query.target.noun
-    if noun and not _names_a_rival(noun, rivals):
-        is_landmark = any(corefer(noun, landmark) for landmark in _landmarks(question, rivals))
+    if noun and not _names_a_candidate(noun, candidates):
+        is_landmark = any(corefer(noun, landmark) for landmark in _landmarks(question, candidates))
         if not is_landmark or query.target.clauses or intent_of(reply) != "refer":
             return None
         query = Query(Mention(None, (Clause("near", (query.target,)),)))  # "the door", for "the one by the door"
-    rivals.scorer.absent.clear()
-    fit = rivals.weigh(query)
-    if missing := [anchor.noun for anchor in rivals.scorer.absent if anchor.noun]:
-        return Ruling(rivals.chances, False, explain.lacking(missing))
-    chances = rivals.chances * fit.odds / (rivals.chances @ fit.odds)
-    best = int(chances.argmax())
-    if not fit.is_true_of(best):
-        return Ruling(rivals.chances, False, "The reply fits none of them.")
-    if chances[best] < threshold or not fit.singles_out(best) or not (noun or fit.resolution.terms):
-        return Ruling(chances, False, "The reply does not tell them apart.")
-    order = replace(rivals, chances=chances).order
-    return Ruling(chances, True, explain.choice(fit.resolution, rivals.scorer.room, order))
+    candidates.scorer.missing_anchors.clear()
+    match = candidates.match(query)
+    if missing := [anchor.noun for anchor in candidates.scorer.missing_anchors if anchor.noun]:
+        return _Outcome(candidates.probabilities, False, explain.missing_objects(missing))
+    probabilities = candidates.probabilities * match.odds / (candidates.probabilities @ match.odds)
+    best = int(probabilities.argmax())
+    if not match.is_true_of(best):
+        return _Outcome(candidates.probabilities, False, "The reply fits none of them.")
+    if probabilities[best] < threshold or not match.singles_out(best) or not (noun or match.scores.terms):
+        return _Outcome(probabilities, False, "The reply does not tell them apart.")
+    order = replace(candidates, probabilities=probabilities).order
+    return _Outcome(probabilities, True, explain.why_chosen(match.scores, candidates.scorer.index, order))
 
 
-def _option_chosen(reply: str, query: Query, question: Question, rivals: OpenCandidates) -> int | None:
-    """The id of the object that the reply picks by the question's own words, by their place, or by its number."""
-    options, place, number = question.options, replies.place_chosen(reply), replies.number_chosen(reply)
+def _option_chosen(reply: str, query: Query, question: Question, candidates: OpenCandidates) -> int | None:
+    """Return the id that the reply picks by an option's words, by its position ("the first") or by its number."""
+    options, position, number = question.options, place_chosen(reply), number_chosen(reply)
     if number in question.probabilities:
         return number
-    if place is not None and -len(options) <= place < len(options):
-        return options[place].object_id
-    if replies.agrees(reply):
+    if position is not None and -len(options) <= position < len(options):
+        return options[position].object_id
+    if agrees(reply):
         return options[0].object_id if len(options) == 1 else None
-    worded = (option for option in options if replies.number_chosen(option.phrase) is None)
-    return next((option.object_id for option in worded if rivals.read(option.phrase) == query), None)
+    worded = (option for option in options if number_chosen(option.phrase) is None)
+    return next((option.object_id for option in worded if candidates.parse(option.phrase) == query), None)
 
 
-def _names_a_rival(noun: str, rivals: OpenCandidates) -> bool:
-    return any(match_label(noun, rivals[at].label) >= LabelMatch.BROADER for at in range(len(rivals)))
+def _names_a_candidate(noun: str, candidates: OpenCandidates) -> bool:
+    return any(match_label(noun, candidates[entry].label) >= LabelMatch.BROADER for entry in range(len(candidates)))
 
 
-def _landmarks(question: Question, rivals: OpenCandidates) -> list[str | None]:
-    clauses = [clause for option in question.options for clause in rivals.read(option.phrase).target.clauses]
+def _landmarks(question: Question, candidates: OpenCandidates) -> list[str | None]:
+    clauses = [clause for option in question.options for clause in candidates.parse(option.phrase).target.clauses]
     return [anchor.noun for clause in clauses if clause.name != "farthest" for anchor in clause.anchors]
 
 
@@ -91,28 +92,28 @@ def decide_reply(context: Context, earlier: Answer) -> Decision | None:
     if not isinstance(earlier, Answer) or not (question := earlier.open_question):
         raise InputError("'reply_to' must be an ambiguous answer: only those have a question to reply to.")
     with context.watch.stage("reply"):
-        rivals = OpenCandidates.of(
-            scorer_for(context.scene, context.settings, context.robot_pose), question.probabilities
-        )
-        ruling = settle(context.command, question, rivals, context.settings.threshold) if rivals else None
-    if ruling is None:
+        scorer = scorer_for(context.scene, context.settings, context.robot_pose)
+        candidates = OpenCandidates.of(scorer, question.probabilities)
+        outcome = _interpret(context.command, question, candidates, context.settings.threshold) if candidates else None
+    if outcome is None:
         return None
-    order = [at for at in replace(rivals, chances=ruling.chances).order if ruling.chances[at]]
-    candidates = [Candidate.of(rivals[at], float(ruling.chances[at])) for at in order]
-    is_open = bool(candidates) and not ruling.settled
+    updated = replace(candidates, probabilities=outcome.probabilities)
+    order = [entry for entry in updated.order if updated.probabilities[entry]]
+    ranked = [Candidate.of(updated[entry], float(updated.probabilities[entry])) for entry in order]
+    is_open = bool(ranked) and not outcome.settled
     return Decision(
-        status="found" if ruling.settled else "ambiguous" if is_open else "not_found",
-        candidates=tuple(candidates[:MAX_CANDIDATES]),
-        explanation=ruling.explanation,
+        status="found" if outcome.settled else "ambiguous" if is_open else "not_found",
+        candidates=tuple(ranked[:MAX_CANDIDATES]),
+        explanation=outcome.explanation,
         inherited_intent=earlier.intent,
-        still_open=plausible({item.id: item.probability or 0.0 for item in candidates}) if is_open else {},
+        still_open=plausible({item.id: item.probability or 0.0 for item in ranked}) if is_open else {},
     )
 
 
 def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
-    """For where nothing but the words says whether they reply to the last question.
+    """Return whether `text` replies to the last question, for callers that have only the words to go by.
 
-    They do if they name no kind of object ("the one by the door", "chair 13"), or only say where an order was to go.
+    It does if it names no kind of object ("the one by the door", "chair 13"), or only says where an order was to go.
     """
     target = parse(completed(text), vocabulary_of(scene)).target
     in_question = earlier.open_question.probabilities if earlier.open_question else {}

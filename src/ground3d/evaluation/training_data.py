@@ -1,4 +1,4 @@
-"""Query files and object tables, as the rooms that the scorer is fitted on."""
+"""Reads query files and object tables into the labelled rooms that the scorer is fitted on."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,18 +7,17 @@ from ground3d.errors import InputError
 from ground3d.evaluation.queries import BenchmarkQuery, read_queries
 from ground3d.evaluation.rooms import Room as RoomFiles
 from ground3d.evaluation.rooms import find_rooms
-from ground3d.geometry.cloud import Cloud
 from ground3d.io.tables import read_table
+from ground3d.scene.scene import Scene
 from ground3d.scoring.fitting.label_stats import LabelledRoom
-from ground3d.scoring.scene_index import SceneIndex
 from ground3d.settings import SceneSettings
 
-_MOST_FROM_A_FILE = 2500  # or the many sentences that a template makes would drown those that people wrote
+_MAX_QUERIES_PER_FILE = 2500  # or the many sentences that a template makes would drown those that people wrote
 
 
 def labelled_rooms(queries: Sequence[Path], truth: Path, detectors: Sequence[Path]) -> list[LabelledRoom]:
-    """A detector's folder need not hold every room."""
-    commands = [query for path in queries for query in _thinned(read_queries(path))]
+    """Load the rooms that the queries name. A detector's folder need not hold every room."""
+    commands = [query for path in queries for query in _subsample(read_queries(path))]
     rooms = sorted(find_rooms(commands, truth, truth, None, SceneSettings.of()), key=lambda room: room.name)
     for folder in detectors:
         if not any((folder / f"{room.name}.json").is_file() for room in rooms):
@@ -26,9 +25,9 @@ def labelled_rooms(queries: Sequence[Path], truth: Path, detectors: Sequence[Pat
     return [_labelled(room, detectors) for room in rooms]
 
 
-def _thinned(queries: list[BenchmarkQuery]) -> list[BenchmarkQuery]:
-    count = min(len(queries), _MOST_FROM_A_FILE)
-    return [queries[at * len(queries) // count] for at in range(count)]
+def _subsample(queries: list[BenchmarkQuery]) -> list[BenchmarkQuery]:
+    count = min(len(queries), _MAX_QUERIES_PER_FILE)
+    return [queries[number * len(queries) // count] for number in range(count)]
 
 
 def _labelled(room: RoomFiles, detectors: Sequence[Path]) -> LabelledRoom:
@@ -36,7 +35,7 @@ def _labelled(room: RoomFiles, detectors: Sequence[Path]) -> LabelledRoom:
     paths = [path for folder in detectors if (path := folder / f"{room.name}.json").is_file()]
     tables = [read_table(path, room.settings.max_objects) for path in paths]
     return LabelledRoom(
-        truth=SceneIndex(truth, Cloud()),
-        detected=[SceneIndex(table, Cloud()) for table in tables if len(table)],
+        truth=Scene(objects=truth),
+        detected=[Scene(objects=table) for table in tables if len(table)],
         commands=[(query.text, query.target_id) for query in room.queries],
     )

@@ -1,4 +1,4 @@
-"""Arrays of upright boxes, and measures between them. Everything broadcasts, as numpy does."""
+"""Measures gaps and overlaps between arrays of upright boxes. Everything broadcasts, as numpy does."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Rows = NDArray[np.intp]
 
-THINNEST = 0.02  # metres; a picture or a sheet of paper may come with no thickness at all
+_MIN_SIZE = 0.02  # metres; a picture or a sheet of paper may come with no thickness at all
 
 
 @dataclass(frozen=True, eq=False)
 class BoxArray:
-    """Places and directions on the floor are complex numbers, so that turning one is a multiplication."""
+    """Holds upright boxes. Floor positions and directions are complex numbers, so a rotation is a product."""
 
-    place: Array
+    position: Array
     axis: Array  # the unit direction of `length`
     length: Array
     width: Array
@@ -28,15 +28,21 @@ class BoxArray:
 
     @classmethod
     def of(cls, centers: Array, sizes: Array, yaws: Array) -> BoxArray:
-        length, width, height = np.maximum(sizes, THINNEST).T
+        length, width, height = np.maximum(sizes, _MIN_SIZE).T
         x, y, z = centers.T
         return cls(x + 1j * y, np.exp(1j * yaws), length, width, z - height / 2, z + height / 2)
 
     def __len__(self) -> int:
-        return len(self.place)
+        return len(self.position)
 
-    def __getitem__(self, at: Any) -> BoxArray:
-        return BoxArray(self.place[at], self.axis[at], self.length[at], self.width[at], self.bottom[at], self.top[at])
+    def __getitem__(self, key: Any) -> BoxArray:
+        return BoxArray(
+            self.position[key], self.axis[key], self.length[key], self.width[key], self.bottom[key], self.top[key]
+        )
+
+    @property
+    def place(self) -> Array:
+        return self.position
 
     @property
     def height(self) -> Array:
@@ -44,6 +50,7 @@ class BoxArray:
 
     @property
     def level(self) -> Array:
+        """Return the z of each box's centre."""
         return np.asarray((self.top + self.bottom) / 2)
 
     @property
@@ -63,30 +70,31 @@ class BoxArray:
         return np.asarray(self.footprint * self.height)
 
     def reach(self, direction: Array | complex) -> Array:
-        """How far each box extends from its centre along a unit direction."""
-        own = direction / self.axis
-        return np.asarray((np.abs(own.real) * self.length + np.abs(own.imag) * self.width) / 2)
+        """Return how far each box extends from its centre along a unit direction."""
+        local = direction / self.axis
+        return np.asarray((np.abs(local.real) * self.length + np.abs(local.imag) * self.width) / 2)
 
 
 def along(offset: Array, direction: Array | complex) -> Array:
+    """Return the component of an offset along a direction: their dot product."""
     return np.asarray((offset * np.conj(direction)).real)
 
 
-def unit(offset: Array, soft: float = 1e-9) -> Array:
-    """The direction of an offset; shorter than 1 where the offset is not much longer than `soft`."""
-    return np.asarray(offset / np.hypot(np.abs(offset), soft))
+def unit(offset: Array, softening: float = 1e-9) -> Array:
+    """Return the direction of an offset. It is shorter than 1 unless the offset is much longer than `softening`."""
+    return np.asarray(offset / np.hypot(np.abs(offset), softening))
 
 
 @dataclass(frozen=True, eq=False)
 class BoxPairs:
-    """Gaps and overlaps are exact for boxes that are square to each other, and a close bound otherwise."""
+    """Measures pairs of boxes. Gaps and overlaps are exact if their sides are parallel, and else a close bound."""
 
-    one: BoxArray
-    other: BoxArray
+    first: BoxArray
+    second: BoxArray
 
     @cached_property
     def offset(self) -> Array:
-        return np.asarray(self.one.place - self.other.place)
+        return np.asarray(self.first.position - self.second.position)
 
     @cached_property
     def floor_gap(self) -> Array:
@@ -99,7 +107,7 @@ class BoxPairs:
 
     @cached_property
     def distance(self) -> Array:
-        return np.asarray(np.hypot(np.abs(self.offset), self.one.level - self.other.level))
+        return np.asarray(np.hypot(np.abs(self.offset), self.first.level - self.second.level))
 
     @cached_property
     def shared_footprint(self) -> Array:
@@ -108,8 +116,10 @@ class BoxPairs:
 
     @cached_property
     def shared_height(self) -> Array:
-        """Negative where one box is wholly above the other."""
-        return np.asarray(np.minimum(self.one.top, self.other.top) - np.maximum(self.one.bottom, self.other.bottom))
+        """Return the overlap in z, which is negative where one box is wholly above the other."""
+        return np.asarray(
+            np.minimum(self.first.top, self.second.top) - np.maximum(self.first.bottom, self.second.bottom)
+        )
 
     @property
     def shared_volume(self) -> Array:
@@ -118,18 +128,18 @@ class BoxPairs:
     @property
     def iou(self) -> Array:
         shared = self.shared_volume
-        return np.asarray(shared / (self.one.volume + self.other.volume - shared))
+        return np.asarray(shared / (self.first.volume + self.second.volume - shared))
 
     @cached_property
     def _shared_spans(self) -> list[tuple[Array, Array]]:
-        """What the footprints share along the two axes of each box; negative for a gap."""
+        """Return the footprints' overlap along the two axes of each box. A gap is negative."""
         spans = []
-        for frame, box in ((self.one, self.other), (self.other, self.one)):
+        for frame, box in ((self.first, self.second), (self.second, self.first)):
             offset = self.offset / frame.axis
-            x = _shared(offset.real, frame.length / 2, box.reach(frame.axis))
-            spans.append((x, _shared(offset.imag, frame.width / 2, box.reach(frame.axis * 1j))))
+            x = _overlap_length(offset.real, frame.length / 2, box.reach(frame.axis))
+            spans.append((x, _overlap_length(offset.imag, frame.width / 2, box.reach(frame.axis * 1j))))
         return spans
 
 
-def _shared(offset: Array, reach: Array, other_reach: Array) -> Array:
+def _overlap_length(offset: Array, reach: Array, other_reach: Array) -> Array:
     return np.asarray(np.minimum(reach + other_reach - np.abs(offset), 2 * np.minimum(reach, other_reach)))

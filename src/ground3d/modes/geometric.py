@@ -1,4 +1,4 @@
-"""The mode `geometric`: the scorer's best candidate is found, ambiguous or not found, and no model is asked."""
+"""Implements the mode `geometric`, which decides on found, ambiguous or not found from the scores, with no model."""
 
 import numpy as np
 
@@ -47,30 +47,31 @@ def _status_and_explanation(scores: Scores, threshold: float) -> tuple[Status, s
     query, target, missing = scores.query, scores.target, scores.missing_anchors
     best, probability = scores.ranked[0]
     stated = [term for term in target.terms if not term.clause.doubtful]
-    truths = [term.truth(best) for term in stated]
-    false = [term for term, truth in zip(stated, truths, strict=True) if truth < _FALSE_BELOW]
-    guess = explanation.best_guess(target, scores.scorer.room, best)
+    truths = [term.probability_true(best) for term in stated]
+    false_terms = [term for term, holds in zip(stated, truths, strict=True) if holds < _FALSE_BELOW]
+    guess = explanation.best_guess(target, scores.scorer.index, best)
     if not query.target.noun and not target.terms:
         return "not_found", explanation.nothing_named(missing)
-    if query.target.noun and target.kinship.max() < LabelMatch.ALIKE:
-        return "not_found", explanation.lacking([query.target.noun])
+    if query.target.noun and target.label_match.max() < LabelMatch.ALIKE:
+        return "not_found", explanation.missing_objects([query.target.noun])
     if missing:
         worth_asking = scores.presence >= _MIN_PRESENCE and (target.terms or _is_tied(scores))
-        return "ambiguous" if worth_asking else "not_found", f"{explanation.lacking(missing)} {guess}"
+        return "ambiguous" if worth_asking else "not_found", f"{explanation.missing_objects(missing)} {guess}"
     if scores.is_partial:
-        return "ambiguous", explanation.too_much(query)
-    if scores.presence < _MIN_PRESENCE or (false and false == stated):
-        return "not_found", f"{explanation.unmet(query, false, best)} {guess}"
-    if false or max(truths, default=1) < _DOUBTFUL_BELOW:
-        return "ambiguous", f"{explanation.unmet(query, false or stated, best)} {guess}"
+        return "ambiguous", explanation.why_partial(query)
+    if scores.presence < _MIN_PRESENCE or (false_terms and false_terms == stated):
+        return "not_found", f"{explanation.why_no_match(query, false_terms, best)} {guess}"
+    if false_terms or max(truths, default=1) < _DOUBTFUL_BELOW:
+        return "ambiguous", f"{explanation.why_no_match(query, false_terms or stated, best)} {guess}"
     if probability < threshold or _is_tied(scores):
-        return "ambiguous", explanation.doubt(query, target, scores.scorer.room, scores.ranked)
-    return "found", explanation.choice(target, scores.scorer.room, scores.order)
+        return "ambiguous", explanation.why_ambiguous(query, target, scores.scorer.index, scores.ranked)
+    return "found", explanation.why_chosen(target, scores.scorer.index, scores.order)
 
 
 def _is_tied(scores: Scores) -> bool:
     """Return whether the noun fits another object too, and nothing else that was said tells the two apart."""
     target, best, others = scores.target, scores.order[0], np.array(scores.order[1:], int)
-    named = target.kinship[others] >= min(target.kinship[best], LabelMatch.NARROWER)
-    plausible = target.by_name[others] > target.by_name[best] - 3
-    return bool((named & plausible & (target.by_clauses[best] - target.by_clauses[others] < _MIN_CLAUSE_MARGIN)).any())
+    named = target.label_match[others] >= min(target.label_match[best], LabelMatch.NARROWER)
+    plausible = target.noun_scores[others] > target.noun_scores[best] - 3
+    tied = target.clause_scores[best] - target.clause_scores[others] < _MIN_CLAUSE_MARGIN
+    return bool((named & plausible & tied).any())

@@ -1,1 +1,1 @@
-"""From a Query and a room to a probability for each object."""
+"""Gives each object of a scene its probability of being the target of a query. `scores.score` is the entry point."""

@@ -1,4 +1,4 @@
-"""A verdict's reasons, in a sentence or two."""
+"""Words the explanation of a geometric answer, in a sentence or two."""
 
 from collections.abc import Sequence
 
@@ -36,94 +36,98 @@ _WORDING = {
     **{f"{part}_of": f"at the {part} of" for part in ("middle", "end", "head", "foot", "corner")},
     "middle": "in the middle",
 }
-# By a word's chief cue: what to measure, and what to call it.
+# By a word's main cue: what to measure, and what to call it.
 _MEASURES = {
     **dict.fromkeys(("bulky", "slight", "long", "narrow"), ("long_side", "long")),
     **dict.fromkeys(("tall", "squat"), ("height", "tall")),
     **dict.fromkeys(("highest", "lowest", "grounded"), ("bottom", "above the floor")),
 }
-_BY_DISTANCE = ("close", "distant")
+_DISTANCE_CUES = ("close", "distant")
 
 
-def choice(resolution: MentionScores, room: SceneIndex, order: list[int]) -> str:
-    best, label = order[0], _label(resolution, room, order[0])
-    rival = next(
-        (at for at in order[1:] if resolution.kinship[at] >= min(LabelMatch.BROADER, resolution.kinship[best])), None
-    )
-    if rival is None or not resolution.terms:
-        return f"The only {label} in the room." if rival is None else f"The {label} fits the name best."
-    deciding = max(resolution.terms, key=lambda term: term.score[best] - term.score[rival])
-    return f"The {label} {_comparison(deciding, best, rival, _label(resolution, room, rival))}."
+def why_chosen(target: MentionScores, index: SceneIndex, order: list[int]) -> str:
+    """Say which clause most favours the best candidate over the runner-up. `order` is best first."""
+    best, label = order[0], _label(target, index, order[0])
+    min_match = min(LabelMatch.BROADER, target.label_match[best])
+    runner_up = next((entry for entry in order[1:] if target.label_match[entry] >= min_match), None)
+    if runner_up is None or not target.terms:
+        return f"The only {label} in the room." if runner_up is None else f"The {label} fits the name best."
+    deciding = max(target.terms, key=lambda term: term.score[best] - term.score[runner_up])
+    return f"The {label} {_comparison(deciding, best, runner_up, _label(target, index, runner_up))}."
 
 
-def doubt(query: Query, resolution: MentionScores, room: SceneIndex, ranked: list[tuple[int, float]]) -> str:
-    (best, chance), label = ranked[0], _label(resolution, room, ranked[0][0])
-    unseen = f" Geometry can't check {', '.join(map(repr, query.target.looks))}." if query.target.looks else ""
-    rivals = [at for at, other in ranked[1:] if other > chance / 8]
-    if not rivals:
-        unlike = query.target.noun and resolution.kinship[best] < LabelMatch.BROADER
+def why_ambiguous(query: Query, target: MentionScores, index: SceneIndex, ranked: list[tuple[int, float]]) -> str:
+    """Say how many objects fit, and which words geometry could not check."""
+    (best, probability), label = ranked[0], _label(target, index, ranked[0][0])
+    unchecked = f" Geometry can't check {', '.join(map(repr, query.target.looks))}." if query.target.looks else ""
+    others = [entry for entry, other in ranked[1:] if other > probability / 8]
+    if not others:
+        unlike = query.target.noun and target.label_match[best] < LabelMatch.BROADER
         unlabelled = f"Nothing is labelled {query.target.noun}. " if unlike else ""
-        return f"{unlabelled}One {label} may be meant, but only with a probability of {chance:.0%}.{unseen}"
-    kinds = " or ".join(dict.fromkeys(_label(resolution, room, at) for at in (best, *rivals)))
-    count = f"{len(rivals) + 1}{' or more' * (len(rivals) + 1 == len(ranked) == 10)}"
-    return f"{count} objects fit ({kinds}), and the likeliest has a probability of only {chance:.0%}.{unseen}"
+        return f"{unlabelled}One {label} may be meant, but only with a probability of {probability:.0%}.{unchecked}"
+    kinds = " or ".join(dict.fromkeys(_label(target, index, entry) for entry in (best, *others)))
+    count = f"{len(others) + 1}{' or more' * (len(others) + 1 == len(ranked) == 10)}"
+    return f"{count} objects fit ({kinds}), and the likeliest has a probability of only {probability:.0%}.{unchecked}"
 
 
-def unmet(query: Query, false: list[Term], best: int) -> str:
-    said = "".join(f" that is {_wording(term, best)}" for term in false[:1])
-    return f"There seems to be no {query.target.noun or 'object'}{said}."
+def why_no_match(query: Query, false_terms: list[Term], best: int) -> str:
+    """Say that no object fits the first of the clauses that are false of the best candidate."""
+    wording = "".join(f" that is {_wording(term, best)}" for term in false_terms[:1])
+    return f"There seems to be no {query.target.noun or 'object'}{wording}."
 
 
-def best_guess(resolution: MentionScores, room: SceneIndex, best: int) -> str:
-    return f"The best guess is the {_label(resolution, room, best)} with id {room.objects[resolution.rows[best]].id}."
+def best_guess(target: MentionScores, index: SceneIndex, best: int) -> str:
+    return f"The best guess is the {_label(target, index, best)} with id {index.objects[target.rows[best]].id}."
 
 
-def lacking(nouns: Sequence[str]) -> str:
+def missing_objects(nouns: Sequence[str]) -> str:
     return f"There is no {' and no '.join(nouns)} in the room."
 
 
 def nothing_named(missing: Sequence[str]) -> str:
-    return lacking(missing) if missing else "The command names no object. Say which, like 'the chair left of the desk'."
+    if missing:
+        return missing_objects(missing)
+    return "The command names no object. Say which, like 'the chair left of the desk'."
 
 
-def too_much(query: Query) -> str:
+def why_partial(query: Query) -> str:
+    """Say why a part of the command, or some of the objects, went unscored."""
     if query.cut_short:
         return "The command says more than can be weighed, so this is a guess from its first part."
     return "More objects fit than can be compared. Name something that it is near."
 
 
-def _comparison(term: Term, best: int, rival: int, rival_label: str) -> str:
-    s, chief, said = term.situation, next(iter(term.cues)), _wording(term, best)
-    other = f"the next {rival_label}"
-    if chief in _MEASURES:
-        side, unit = _MEASURES[chief]
-        own, theirs = np.maximum(getattr(s.it, side).ravel()[[best, rival]], 0)
+def _comparison(term: Term, best: int, runner_up: int, runner_up_label: str) -> str:
+    ctx, main_cue, wording = term.context, next(iter(term.cues)), _wording(term, best)
+    other = f"the next {runner_up_label}"
+    if main_cue in _MEASURES:
+        side, unit = _MEASURES[main_cue]
+        own, theirs = np.maximum(getattr(ctx.target, side).ravel()[[best, runner_up]], 0)
         return f"is {own:.2f} m {unit}; {other} is {theirs:.2f} m"
     if term.clause.anchors:
-        anchor = s.anchor_rows.ravel()[term.best_anchor(best)]
-        own, theirs = BoxPairs(s.it[[best, rival], 0, 0], s.room.boxes[[anchor]]).gap
-        if chief in _BY_DISTANCE and f"{own:.1f}" != f"{theirs:.1f}":
-            landmark = f"the {s.room.objects[anchor].label}"
+        anchor = ctx.anchor_rows.ravel()[term.best_anchor(best)]
+        own, theirs = BoxPairs(ctx.target[[best, runner_up], 0, 0], ctx.index.boxes[[anchor]]).gap
+        if main_cue in _DISTANCE_CUES and f"{own:.1f}" != f"{theirs:.1f}":
+            landmark = f"the {ctx.index.objects[anchor].label}"
             if own < 0.05:
                 return f"is right at {landmark}; {other} is {theirs:.1f} m away"
             return f"is {own:.1f} m from {landmark}; {other} is {theirs:.1f} m"
         if len(term.clause.anchors) == 1 and own >= 0.05:
-            said += f", {own:.1f} m from it"
-    if term.truth(best) < 0.5 or term.clause.ordinal > 1:
+            wording += f", {own:.1f} m from it"
+    if term.probability_true(best) < 0.5 or term.clause.ordinal > 1:
         return f"fits '{_wording(term, best)}' better than {other} does"
-    contrast = "less so" if term.truth(rival) >= 0.3 else "not"
-    return f"is {said}; {other} is" + ("" if term.clause.negated else f" {contrast}")
+    contrast = "less so" if term.probability_true(runner_up) >= 0.3 else "not"
+    return f"is {wording}; {other} is" + ("" if term.clause.negated else f" {contrast}")
 
 
 def _wording(term: Term, candidate: int) -> str:
-    s, at = term.situation, term.best_anchor(candidate)
-    anchors = [
-        s.room.objects[rows.ravel()[at]].label for rows in (s.anchor_rows, s.second_rows)[: len(term.clause.anchors)]
-    ]
+    ctx, entry = term.context, term.best_anchor(candidate)
+    choices = (ctx.anchor_rows, ctx.second_rows)[: len(term.clause.anchors)]
+    anchors = [ctx.index.objects[rows.ravel()[entry]].label for rows in choices]
     words = ["not"] * term.clause.negated + [f"number {term.clause.ordinal}"] * (term.clause.ordinal > 1)
-    words += [_WORDING.get(s.word, s.word.replace("_", " ")), " and ".join(f"the {label}" for label in anchors)]
+    words += [_WORDING.get(ctx.word, ctx.word.replace("_", " ")), " and ".join(f"the {label}" for label in anchors)]
     return " ".join(words).strip()
 
 
-def _label(resolution: MentionScores, room: SceneIndex, at: int) -> str:
-    return str(room.objects[resolution.rows[at]].label)
+def _label(target: MentionScores, index: SceneIndex, entry: int) -> str:
+    return str(index.objects[target.rows[entry]].label)

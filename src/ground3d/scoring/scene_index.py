@@ -1,4 +1,4 @@
-"""An object table made ready for questions. Nothing in it depends on ids, row order or the map's frame."""
+"""Caches what the scorer measures in a scene. Nothing in it depends on ids, row order or the map's frame."""
 
 from __future__ import annotations
 
@@ -10,28 +10,33 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ground3d.geometry.box_array import Array, BoxArray, BoxPairs, Rows
-from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.floor import floor_level
 from ground3d.geometry.objects import ObjectTable
-from ground3d.geometry.walls import Walls
+from ground3d.geometry.walls import WallsFromBoxes
 from ground3d.language.label_match import LabelMatch, match_label
 from ground3d.language.tokenizer import Vocabulary
-from ground3d.scoring.detector_scores import Guesses, has_own_name
+from ground3d.scene.scene import Scene
+from ground3d.scoring.detector_scores import DetectorScores, has_own_name
 
-_TWIN_IOU = 0.5  # boxes that overlap more than this may be one object, detected twice
+_DUPLICATE_IOU = 0.5  # boxes that overlap more than this may be one object, detected twice
 _NEIGHBOURS = 14
 _OUTLINE_POINTS = 20_000
 
 
 class SceneIndex:
-    """Rows run in an order that geometry fixes. The frame is square to the furniture, with the floor at zero."""
+    """Holds a scene's objects in rows sorted by position, in a frame aligned with the furniture, with the floor at 0.
 
-    def __init__(self, table: ObjectTable, cloud: Cloud) -> None:
+    It must not refer to the scene or its table, or the cache of `index_of` would keep them alive.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        table, cloud = scene.objects, scene.cloud
         points = cloud.xyz[:: len(cloud) // _OUTLINE_POINTS + 1].astype(np.float64)
-        floor = np.percentile(np.concatenate([table.centers[:, 2] - table.sizes[:, 2] / 2, points[:, 2]]), 2)
+        floor = floor_level(np.concatenate([table.centers[:, 2] - table.sizes[:, 2] / 2, points[:, 2]]))
         self._origin = complex(*table.centers[:, :2].mean(axis=0))
-        self._turn = _main_direction(table)
-        place = self.from_map(table.centers[:, 0] + 1j * table.centers[:, 1])
-        centers = np.column_stack([place.real, place.imag, table.centers[:, 2] - floor]).round(7)
+        self._rotation = _main_direction(table)
+        position = self.from_map(table.centers[:, 0] + 1j * table.centers[:, 1])
+        centers = np.column_stack([position.real, position.imag, table.centers[:, 2] - floor]).round(7)
         labels, label_rows = np.unique([item.label for item in table], return_inverse=True)
         order = np.lexsort((label_rows, *table.sizes.T, *centers.T[::-1].round(4)))
 
@@ -39,34 +44,38 @@ class SceneIndex:
         self.labels: list[str] = labels.tolist()
         self.label_rows = label_rows[order]
         self.centers = centers[order]
-        self.boxes = BoxArray.of(centers, table.sizes, table.yaws - np.angle(self._turn))[order]
-        self.north = 1j / self._turn
+        self.boxes = BoxArray.of(centers, table.sizes, table.yaws - np.angle(self._rotation))[order]
+        self.north = 1j / self._rotation
         self.cloud = cloud
         self._points = self.from_map(points[:, 0] + 1j * points[:, 1])
-        self._measures: dict[object, dict[int, Array]] = {}
+        self._cache: dict[object, dict[int, Array]] = {}
 
     def __len__(self) -> int:
         return len(self.objects)
 
-    def from_map(self, place: Array) -> Array:
-        return np.asarray((place - self._origin) / self._turn)
+    def from_map(self, position: Array) -> Array:
+        """Convert floor positions from the map's frame to the index's."""
+        return np.asarray((position - self._origin) / self._rotation)
 
-    def called(self, noun: str, at_least: LabelMatch = LabelMatch.NARROWER) -> Array:
+    def has_label(self, noun: str, at_least: LabelMatch = LabelMatch.NARROWER) -> Array:
+        """Return which objects have a label that matches the noun."""
         return np.asarray(np.array([match_label(noun, label) >= at_least for label in self.labels])[self.label_rows])
 
-    def same(self, rows: Rows, others: Rows, noisy: bool) -> Array:
-        """(rows, others): whether two boxes are one object. If labels are exact, a blanket is not its bed."""
-        twins = np.where(self.is_twin[rows], self.neighbours[rows], rows[:, None])
-        same = (twins[:, :, None] == others).any(axis=1) | (rows[:, None] == others)
-        return np.asarray(same if noisy else same & (self.label_rows[rows, None] == self.label_rows[others]))
+    def same_object(self, rows: Rows, others: Rows, noisy: bool) -> Array:
+        """Return which boxes are one object, as (rows, others). With exact labels, their labels must agree too."""
+        duplicates = np.where(self.is_duplicate[rows], self.neighbours[rows], rows[:, None])
+        same_object = (duplicates[:, :, None] == others).any(axis=1) | (rows[:, None] == others)
+        return np.asarray(
+            same_object if noisy else same_object & (self.label_rows[rows, None] == self.label_rows[others])
+        )
 
     def clearance(self, rows: Rows) -> Array:
-        """Metres to a wall along each heading, as a last axis."""
-        return self.remembered(_clearance, rows)
+        """Return the metres to a wall along each heading, as a last axis."""
+        return self.cached(_clearance, rows)
 
-    def remembered(self, measure: Callable[[SceneIndex, Rows], Array], rows: Rows) -> Array:
-        """`measure` of these rows, taken once for each. A building has too many objects to take it of all."""
-        known = self._measures.setdefault(measure, {})
+    def cached(self, measure: Callable[[SceneIndex, Rows], Array], rows: Rows) -> Array:
+        """Return `measure` of these rows, computing each row once. A building has too many to measure them all."""
+        known = self._cache.setdefault(measure, {})
         wanted = rows.ravel().tolist()
         if new := sorted(set(wanted) - known.keys()):
             known.update(zip(new, measure(self, np.array(new)), strict=True))
@@ -74,8 +83,8 @@ class SceneIndex:
         return values.reshape(rows.shape + values.shape[1:])
 
     @cached_property
-    def guesses(self) -> Guesses:
-        return Guesses.of(self.objects)
+    def detector_scores(self) -> DetectorScores:
+        return DetectorScores.of(self.objects)
 
     @cached_property
     def has_own_name(self) -> Array:
@@ -83,84 +92,87 @@ class SceneIndex:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return _vocabulary(frozenset([*self.labels, *self.guesses.labels]))
+        return _vocabulary(frozenset([*self.labels, *self.detector_scores.labels]))
 
     @cached_property
-    def walls(self) -> Walls:
-        return Walls.around(self.boxes, self.called("wall", LabelMatch.SAME), self.called("wall fixture"), self._points)
+    def walls(self) -> WallsFromBoxes:
+        return WallsFromBoxes.around(
+            self.boxes, self.has_label("wall", LabelMatch.SAME), self.has_label("wall fixture"), self._points
+        )
 
     @cached_property
     def is_structure(self) -> Array:
-        return np.asarray(self.called("wall") | self.called("floor") | self.called("ceiling"))
+        return np.asarray(self.has_label("wall") | self.has_label("floor") | self.has_label("ceiling"))
 
     @cached_property
     def is_seat(self) -> Array:
-        return self.called("seat")
+        return self.has_label("seat")
 
     @cached_property
-    def is_deep(self) -> Array:
-        """Things whose front is a short side."""
-        return np.asarray(self.called("bed") | self.called("toilet"))
+    def has_short_front(self) -> Array:
+        """Return which objects have a short side as their front."""
+        return np.asarray(self.has_label("bed") | self.has_label("toilet"))
 
     @cached_property
     def tables(self) -> BoxArray:
-        return self.boxes[self.called("table")]
+        return self.boxes[self.has_label("table")]
 
     @cached_property
-    def builds(self) -> Array:
-        """(objects, 4): the logs of long side, short side and height, and the centre's metres above the floor."""
+    def size_features(self) -> Array:
+        """Return the logs of long side, short side and height, and the centre's z, as (objects, 4)."""
         sides = np.column_stack([self.boxes.long_side, self.boxes.short_side, self.boxes.height])
         return np.column_stack([np.log(sides + 0.05), self.boxes.level])
 
     @cached_property
     def neighbours(self) -> Rows:
-        """(objects, a few): the nearest by centre, the object itself among them."""
+        """Return the rows of the few objects nearest to each by centre, itself among them."""
         _, near = KDTree(self.centers).query(self.centers, k=list(range(1, min(_NEIGHBOURS, len(self)) + 1)))
         return np.asarray(near)
 
     @cached_property
-    def shared_volumes(self) -> Array:
-        """What each object has in common with each of `neighbours` but itself; 0 where their centres are far apart."""
+    def overlaps(self) -> tuple[Array, Array]:
+        """Return each object's shared volume and IoU with its `neighbours`; 0 for itself and for distant centres."""
         near, side = self.neighbours, self.boxes.long_side
-        close = np.abs(self.boxes.place[near] - self.boxes.place[:, None]) < np.maximum(side[:, None], side[near]) / 2
-        close &= near != np.arange(len(self))[:, None]
-        shared = np.zeros(near.shape)
-        shared[close] = BoxPairs(self.boxes[np.nonzero(close)[0]], self.boxes[near[close]]).shared_volume
-        return shared
+        distance = np.abs(self.boxes.position[near] - self.boxes.position[:, None])
+        close = (distance < np.maximum(side[:, None], side[near]) / 2) & (near != np.arange(len(self))[:, None])
+        pairs = BoxPairs(self.boxes[np.nonzero(close)[0]], self.boxes[near[close]])
+        shared, iou = np.zeros(near.shape), np.zeros(near.shape)
+        shared[close], iou[close] = pairs.shared_volume, pairs.iou
+        return shared, iou
 
     @cached_property
-    def has_twin(self) -> Array:
-        return np.asarray(self.is_twin.any(axis=1))
+    def has_duplicate(self) -> Array:
+        return np.asarray(self.is_duplicate.any(axis=1))
 
     @cached_property
-    def is_twin(self) -> Array:
-        """Which of `neighbours` fill the same space as the object."""
-        shared, volume = self.shared_volumes, self.boxes.volume
-        return np.asarray(shared > _TWIN_IOU * (volume[:, None] + volume[self.neighbours] - shared))
+    def is_duplicate(self) -> Array:
+        """Return which of `neighbours` fill the same space as the object."""
+        _, iou = self.overlaps
+        return np.asarray(iou > _DUPLICATE_IOU)
 
 
-_ROOMS: WeakKeyDictionary[ObjectTable, SceneIndex] = WeakKeyDictionary()
+_INDEXES: WeakKeyDictionary[ObjectTable, SceneIndex] = WeakKeyDictionary()
 
 
-def index_of(table: ObjectTable, cloud: Cloud) -> SceneIndex:
-    """Made once, and kept for as long as the table is."""
-    room = _ROOMS.get(table)
-    if room is None or room.cloud is not cloud:
-        room = _ROOMS[table] = SceneIndex(table, cloud)
-    return room
+def index_of(scene: Scene) -> SceneIndex:
+    """Return the scene's index, which is built once and kept for as long as the object table lives."""
+    index = _INDEXES.get(scene.objects)
+    if index is None or index.cloud is not scene.cloud:
+        index = _INDEXES[scene.objects] = SceneIndex(scene)
+    return index
 
 
 @lru_cache(maxsize=16)
 def _vocabulary(labels: frozenset[str]) -> Vocabulary:
-    """A robot's table changes many times a second, and its labels seldom."""
+    """Cache vocabularies, since a robot's table changes many times a second and its labels seldom."""
     return Vocabulary(labels)
 
 
 def _main_direction(table: ObjectTable) -> complex:
-    """Furniture mostly stands square to the walls. Four times a yaw is the same for all four sides of a box."""
+    """Return the direction that most furniture is aligned with. Four times a yaw is alike for a box's four sides."""
     votes = np.sum(table.sizes[:, :2].max(axis=1) * np.exp(4j * table.yaws))
     return complex(np.exp(1j * np.angle(votes) / 4))
 
 
-def _clearance(room: SceneIndex, rows: Rows) -> Array:
-    return room.walls.clearance(room.boxes[rows])
+def _clearance(index: SceneIndex, rows: Rows) -> Array:
+    return index.walls.clearance(index.boxes[rows])

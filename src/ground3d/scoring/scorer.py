@@ -1,6 +1,6 @@
-"""A mention and a room in, a probability for each object out.
+"""Scores the objects of a scene against a mention, such as "the chair by the desk".
 
-An object's score is how well the noun fits it, plus a term for each clause. Anchors are mentions too, and are resolved
+An object's score is how well the noun fits it, plus a term for each clause. Anchors are mentions too, and are scored
 in the same way.
 """
 
@@ -13,177 +13,190 @@ from math import log
 import numpy as np
 
 from ground3d.geometry.box_array import Array, Rows
+from ground3d.geometry.transforms import RobotPose
 from ground3d.language.label_match import LabelMatch
 from ground3d.language.lexicon import sense
 from ground3d.language.query import Clause, Mention, Query
-from ground3d.scoring.candidate_pool import Pools
+from ground3d.scene.scene import Scene
+from ground3d.scoring.candidate_pool import CandidatePool
 from ground3d.scoring.cues.context import CueContext, Robot
 from ground3d.scoring.cues.registry import CUES
-from ground3d.scoring.noun_match import Naming, name
-from ground3d.scoring.scene_index import SceneIndex
-from ground3d.scoring.terms import BARRED, Term, log_sum
-from ground3d.scoring.viewpoint import Stated, outlook
+from ground3d.scoring.noun_match import NounMatch, match_noun
+from ground3d.scoring.scene_index import SceneIndex, index_of
+from ground3d.scoring.terms import IMPOSSIBLE, Term, log_sum_exp
+from ground3d.scoring.viewpoint import StatedViewpoint, heading_features
 from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
 
-_MOST_READINGS = 12  # anchors that a clause is weighed against; three times as many pairs for "between"
+_MAX_ANCHOR_CHOICES = 12  # anchors that a clause is weighed against; four times as many pairs for "between"
 
 
 @dataclass(frozen=True, eq=False)
 class MentionScores:
-    """The objects that a mention may mean. Arrays have an entry for each."""
+    """Holds the scores of the objects that a mention may mean. Arrays have an entry for each candidate."""
 
     mention: Mention
     rows: Rows
-    naming: Features
-    kinship: Array
-    by_name: Array  # the score from the noun alone
-    same: Array  # (rows, rows): whether two boxes are one object
+    noun_features: Features
+    label_match: Array  # values of LabelMatch
+    noun_scores: Array
+    same_object: Array  # (rows, rows): whether two boxes are one object
     terms: list[Term]
 
     @cached_property
-    def by_clauses(self) -> Array:
+    def clause_scores(self) -> Array:
         return np.asarray(sum((term.score for term in self.terms), np.zeros(len(self.rows))))
 
     @cached_property
     def log_probabilities(self) -> Array:
-        scores = self.by_name + self.by_clauses
-        return np.asarray(scores - log_sum(scores, axis=0))
+        scores = self.noun_scores + self.clause_scores
+        return np.asarray(scores - log_sum_exp(scores, axis=0))
 
     def ranked(self) -> list[tuple[int, float]]:
-        """Best first. An object that was detected twice appears once, with the probability of both its boxes."""
-        chances, pooled = np.exp(self.log_probabilities).tolist(), dict[int, float]()
-        same = (self.same | self.same.T).tolist()
-        for at in np.argsort(-self.log_probabilities.round(5), kind="stable").tolist():
-            first = next((earlier for earlier in pooled if same[earlier][at]), at)
-            pooled[first] = pooled.get(first, 0.0) + chances[at]
+        """Return (candidate, probability), best first. The boxes of an object detected twice count as one."""
+        probabilities, pooled = np.exp(self.log_probabilities).tolist(), dict[int, float]()
+        same_object = (self.same_object | self.same_object.T).tolist()
+        for candidate in np.argsort(-self.log_probabilities.round(5), kind="stable").tolist():
+            first = next((earlier for earlier in pooled if same_object[earlier][candidate]), candidate)
+            pooled[first] = pooled.get(first, 0.0) + probabilities[candidate]
         return sorted(pooled.items(), key=lambda entry: -round(log(entry[1] + 1e-300), 5))
 
     def anchors_of(self, candidate: int) -> list[int]:
-        """The rows of the objects that the clauses locate a candidate by."""
+        """Return the rows of the objects by which the clauses locate a candidate."""
         rows = [
             int(choices.ravel()[term.best_anchor(candidate)])
             for term in self.terms
-            for choices in (term.situation.anchor_rows, term.situation.second_rows)[: len(term.clause.anchors)]
+            for choices in (term.context.anchor_rows, term.context.second_rows)[: len(term.clause.anchors)]
         ]
         return [row for row in dict.fromkeys(rows) if row != self.rows[candidate]]
 
 
 class Scorer:
-    """Serves one query."""
+    """Scores one query in a scene, and caches its anchors. `noisy` says that the labels may be wrong."""
 
-    def __init__(self, room: SceneIndex, knowledge: ScorerWeights, noisy: bool, robot: Robot | None = None) -> None:
-        self.room, self.knowledge, self.noisy, self.robot = room, knowledge, noisy, robot
-        self.absent: list[Mention] = []  # anchors that no label in the room fits
-        self.crowded = False  # more objects fit than could be weighed
-        self._stated: Stated = {}
-        self._namings: dict[Mention, Naming] = {}
-        self._rough: dict[Mention, Array] = {}
+    def __init__(self, scene: Scene, weights: ScorerWeights, noisy: bool, robot_pose: RobotPose | None = None) -> None:
+        self.scene, self.weights, self.noisy, self.robot_pose = scene, weights, noisy, robot_pose
+        self.index = index_of(scene)
+        self.robot = None if robot_pose is None else _robot_in(self.index, robot_pose)
+        self.missing_anchors: list[Mention] = []  # anchors that no label in the room fits
+        self.truncated = False  # whether more objects fit than could be scored
+        self._viewpoint: StatedViewpoint = {}
+        self._noun_matches: dict[Mention, NounMatch] = {}
+        self._coarse_scores: dict[Mention, Array] = {}
         self._anchors: dict[Mention, MentionScores | None] = {}
 
-    def resolve(self, query: Query, among: Rows | None = None) -> MentionScores:
-        """`among` are the only rows that the target may be, in rising order."""
+    def score(self, query: Query, among: Rows | None = None) -> MentionScores:
+        """Score the query's target. If `among` is given, only those rows, in rising order, are candidates."""
         for role, mention in query.viewpoint.stated().items():
-            if place := self._anchor(mention, None):
-                self._stated = self._stated | {role: (place.rows, np.exp(place.log_probabilities))}
-        rows, self.crowded = self._pools.candidates(query.target) if among is None else (among, False)
-        return self._weigh(query.target, rows)
+            if anchor := self._anchor(mention, None):
+                self._viewpoint = self._viewpoint | {role: (anchor.rows, np.exp(anchor.log_probabilities))}
+        rows, self.truncated = self._pool.candidates(query.target) if among is None else (among, False)
+        return self._score_rows(query.target, rows)
 
     @property
-    def _pools(self) -> Pools:
-        return Pools(self.room, self.knowledge, self.robot, lambda mention: self._naming(mention).scores, self._rough)
+    def _pool(self) -> CandidatePool:
+        return CandidatePool(self.scene, self.weights, self.robot, self._noun_match, self._coarse_scores)
 
-    def _naming(self, mention: Mention) -> Naming:
-        if mention not in self._namings:
-            self._namings[mention] = name(mention, self.room, self.knowledge, self.noisy)
-        return self._namings[mention]
+    def _noun_match(self, mention: Mention) -> NounMatch:
+        if mention not in self._noun_matches:
+            self._noun_matches[mention] = match_noun(mention, self.scene, self.weights, self.noisy)
+        return self._noun_matches[mention]
 
-    def _anchor(self, mention: Mention, owners: Rows | None) -> MentionScores | None:
-        """An anchor that no label fits may still be there under another, if labels are noisy."""
+    def _anchor(self, mention: Mention, targets: Rows | None) -> MentionScores | None:
+        """Score an anchor, or return None if no label fits it. If labels are noisy, it may be there under another."""
         if mention not in self._anchors:
-            absent = not mention.noun or self._naming(mention).kinship.max() < LabelMatch.ALIKE
-            self.absent += [mention] if absent and mention.noun else []
-            hopeless = absent and mention.noun and not self.noisy
-            self._anchors[mention] = None if hopeless else self._weigh(mention, self._pools.anchors(mention, owners))
+            unmatched = not mention.noun or self._noun_match(mention).label_match.max() < LabelMatch.ALIKE
+            self.missing_anchors += [mention] if unmatched and mention.noun else []
+            is_missing = unmatched and mention.noun and not self.noisy
+            scored = None if is_missing else self._score_rows(mention, self._pool.anchors(mention, targets))
+            self._anchors[mention] = scored
         return self._anchors[mention]
 
-    def _weigh(self, mention: Mention, rows: Rows) -> MentionScores:
-        naming = self._naming(mention)
-        features = {entry: values[:, rows] for entry, values in naming.features.items()}
-        by_name = weighted_sum(features, self.knowledge.weights)
-        same = self.room.same(rows, rows, self.noisy)
-        peers = _others(by_name, same)
+    def _score_rows(self, mention: Mention, rows: Rows) -> MentionScores:
+        match = self._noun_match(mention)
+        features = {entry: values[:, rows] for entry, values in match.features.items()}
+        noun_scores = weighted_sum(features, self.weights.coefficients)
+        same_object = self.index.same_object(rows, rows, self.noisy)
+        peers = _peer_weights(noun_scores, same_object)
         terms = [term for clause in mention.clauses if (term := self._term(clause, rows, peers, len(mention.clauses)))]
         if len(terms) > 1:
             # In "the left one of the chairs at the desk", only the chairs at the desk compete for "left".
-            total = by_name + sum(term.score for term in terms)
-            terms = [term.against(_others(total - term.score, same)) for term in terms]
-        return MentionScores(mention, rows, features, naming.kinship[rows], by_name, same, terms)
+            total = noun_scores + sum(term.score for term in terms)
+            terms = [term.with_competitors(_peer_weights(total - term.score, same_object)) for term in terms]
+        return MentionScores(mention, rows, features, match.label_match[rows], noun_scores, same_object, terms)
 
     def _term(self, clause: Clause, rows: Rows, peers: Array, clause_count: int) -> Term | None:
+        """Evaluate a clause's cues, or return None if its word has no weights or an anchor is missing."""
         anchors = [anchor for mention in clause.anchors if (anchor := self._anchor(mention, rows))]
         word = clause.name if self.robot else sense("without a robot", clause.name) or clause.name
-        section = self.knowledge.sections.get(word)
+        section = self.weights.sections.get(word)
         if section is None or len(anchors) < len(clause.anchors):
             return None
-        first, second, prior = self._readings(rows, anchors)
-        s = CueContext(word, self.room, rows[:, None, None], first, second, peers, self.robot)
-        cues = {cue: CUES[cue](s) for cue in self.knowledge.cues[section]}
-        viewed = any(odds.shape[-1] > 1 for odds in cues.values())
-        kin = min((anchor.kinship.max() for anchor in anchors), default=LabelMatch.SAME)
-        manner = {
+        first, second, prior = self._anchor_choices(rows, anchors)
+        ctx = CueContext(word, self.scene, self.index, rows[:, None, None], first, second, peers, self.robot)
+        cues = {cue: CUES[cue].log_odds(ctx) for cue in self.weights.cues[section]}
+        needs_heading = any(odds.shape[-1] > 1 for odds in cues.values())
+        anchor_match = min((anchor.label_match.max() for anchor in anchors), default=LabelMatch.SAME)
+        flags = {
             "negated": clause.negated,
             "doubtful relation": clause.doubtful and bool(anchors),
             "doubtful trait": clause.doubtful and not anchors,
             "ordinal": clause.ordinal > 1,
             "noisy labels": self.noisy and bool(anchors),
-            "anchor is only alike": LabelMatch.ALIKE <= kin < LabelMatch.BROADER,
-            "anchor is absent": kin < LabelMatch.ALIKE,
+            "anchor is only alike": LabelMatch.ALIKE <= anchor_match < LabelMatch.BROADER,
+            "anchor is absent": anchor_match < LabelMatch.ALIKE,
             "one of many": np.log(clause_count),
-            "viewpoint is stated": viewed and bool(self._stated),
+            "viewpoint is stated": needs_heading and bool(self._viewpoint),
         }
         return Term(
             clause=clause,
-            situation=s,
+            context=ctx,
             section=section,
             cues=cues,
             anchor_prior=prior,
-            anchor_merit=_anchor_merit(anchors[0], s) if len(anchors) == 1 else {},
-            outlook=outlook(s, bool(anchors), self._stated) if viewed else {},
-            manner={("manner", entry): np.array([value], float) for entry, value in manner.items() if value},
-            weights=self.knowledge.weights,
+            anchor_features=_anchor_features(anchors[0], ctx) if len(anchors) == 1 else {},
+            heading_features=heading_features(ctx, bool(anchors), self._viewpoint) if needs_heading else {},
+            clause_features={("manner", entry): np.array([value], float) for entry, value in flags.items() if value},
+            weights=self.weights.coefficients,
         )
 
-    def _readings(self, rows: Rows, anchors: list[MentionScores]) -> tuple[Rows, Rows, Array]:
-        """The likeliest anchors, or pairs of them, and their log-probabilities for each candidate."""
+    def _anchor_choices(self, rows: Rows, anchors: list[MentionScores]) -> tuple[Rows, Rows, Array]:
+        """Return the likeliest anchors, or pairs of them, and their log-probabilities for each candidate."""
         if not anchors:
             nothing = np.zeros((1, 1, 1), np.intp)
             return nothing, nothing, np.zeros((len(rows), 1, 1))
         first, second, prior = anchors[0].rows, anchors[0].rows, anchors[0].log_probabilities
         if len(anchors) == 2:
-            twice = self.room.same(first, anchors[1].rows, self.noisy)
-            prior = (prior[:, None] + anchors[1].log_probabilities + BARRED * twice).ravel()
+            is_one_object = self.index.same_object(first, anchors[1].rows, self.noisy)
+            prior = (prior[:, None] + anchors[1].log_probabilities + IMPOSSIBLE * is_one_object).ravel()
             first, second = (grid.ravel() for grid in np.meshgrid(first, anchors[1].rows, indexing="ij"))
         # Of many equal anchors, those near some candidate are the ones that can matter.
-        place = self.room.boxes.place
-        span = (np.abs(place[rows, None] - place[first]) + np.abs(place[rows, None] - place[second])).min(axis=0)
-        count = max(_MOST_READINGS, np.sum(prior > prior.max() - 1)) if len(anchors) == 1 else 4 * _MOST_READINGS
-        kept = np.argsort((0.2 * np.log1p(span) - prior).round(6), kind="stable")[:count]
+        position = self.index.boxes.position
+        detours = np.abs(position[rows, None] - position[first]) + np.abs(position[rows, None] - position[second])
+        likely = np.sum(prior > prior.max() - 1)
+        count = max(_MAX_ANCHOR_CHOICES, likely) if len(anchors) == 1 else 4 * _MAX_ANCHOR_CHOICES
+        kept = np.argsort((0.2 * np.log1p(detours.min(axis=0)) - prior).round(6), kind="stable")[:count]
         kept = kept[prior[kept] > prior[kept].max() - 6]
         first, second = first[kept], second[kept]
-        itself = self.room.same(rows, first, self.noisy) | self.room.same(rows, second, self.noisy)
-        prior = prior[kept] + 2 * BARRED * itself
-        prior = np.where(itself, BARRED, prior - log_sum(prior, axis=1)[:, None])
+        itself = self.index.same_object(rows, first, self.noisy) | self.index.same_object(rows, second, self.noisy)
+        prior = prior[kept] + 2 * IMPOSSIBLE * itself
+        prior = np.where(itself, IMPOSSIBLE, prior - log_sum_exp(prior, axis=1)[:, None])
         return first[None, :, None], second[None, :, None], prior[..., None]
 
 
-def _anchor_merit(anchor: MentionScores, s: CueContext) -> Features:
-    """Corrections to an anchor's own score, since people choose anchors that are plain to see and easy to name."""
-    at = np.searchsorted(anchor.rows, s.anchor_rows)
-    measures = np.stack([anchor.by_name, anchor.by_clauses, np.log(s.room.boxes.volume[anchor.rows]) / 3])
-    return {("anchor", "merit"): (measures - (measures @ np.exp(anchor.log_probabilities))[:, None])[:, at]}
+def _robot_in(index: SceneIndex, pose: RobotPose) -> Robot:
+    x, y, yaw = pose
+    position, ahead = index.from_map(x + 1j * y + np.array([0, np.exp(1j * yaw)]))
+    return Robot(position, ahead - position)
 
 
-def _others(scores: Array, same: Array) -> Array:
-    """How far each other object competes, from 0 to 1. The boxes of an object that was detected twice count once."""
-    standing = np.minimum(np.exp(scores - scores.max() + 0.7), 1)
-    return np.asarray(~same * standing / np.maximum(same @ standing, 1))
+def _anchor_features(anchor: MentionScores, ctx: CueContext) -> Features:
+    """Return features that adjust an anchor's score, since people pick anchors that are easy to see and name."""
+    candidate = np.searchsorted(anchor.rows, ctx.anchor_rows)
+    measures = np.stack([anchor.noun_scores, anchor.clause_scores, np.log(ctx.index.boxes.volume[anchor.rows]) / 3])
+    return {("anchor", "merit"): (measures - (measures @ np.exp(anchor.log_probabilities))[:, None])[:, candidate]}
+
+
+def _peer_weights(scores: Array, same_object: Array) -> Array:
+    """Return how much each other candidate competes with each, from 0 to 1. Duplicate boxes count once."""
+    relative = np.minimum(np.exp(scores - scores.max() + 0.7), 1)
+    return np.asarray(~same_object * relative / np.maximum(same_object @ relative, 1))

@@ -1,4 +1,4 @@
-"""The pipeline's third stage: scores a query in a scene, and ranks the objects that it may mean."""
+"""Scores a query in a scene and ranks the objects that it may mean. This is the pipeline's third stage."""
 
 from dataclasses import dataclass
 
@@ -12,8 +12,7 @@ from ground3d.language.label_match import LabelMatch
 from ground3d.language.query import Query
 from ground3d.language.tokenizer import Vocabulary
 from ground3d.scene.scene import Scene
-from ground3d.scoring.cues.context import Robot
-from ground3d.scoring.scene_index import SceneIndex, index_of
+from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.weights import Features, load_weights_file, weighted_sum
 from ground3d.settings import Settings
@@ -23,7 +22,7 @@ MAX_CANDIDATES = 10
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """The likeliest objects for a query. Methods know a candidate by its rank, from 0."""
+    """Holds the likeliest objects for a query. Methods take a candidate by its rank, from 0."""
 
     query: Query
     scorer: Scorer
@@ -38,8 +37,8 @@ class Scores:
 
     @property
     def ranking(self) -> list[tuple[SceneObject, float]]:
-        """The objects with their probabilities, best first."""
-        return [(self.scorer.room.objects[self.target.rows[entry]], probability) for entry, probability in self.ranked]
+        """Return the objects with their probabilities, best first."""
+        return [(self.scorer.index.objects[self.target.rows[entry]], probability) for entry, probability in self.ranked]
 
     @property
     def labels_are_noisy(self) -> bool:
@@ -47,42 +46,41 @@ class Scores:
 
     @property
     def is_partial(self) -> bool:
-        """Whether some of the objects, or a part of the command, were left unscored."""
-        return self.scorer.crowded or self.query.cut_short
+        """Return whether some of the objects, or a part of the command, were left unscored."""
+        return self.scorer.truncated or self.query.cut_short
 
     def probabilities_by_id(self) -> dict[int, float]:
         """Return the probability of every object that was scored, and not just of the best few."""
-        objects, rows = self.scorer.room.objects, self.target.rows
+        objects, rows = self.scorer.index.objects, self.target.rows
         return {objects[rows[entry]].id: probability for entry, probability in self.target.ranked()}
 
     def anchors_of(self, rank: int) -> list[SceneObject]:
         """Return the objects by which the command locates a candidate."""
-        return [self.scorer.room.objects[row] for row in self.target.anchors_of(self.order[rank])]
+        return [self.scorer.index.objects[row] for row in self.target.anchors_of(self.order[rank])]
 
     def anchor_pairs_of(self, rank: int) -> list[tuple[SceneObject, SceneObject]]:
         """Return the pairs of objects that a candidate is said to be between."""
-        objects = self.scorer.room.objects
+        objects = self.scorer.index.objects
         return [
-            (objects[term.situation.anchor_rows.ravel()[at]], objects[term.situation.second_rows.ravel()[at]])
+            (objects[term.context.anchor_rows.ravel()[choice]], objects[term.context.second_rows.ravel()[choice]])
             for term in self.target.terms
             if len(term.clause.anchors) == 2
-            for at in [term.best_anchor(self.order[rank])]
+            for choice in [term.best_anchor(self.order[rank])]
         ]
 
     def viewpoint_objects(self) -> list[SceneObject]:
         """Return the objects that the speaker says they face, stand at or use."""
-        room, stated = self.scorer.room, self.query.viewpoint.stated().values()
-        places = (
-            Scorer(room, self.scorer.knowledge, self.scorer.noisy, self.scorer.robot).resolve(Query(mention))
-            for mention in stated
-            if mention.noun and mention not in self.scorer.absent
-        )
-        return [room.objects[place.rows[place.log_probabilities.argmax()]] for place in places]
+        scorer, objects = self.scorer, []
+        for mention in self.query.viewpoint.stated().values():
+            if mention.noun and mention not in scorer.missing_anchors:
+                scored = Scorer(scorer.scene, scorer.weights, scorer.noisy, scorer.robot_pose).score(Query(mention))
+                objects.append(scorer.index.objects[scored.rows[scored.log_probabilities.argmax()]])
+        return objects
 
     def snap_to_walls(self, heading: complex) -> complex:
         """Return the direction nearest to `heading` that is square to the walls."""
-        axis = 1j / self.scorer.room.north
-        return complex(max((axis * 1j**turns for turns in range(4)), key=lambda way: (way / heading).real))
+        axis = 1j / self.scorer.index.north
+        return complex(max((axis * 1j**turns for turns in range(4)), key=lambda direction: (direction / heading).real))
 
     def speaker_headings(self) -> list[tuple[complex, float]]:
         """Return the directions in which the speaker may look, with their probabilities, or none if any will do.
@@ -91,57 +89,50 @@ class Scores:
         """
         shares = np.zeros(len(HEADINGS))
         for term in self.target.terms:
-            if term.outlook:
-                anchors = np.exp(term.readings - term.readings.max(axis=(1, 2), keepdims=True)).sum(axis=2)
-                outlooks = np.exp(term.prior - term.prior.max(axis=2, keepdims=True))
-                outlooks = outlooks / outlooks.sum(axis=2, keepdims=True)
+            if term.heading_features:
+                anchors = np.exp(term.hypothesis_scores - term.hypothesis_scores.max(axis=(1, 2), keepdims=True)).sum(
+                    axis=2
+                )
+                headings = np.exp(term.prior - term.prior.max(axis=2, keepdims=True))
+                headings = headings / headings.sum(axis=2, keepdims=True)
                 weights = np.exp(self.target.log_probabilities)[:, None] * anchors / anchors.sum(axis=1, keepdims=True)
-                shares += (weights[..., None] * outlooks).sum(axis=(0, 1))
+                shares += (weights[..., None] * headings).sum(axis=(0, 1))
         if not shares.any():
             return []
-        in_map = HEADINGS * 1j / self.scorer.room.north
+        in_map = HEADINGS * 1j / self.scorer.index.north
         return list(zip(in_map.tolist(), (shares / shares.sum()).tolist(), strict=True))
 
 
 def score(scene: Scene, query: Query, settings: Settings, robot_pose: RobotPose | None = None) -> Scores:
     """Give each object of `scene` its probability of being the target of `query`."""
     scorer = scorer_for(scene, settings, robot_pose)
-    target = scorer.resolve(query)
-    presence = float(expit(weighted_sum(presence_features(target, scorer.noisy), scorer.knowledge.weights)))
+    target = scorer.score(query)
+    presence = float(expit(weighted_sum(presence_features(target, scorer.noisy), scorer.weights.coefficients)))
     ranked = [(entry, presence * probability) for entry, probability in target.ranked()[:MAX_CANDIDATES]]
-    missing = tuple(dict.fromkeys(anchor.noun for anchor in scorer.absent if anchor.noun))
+    missing = tuple(dict.fromkeys(anchor.noun for anchor in scorer.missing_anchors if anchor.noun))
     return Scores(query, scorer, target, ranked, presence, missing)
 
 
 def scorer_for(scene: Scene, settings: Settings, robot_pose: RobotPose | None) -> Scorer:
     """Make a scorer for one query. By default it doubts the labels if they come with a detector's scores."""
-    room = index_of(scene.objects, scene.cloud)
-    noisy = settings.labels == "noisy" or (settings.labels == "auto" and bool(room.guesses))
-    return Scorer(room, load_weights_file(settings.weights), noisy, _robot_in(room, robot_pose))
+    noisy = settings.labels == "noisy" or (settings.labels == "auto" and bool(index_of(scene).detector_scores))
+    return Scorer(scene, load_weights_file(settings.weights), noisy, robot_pose)
 
 
 def vocabulary_of(scene: Scene) -> Vocabulary:
     """Return the words that the parser knows, with the scene's labels among them."""
-    return index_of(scene.objects, scene.cloud).vocabulary
+    return index_of(scene).vocabulary
 
 
 def presence_features(target: MentionScores, noisy: bool) -> Features:
     """Describe how well the best candidate fits, since some candidate fits best even where the object is absent."""
     best = int(target.log_probabilities.argmax())
-    truths = [term.truth(best) - 0.5 for term in target.terms if not term.clause.doubtful] or [0.0]
+    truths = [term.probability_true(best) - 0.5 for term in target.terms if not term.clause.doubtful] or [0.0]
     named = target.mention.noun is not None
     section = f"presence with {'noisy' if noisy else 'exact'} labels"
     return {
-        (section, "kinship"): (np.arange(len(LabelMatch)) == target.kinship[best]) * float(named),
+        (section, "kinship"): (np.arange(len(LabelMatch)) == target.label_match[best]) * float(named),
         (section, "no noun"): np.array([not named], float),
-        (section, "name"): np.array([target.by_name[best] - 6]) / 3 * named,
+        (section, "name"): np.array([target.noun_scores[best] - 6]) / 3 * named,
         (section, "clauses"): np.array([np.mean(truths), min(truths)]),
     }
-
-
-def _robot_in(room: SceneIndex, pose: RobotPose | None) -> Robot | None:
-    if pose is None:
-        return None
-    x, y, yaw = pose
-    place, ahead = room.from_map(x + 1j * y + np.array([0, np.exp(1j * yaw)]))
-    return Robot(place, ahead - place)

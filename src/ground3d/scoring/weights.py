@@ -1,4 +1,4 @@
-"""What the scorer knows: its weights, the sizes of things and which labels go with which, and their files."""
+"""Loads and saves the scorer's weights, with the size priors and label statistics that are fitted alongside."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _DATA = Path(__file__).parent / "data"
 _HEADER = "# Written by `ground3d fit`. judged.yaml, which comes with ground3d, explains every entry.\n"
 
 
-class _File(BaseModel):
+class _WeightsFile(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     version: Literal[1]
@@ -36,26 +36,30 @@ class _File(BaseModel):
 
 @dataclass(frozen=True, eq=False)
 class ScorerWeights:
-    weights: Weights
-    sizes: dict[str, Array] = field(default_factory=dict)  # by label: the means of `Room.builds`, then their spreads
+    """Holds the contents of a weights file. data/judged.yaml explains each entry."""
+
+    coefficients: Weights
+    sizes: dict[str, Array] = field(default_factory=dict)  # by label: means, then deviations, of `size_features`
     called: Counts = field(default_factory=dict)  # by noun: the true labels of the objects that people called so
     confused: Counts = field(default_factory=dict)  # by a detector's label: the true labels of those boxes
     fitted_on: str = ""
 
     @cached_property
     def sections(self) -> dict[str, str]:
-        """The section of the weights for each word. Words that share one, like "left right", are listed in its name."""
-        return {word: section for section, entry in self.weights if entry == "doubt" for word in section.split()}
+        """Map each word to its section. A section that words share lists them in its name, as "left right" does."""
+        return {word: section for section, entry in self.coefficients if entry == "doubt" for word in section.split()}
 
     @cached_property
     def cues(self) -> dict[str, list[str]]:
-        """By section; the first is the one that the word chiefly means."""
-        names = [name for name in self.weights if name[1] != "doubt"]
-        return {at: [entry for section, entry in names if section == at] for at in set(self.sections.values())}
+        """Map each section to its cues. The first is the main cue, which says what the word chiefly means."""
+        names = [name for name in self.coefficients if name[1] != "doubt"]
+        return {
+            wanted: [entry for section, entry in names if section == wanted] for wanted in set(self.sections.values())
+        }
 
     def save(self, path: Path) -> None:
         weights: dict[str, dict[str, list[float]]] = {}
-        for (section, entry), values in self.weights.items():
+        for (section, entry), values in self.coefficients.items():
             weights.setdefault(section, {})[entry] = (values.round(2) + 0.0).tolist()
         sizes = {label: values.round(2).tolist() for label, values in sorted(self.sizes.items())}
         content = {"version": 1, "fitted_on": self.fitted_on, "weights": weights, "sizes": sizes}
@@ -64,29 +68,30 @@ class ScorerWeights:
 
 
 def weighted_sum(features: Features, weights: Weights) -> Array:
+    """Return the sum of all features, each multiplied by its weight."""
     parts = (np.einsum("f,f...->...", weights[name], values) for name, values in features.items())
     return np.asarray(sum(parts))
 
 
 @lru_cache(maxsize=8)
 def load_weights_file(source: str) -> ScorerWeights:
-    """`source` is "fitted", "judged" or a file's path. An entry that a file leaves out keeps its judged weights."""
+    """Load "fitted", "judged" or a file's path. An entry that a file leaves out keeps its judged weights."""
     path = _DATA / f"{source}.yaml" if source in ("fitted", "judged") else Path(source)
     try:
-        content = _File.model_validate(yaml.load(path.read_bytes(), yaml.CSafeLoader))
+        content = _WeightsFile.model_validate(yaml.load(path.read_bytes(), yaml.CSafeLoader))
     except (OSError, yaml.YAMLError) as error:
         raise InputError(f"Can't read the weights file {path}: {one_line(error)}") from None
     except ValidationError as error:
-        fault = error.errors()[0]
+        first_error = error.errors()[0]
         why = (
-            f"{'/'.join(map(str, fault['loc']))}: {fault['msg']}"
-            if fault["loc"]
+            f"{'/'.join(map(str, first_error['loc']))}: {first_error['msg']}"
+            if first_error["loc"]
             else "it has no 'version' or 'weights'"
         )
         raise InputError(f"{path} is no weights file: {why}.") from None
     listed = content.weights.items()
     weights = {(section, entry): np.array(values) for section, entries in listed for entry, values in entries.items()}
-    judged = weights if source == "judged" else load_weights_file("judged").weights
+    judged = weights if source == "judged" else load_weights_file("judged").coefficients
     for name, values in weights.items():
         if len(values) != len(judged.get(name, ())):
             raise InputError(f"{path}: '{'/'.join(name)}' has {len(values)} weights, not {len(judged.get(name, ()))}.")

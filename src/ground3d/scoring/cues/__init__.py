@@ -1,5 +1,5 @@
-"""Cues: small functions of boxes, from which each relation and trait is weighed.
+"""Defines the cues: small functions of boxes, from which each relation and attribute is scored.
 
-A cue takes a `Situation` and returns rough log-odds that it holds: above 2 it plainly does, below -2 it plainly does
-not. data/judged.yaml says which cues speak for which word.
+A cue takes a `CueContext` and returns rough log-odds that it holds: above 2 it plainly does, below -2 it plainly does
+not. data/judged.yaml lists the cues of each word. A cue's name is a key in weights files, so it can't change.
 """

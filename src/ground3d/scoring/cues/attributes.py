@@ -1,13 +1,13 @@
-"""Cues about size, shape and colour. A large cup is large for a cup, so sizes are measured against the kind."""
+"""Defines the cues for size, shape and colour. Sizes are relative to peers, since a large cup is large for a cup."""
 
 import numpy as np
 
 from ground3d.geometry.box_array import Array
 from ground3d.scoring.color import lab_colors
-from ground3d.scoring.cues.context import CueContext, within
+from ground3d.scoring.cues.context import CueContext, CueTable, within
 
 # CIELAB lightness and hue angle in degrees, of each colour as it comes out in an indoor scan.
-_COLOURS = {
+_COLORS = {
     "black": (12, None),
     "grey": (50, None),
     "white": (85, None),
@@ -24,85 +24,69 @@ _COLOURS = {
     "pink": (58, 5),
 }
 _EARTHY = ("brown", "wooden", "beige")  # dull forms of red, orange and yellow
-COLOUR_WORDS = frozenset([*_COLOURS, "dark", "light", "colorful"])
 
 
-def bulky(s: CueContext) -> Array:
-    return _for_its_kind(s, s.it.volume) / 2
+cues = CueTable()
 
 
-def slight(s: CueContext) -> Array:
-    return -bulky(s)
+@cues.register(opposite="slight", fast=True)
+def bulky(ctx: CueContext) -> Array:
+    return _relative_size(ctx, ctx.target.volume) / 2
 
 
-def tall(s: CueContext) -> Array:
-    return _for_its_kind(s, s.it.height)
+@cues.register(opposite="squat", fast=True)
+def tall(ctx: CueContext) -> Array:
+    return _relative_size(ctx, ctx.target.height)
 
 
-def squat(s: CueContext) -> Array:
-    return -tall(s)
+@cues.register(opposite="narrow", fast=True)
+def long(ctx: CueContext) -> Array:
+    return _relative_size(ctx, ctx.target.long_side)
 
 
-def long(s: CueContext) -> Array:
-    return _for_its_kind(s, s.it.long_side)
+@cues.register(opposite="thin", fast=True)
+def thick(ctx: CueContext) -> Array:
+    return _relative_size(ctx, ctx.target.short_side)
 
 
-def narrow(s: CueContext) -> Array:
-    return -long(s)
+@cues.register(opposite="elongated", fast=True)
+def even_sided(ctx: CueContext) -> Array:
+    """Test for a square or round outline: from above, or from the front if the object is flat like a picture."""
+    flat = ctx.target.short_side < np.minimum(0.2, ctx.target.height / 3)
+    return within(np.abs(np.log(ctx.target.long_side / np.where(flat, ctx.target.height, ctx.target.short_side))), 0.25)
 
 
-def thick(s: CueContext) -> Array:
-    return _for_its_kind(s, s.it.short_side)
+@cues.register(fast=True)
+def hue(ctx: CueContext) -> Array:
+    _, chroma = lab_colors(ctx.index, ctx.rows)
+    hue_error = np.angle(chroma * np.exp(-1j * np.radians(_COLORS[ctx.word][1] or 0)), deg=True)
+    strength = np.abs(chroma) / (np.abs(chroma) + 8)
+    too_vivid = np.maximum(np.abs(chroma) - 40, 0) / 3 * (ctx.word in _EARTHY)
+    return _zero_if_unknown(strength * (12 * np.exp(-((hue_error / 40) ** 2)) - 3) - 2.5 - too_vivid)
 
 
-def thin(s: CueContext) -> Array:
-    return -thick(s)
+@cues.register(fast=True)
+def shade(ctx: CueContext) -> Array:
+    """Test for the lightness that is usual for the word's colour."""
+    lightness, _ = lab_colors(ctx.index, ctx.rows)
+    return _zero_if_unknown(2.5 - np.abs(np.clip(lightness, 12, 85) - _COLORS[ctx.word][0]) / 8)
 
 
-def even_sided(s: CueContext) -> Array:
-    """Square or round: seen from above, or from the front if it is flat like a picture."""
-    flat = s.it.short_side < np.minimum(0.2, s.it.height / 3)
-    return within(np.abs(np.log(s.it.long_side / np.where(flat, s.it.height, s.it.short_side))), 0.25)
+@cues.register(opposite="dim", fast=True)
+def bright(ctx: CueContext) -> Array:
+    lightness, _ = lab_colors(ctx.index, ctx.rows)
+    return _zero_if_unknown((lightness - 45) / 8)
 
 
-def elongated(s: CueContext) -> Array:
-    return -even_sided(s)
+@cues.register(opposite="vivid", fast=True)
+def neutral(ctx: CueContext) -> Array:
+    _, chroma = lab_colors(ctx.index, ctx.rows)
+    return _zero_if_unknown(1.5 * within(np.abs(chroma), 12, slack=4))
 
 
-def hue(s: CueContext) -> Array:
-    _, tint = lab_colors(s.room, s.rows)
-    off = np.angle(tint * np.exp(-1j * np.radians(_COLOURS[s.word][1] or 0)), deg=True)
-    strength = np.abs(tint) / (np.abs(tint) + 8)
-    too_vivid = np.maximum(np.abs(tint) - 40, 0) / 3 * (s.word in _EARTHY)
-    return _where_known(strength * (12 * np.exp(-((off / 40) ** 2)) - 3) - 2.5 - too_vivid)
+def _relative_size(ctx: CueContext, size: Array) -> Array:
+    return ctx.minus_peer_mean(np.log(size)) / 0.1
 
 
-def shade(s: CueContext) -> Array:
-    lightness, _ = lab_colors(s.room, s.rows)
-    return _where_known(2.5 - np.abs(np.clip(lightness, 12, 85) - _COLOURS[s.word][0]) / 8)
-
-
-def bright(s: CueContext) -> Array:
-    lightness, _ = lab_colors(s.room, s.rows)
-    return _where_known((lightness - 45) / 8)
-
-
-def dim(s: CueContext) -> Array:
-    return -bright(s)
-
-
-def neutral(s: CueContext) -> Array:
-    _, tint = lab_colors(s.room, s.rows)
-    return _where_known(1.5 * within(np.abs(tint), 12, slack=4))
-
-
-def vivid(s: CueContext) -> Array:
-    return -neutral(s)
-
-
-def _for_its_kind(s: CueContext, size: Array) -> Array:
-    return s.above_peers(np.log(size)) / 0.1
-
-
-def _where_known(odds: Array) -> Array:
+def _zero_if_unknown(odds: Array) -> Array:
     return np.asarray(np.nan_to_num(odds))

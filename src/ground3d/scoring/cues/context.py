@@ -1,7 +1,8 @@
-"""What a cue is asked about."""
+"""Defines what a cue receives, how it is registered, and two ways to turn a measurement into log-odds."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,21 +11,28 @@ from scipy.special import expit
 
 from ground3d.geometry.box_array import Array, BoxArray, BoxPairs, Rows, along
 from ground3d.geometry.walls import HEADINGS
+from ground3d.scene.scene import Scene
 from ground3d.scoring.scene_index import SceneIndex
+
+LEFT_WORDS = frozenset({"left", "leftmost", "left_of", "left_part", "your_left"})
+RIGHT_WORDS = frozenset({"right", "rightmost", "right_of", "right_part", "your_right"})
 
 
 @dataclass(frozen=True)
 class Robot:
-    place: complex
+    """Holds the robot's position and unit heading, in the frame of the `SceneIndex`."""
+
+    position: complex
     heading: complex
 
 
 @dataclass(frozen=True)
 class CueContext:
-    """Every reading of one clause at once. Arrays broadcast to (candidates, anchors, the speaker's headings)."""
+    """Holds the input of a clause's cues. Arrays broadcast to (candidates, anchors, the speaker's headings)."""
 
     word: str
-    room: SceneIndex
+    scene: Scene
+    index: SceneIndex
     rows: Rows  # (candidates, 1, 1)
     anchor_rows: Rows  # (1, anchors, 1)
     second_rows: Rows  # the other anchor of "between"
@@ -32,53 +40,81 @@ class CueContext:
     robot: Robot | None = None
 
     @cached_property
-    def it(self) -> BoxArray:
-        return self.room.boxes[self.rows]
+    def target(self) -> BoxArray:
+        return self.index.boxes[self.rows]
 
     @cached_property
     def anchor(self) -> BoxArray:
-        return self.room.boxes[self.anchor_rows]
+        return self.index.boxes[self.anchor_rows]
 
     @cached_property
-    def second(self) -> BoxArray:
-        return self.room.boxes[self.second_rows]
+    def second_anchor(self) -> BoxArray:
+        return self.index.boxes[self.second_rows]
 
     @cached_property
     def pair(self) -> BoxPairs:
-        return BoxPairs(self.it, self.anchor)
+        return BoxPairs(self.target, self.anchor)
 
     @cached_property
     def swapped(self) -> CueContext:
+        """Return the context with target and anchor exchanged."""
         return replace(self, rows=self.anchor_rows, anchor_rows=self.rows)
 
     @cached_property
     def among_peers(self) -> BoxPairs:
-        """(candidates, candidates)"""
-        return BoxPairs(self.it[:, :, 0], self.it[None, :, 0, 0])
+        """Return every pair of candidates, as (candidates, candidates)."""
+        return BoxPairs(self.target[:, :, 0], self.target[None, :, 0, 0])
 
     @property
     def in_one_row(self) -> Array:
-        """(candidates, candidates, 1, headings): how surely two are equally far from the speaker."""
+        """Return the probability that two candidates are at one depth, as (candidates, candidates, 1, headings)."""
         depth = np.abs(along(self.among_peers.offset[..., None, None], HEADINGS))
         return np.asarray(expit((0.6 - depth) / 0.15))
 
     @property
     def side(self) -> Array:
-        """The speaker's left for each heading, or their right if the word is about that."""
-        return np.asarray(HEADINGS * (-1j if "right" in self.word else 1j))
+        """Return the speaker's left for each heading, or their right if the word is about that."""
+        return np.asarray(HEADINGS * (-1j if self.word in RIGHT_WORDS else 1j))
 
-    def above_peers(self, values: Array) -> Array:
-        """How far each candidate's value is above the mean of its kind."""
+    def minus_peer_mean(self, values: Array) -> Array:
+        """Return each candidate's value less the mean of its kind."""
         flat = values.reshape(len(values), -1)
         mean = (self.peers @ flat + flat) / (self.peers.sum(axis=1, keepdims=True) + 1)
         return np.asarray((flat - mean).reshape(values.shape))
 
 
+CueFunction = Callable[[CueContext], Array]
+
+
+@dataclass(frozen=True)
+class Cue:
+    log_odds: CueFunction
+    fast: bool  # it takes linear time and needs no viewpoint, so it can prune the objects of a whole building
+    needs_robot: bool
+
+
+class CueTable(dict[str, Cue]):
+    """Holds one module's cues by name."""
+
+    def register(
+        self, *, opposite: str = "", fast: bool = False, needs_robot: bool = False
+    ) -> Callable[[CueFunction], CueFunction]:
+        """Return a decorator that adds a cue under its function's name, and its negation as `opposite`."""
+
+        def add(function: CueFunction) -> CueFunction:
+            self[function.__name__] = Cue(function, fast, needs_robot)
+            if opposite:
+                self[opposite] = Cue(lambda ctx: -function(ctx), fast, needs_robot)
+            return function
+
+        return add
+
+
 def within(distance: Array, limit: float, slack: float = 0.1) -> Array:
-    """Log-odds that a distance is under a limit. People judge distances by ratio, down to about `slack`."""
+    """Return the log-odds that a distance is under a limit. People judge distances by ratio, down to about `slack`."""
     return np.asarray(2 * np.log((limit + slack) / (distance + slack)))
 
 
 def mostly(share: Array) -> Array:
-    """Log-odds that a share, from 0 to 1, is a large one."""
+    """Return the log-odds that a share, from 0 to 1, is a large one."""
     return np.asarray(8 * np.sqrt(np.clip(share, 0, 1)) - 4)

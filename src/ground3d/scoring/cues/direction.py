@@ -1,88 +1,98 @@
-"""Cues about direction. Most have a value for each way that the speaker may be looking."""
+"""Defines the cues for direction. Most have a value for each heading of the speaker."""
 
 import numpy as np
 
 from ground3d.geometry.box_array import Array, along, unit
 from ground3d.geometry.walls import HEADINGS
-from ground3d.scoring.cues.context import CueContext, Robot, within
+from ground3d.scoring.cues.context import CueContext, CueTable, Robot, within
 
 _FROM_NORTH = {"north": 1, "west": 1j, "south": -1, "east": -1j}
+_FROM_NORTH |= {"north_of": 1, "west_of": 1j, "south_of": -1, "east_of": -1j}
 _FROM_AHEAD = {"your_front": 1, "your_left": 1j, "your_back": -1, "your_right": -1j}
 
-
-def to_the_side(s: CueContext) -> Array:
-    return _towards(s, s.side)
+cues = CueTable()
 
 
-def past_the_side(s: CueContext) -> Array:
-    return _clear_of(s, s.side)
+@cues.register()
+def to_the_side(ctx: CueContext) -> Array:
+    return _towards(ctx, ctx.side)
 
 
-def abreast(s: CueContext) -> Array:
-    """Neither nearer to the speaker than the anchor, nor farther."""
-    return within(np.maximum(np.abs(along(s.pair.offset, HEADINGS)) - s.anchor.reach(HEADINGS), 0), 0.4)
+@cues.register()
+def past_the_side(ctx: CueContext) -> Array:
+    return _clear_of(ctx, ctx.side)
 
 
-def to_the_front(s: CueContext) -> Array:
-    return _towards(s, -HEADINGS)
+@cues.register()
+def abreast(ctx: CueContext) -> Array:
+    """Test that the target is neither nearer to the speaker than the anchor, nor farther."""
+    return within(np.maximum(np.abs(along(ctx.pair.offset, HEADINGS)) - ctx.anchor.reach(HEADINGS), 0), 0.4)
 
 
-def to_the_back(s: CueContext) -> Array:
-    return _towards(s, HEADINGS)
+@cues.register()
+def to_the_front(ctx: CueContext) -> Array:
+    return _towards(ctx, -HEADINGS)
 
 
-def in_file(s: CueContext) -> Array:
-    """One hides the other from the speaker."""
-    return within(np.maximum(np.abs(along(s.pair.offset, s.side)) - s.anchor.reach(s.side), 0), 0.25)
+@cues.register()
+def to_the_back(ctx: CueContext) -> Array:
+    return _towards(ctx, HEADINGS)
 
 
-def sidemost(s: CueContext) -> Array:
-    return s.above_peers(along(s.it.place, s.side)) / 0.25
+@cues.register()
+def in_file(ctx: CueContext) -> Array:
+    """Test that one of the two hides the other from the speaker."""
+    return within(np.maximum(np.abs(along(ctx.pair.offset, ctx.side)) - ctx.anchor.reach(ctx.side), 0), 0.25)
 
 
-def frontmost(s: CueContext) -> Array:
-    return -backmost(s)
+@cues.register()
+def sidemost(ctx: CueContext) -> Array:
+    return ctx.minus_peer_mean(along(ctx.target.position, ctx.side)) / 0.25
 
 
-def backmost(s: CueContext) -> Array:
-    return s.above_peers(along(s.it.place, HEADINGS)) / 0.25
+@cues.register(opposite="frontmost")
+def backmost(ctx: CueContext) -> Array:
+    return ctx.minus_peer_mean(along(ctx.target.position, HEADINGS)) / 0.25
 
 
-def side_of_room(s: CueContext) -> Array:
-    outline = s.room.walls.outline
-    return np.asarray(4 * along(s.it.place - outline.place, s.side) / outline.reach(s.side))
+@cues.register()
+def side_of_room(ctx: CueContext) -> Array:
+    outline = ctx.index.walls.outline
+    return np.asarray(4 * along(ctx.target.position - outline.position, ctx.side) / outline.reach(ctx.side))
 
 
-def compass_of_anchor(s: CueContext) -> Array:
-    return _towards(s, s.room.north * _FROM_NORTH[s.word.removesuffix("_of")])
+@cues.register()
+def compass_of_anchor(ctx: CueContext) -> Array:
+    return _towards(ctx, ctx.index.north * _FROM_NORTH[ctx.word])
 
 
-def compass_of_room(s: CueContext) -> Array:
-    outline, direction = s.room.walls.outline, s.room.north * _FROM_NORTH[s.word]
-    return np.asarray(4 * along(s.it.place - outline.place, direction) / outline.reach(direction))
+@cues.register(fast=True)
+def compass_of_room(ctx: CueContext) -> Array:
+    outline, direction = ctx.index.walls.outline, ctx.index.north * _FROM_NORTH[ctx.word]
+    return np.asarray(4 * along(ctx.target.position - outline.position, direction) / outline.reach(direction))
 
 
-def around_robot(s: CueContext) -> Array:
-    robot = _robot(s)
-    return np.asarray(6 * along(unit(s.it.place - robot.place, 0.1), robot.heading * _FROM_AHEAD[s.word]) - 1.5)
+@cues.register(fast=True, needs_robot=True)
+def around_robot(ctx: CueContext) -> Array:
+    robot = _robot(ctx)
+    return np.asarray(
+        6 * along(unit(ctx.target.position - robot.position, 0.1), robot.heading * _FROM_AHEAD[ctx.word]) - 1.5
+    )
 
 
-def near_robot(s: CueContext) -> Array:
-    return 3 * within(np.abs(s.it.place - _robot(s).place), 2.0)
+@cues.register(opposite="far_from_robot", fast=True, needs_robot=True)
+def near_robot(ctx: CueContext) -> Array:
+    return 3 * within(np.abs(ctx.target.position - _robot(ctx).position), 2.0)
 
 
-def far_from_robot(s: CueContext) -> Array:
-    return -near_robot(s)
+def _robot(ctx: CueContext) -> Robot:
+    assert ctx.robot, "Words about the robot are only weighed where its pose is known."
+    return ctx.robot
 
 
-def _robot(s: CueContext) -> Robot:
-    assert s.robot, "Words about the robot are only weighed where its pose is known."
-    return s.robot
+def _towards(ctx: CueContext, direction: Array | complex) -> Array:
+    return np.asarray(5 * along(unit(ctx.pair.offset, 0.15), direction) - 1.5)
 
 
-def _towards(s: CueContext, direction: Array | complex) -> Array:
-    return np.asarray(5 * along(unit(s.pair.offset, 0.15), direction) - 1.5)
-
-
-def _clear_of(s: CueContext, direction: Array) -> Array:
-    return np.asarray(4 * np.tanh((along(s.pair.offset, direction) - s.anchor.reach(direction)) / 0.4))
+def _clear_of(ctx: CueContext, direction: Array) -> Array:
+    return np.asarray(4 * np.tanh((along(ctx.pair.offset, direction) - ctx.anchor.reach(direction)) / 0.4))

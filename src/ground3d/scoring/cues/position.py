@@ -1,119 +1,113 @@
-"""Cues about where an object is in the room, or among the others of its kind."""
+"""Defines the cues for where an object is in the room, or among the others of its kind."""
 
 import numpy as np
 
 from ground3d.geometry.box_array import Array, BoxPairs, along, unit
-from ground3d.scoring.cues.context import CueContext, mostly, within
+from ground3d.scoring.cues.context import CueContext, CueTable, mostly, within
+
+cues = CueTable()
 
 
-def by_wall(s: CueContext) -> Array:
-    return within(s.room.clearance(s.rows)[..., ::2].min(axis=-1), 0.3)
+@cues.register()
+def by_wall(ctx: CueContext) -> Array:
+    return within(ctx.index.clearance(ctx.rows)[..., ::2].min(axis=-1), 0.3)
 
 
-def off_walls(s: CueContext) -> Array:
-    return -within(s.room.clearance(s.rows)[..., ::2].min(axis=-1), 0.6)
+@cues.register()
+def off_walls(ctx: CueContext) -> Array:
+    return -within(ctx.index.clearance(ctx.rows)[..., ::2].min(axis=-1), 0.6)
 
 
-def by_two_walls(s: CueContext) -> Array:
-    free = s.room.clearance(s.rows)[..., ::2]
-    return within(np.hypot(free, np.roll(free, 1, axis=-1)).min(axis=-1), 0.7)
+@cues.register()
+def by_two_walls(ctx: CueContext) -> Array:
+    clearance = ctx.index.clearance(ctx.rows)[..., ::2]
+    return within(np.hypot(clearance, np.roll(clearance, 1, axis=-1)).min(axis=-1), 0.7)
 
 
-def in_room_corner(s: CueContext) -> Array:
-    outline = s.room.walls.outline
-    offset = s.it.place - outline.place
+@cues.register()
+def in_room_corner(ctx: CueContext) -> Array:
+    outline = ctx.index.walls.outline
+    offset = ctx.target.position - outline.position
     return within(np.hypot(outline.length / 2 - np.abs(offset.real), outline.width / 2 - np.abs(offset.imag)), 1.3)
 
 
-def mid_room(s: CueContext) -> Array:
-    outline = s.room.walls.outline
-    offset = s.it.place - outline.place
+@cues.register(fast=True)
+def mid_room(ctx: CueContext) -> Array:
+    outline = ctx.index.walls.outline
+    offset = ctx.target.position - outline.position
     return 1.5 * within(2 * np.hypot(offset.real / outline.length, offset.imag / outline.width), 0.45)
 
 
-def grounded(s: CueContext) -> Array:
-    return within(np.maximum(s.it.bottom, 0), 0.25)
+@cues.register(fast=True)
+def grounded(ctx: CueContext) -> Array:
+    return within(np.maximum(ctx.target.bottom, 0), 0.25)
 
 
-def raised(s: CueContext) -> Array:
-    return np.asarray((s.it.level - 1.0) / 0.3)
+@cues.register(opposite="sunken")
+def raised(ctx: CueContext) -> Array:
+    return np.asarray((ctx.target.level - 1.0) / 0.3)
 
 
-def sunken(s: CueContext) -> Array:
-    return -raised(s)
+@cues.register(opposite="lowest", fast=True)
+def highest(ctx: CueContext) -> Array:
+    return ctx.minus_peer_mean(ctx.target.level) / 0.1
 
 
-def highest(s: CueContext) -> Array:
-    return s.above_peers(s.it.level) / 0.1
+@cues.register(opposite="outermost")
+def amid_peers(ctx: CueContext) -> Array:
+    """Test that the target has one of its kind on each side, or above and below."""
+    pairs = ctx.among_peers
+    directions = np.stack([pairs.offset.real, pairs.offset.imag, pairs.first.level - pairs.second.level], axis=-1)
+    directions /= pairs.distance[..., None] + 0.02
+    nearby = ctx.peers * np.exp(-pairs.gap / 3)
+    opposed = -(directions @ directions.transpose(0, 2, 1)) * np.minimum(nearby[:, :, None], nearby[:, None, :])
+    return _per_candidate(9 * opposed.max(axis=(1, 2)) - 4)
 
 
-def lowest(s: CueContext) -> Array:
-    return -highest(s)
+@cues.register()
+def central(ctx: CueContext) -> Array:
+    return within(
+        np.hypot(np.abs(ctx.minus_peer_mean(ctx.target.position)), ctx.minus_peer_mean(ctx.target.level)), 0.6
+    )
 
 
-def amid_peers(s: CueContext) -> Array:
-    """It has one of its kind on each side, or above and below."""
-    pairs = s.among_peers
-    ways = np.stack([pairs.offset.real, pairs.offset.imag, pairs.one.level - pairs.other.level], axis=-1)
-    ways /= pairs.distance[..., None] + 0.02
-    nearby = s.peers * np.exp(-pairs.gap / 3)
-    opposed = -(ways @ ways.transpose(0, 2, 1)) * np.minimum(nearby[:, :, None], nearby[:, None, :])
-    return _each(9 * opposed.max(axis=(1, 2)) - 4)
-
-
-def outermost(s: CueContext) -> Array:
-    return -amid_peers(s)
-
-
-def central(s: CueContext) -> Array:
-    return within(np.hypot(np.abs(s.above_peers(s.it.place)), s.above_peers(s.it.level)), 0.6)
-
-
-def from_row_end(s: CueContext) -> Array:
-    """Its place along the line that its kind stands in, counted from the end that is nearer a wall."""
-    offset = s.above_peers(s.it.place)
-    line = np.sqrt(unit(np.sum(offset**2 * s.peers.max(axis=0)[:, None, None])))
-    outwards = np.mean(s.it.place) - s.room.walls.outline.place
+@cues.register()
+def from_row_end(ctx: CueContext) -> Array:
+    """Measure how far along the row of its kind the target is, towards the end that is nearer a wall."""
+    offset = ctx.minus_peer_mean(ctx.target.position)
+    line = np.sqrt(unit(np.sum(offset**2 * ctx.peers.max(axis=0)[:, None, None])))
+    outwards = np.mean(ctx.target.position) - ctx.index.walls.outline.position
     return np.asarray(along(offset, line) * np.sign(along(outwards, line)) / 0.25)
 
 
-def in_company(s: CueContext) -> Array:
-    return within(_each((s.among_peers.gap + 4 * (1 - s.peers) ** 2).min(axis=1)), 0.5)
+@cues.register(opposite="on_its_own")
+def in_company(ctx: CueContext) -> Array:
+    """Test that another of its kind is near."""
+    return within(_per_candidate((ctx.among_peers.gap + 4 * (1 - ctx.peers) ** 2).min(axis=1)), 0.5)
 
 
-def on_its_own(s: CueContext) -> Array:
-    return -in_company(s)
+@cues.register(opposite="off_table")
+def at_table(ctx: CueContext) -> Array:
+    pairs = BoxPairs(ctx.target[:, :, 0], ctx.index.tables)
+    return within(_per_candidate(pairs.floor_gap.min(axis=1, initial=3)), 0.3)
 
 
-def at_table(s: CueContext) -> Array:
-    pairs = BoxPairs(s.it[:, :, 0], s.room.tables)
-    return within(_each(pairs.floor_gap.min(axis=1, initial=3)), 0.3)
+@cues.register(opposite="pulled_out")
+def tucked_in(ctx: CueContext) -> Array:
+    pairs = BoxPairs(ctx.target[:, :, 0], ctx.index.tables)
+    return mostly(_per_candidate((pairs.shared_footprint / pairs.first.footprint).max(axis=1, initial=0)))
 
 
-def off_table(s: CueContext) -> Array:
-    return -at_table(s)
+@cues.register(opposite="bare")
+def laden(ctx: CueContext) -> Array:
+    """Test that smaller things stand on the target or in it."""
+    pairs = BoxPairs(ctx.target[:, :, 0], ctx.index.boxes[~ctx.index.is_structure])
+    carried = (pairs.shared_footprint > pairs.second.footprint / 2) & (
+        pairs.second.footprint < pairs.first.footprint / 2
+    )
+    carried &= (pairs.second.bottom > pairs.first.bottom + 0.15) & (pairs.second.bottom < pairs.first.top + 0.2)
+    return -within(_per_candidate(carried.sum(axis=1)), 0.7, slack=0.3)
 
 
-def tucked_in(s: CueContext) -> Array:
-    pairs = BoxPairs(s.it[:, :, 0], s.room.tables)
-    return mostly(_each((pairs.shared_footprint / pairs.one.footprint).max(axis=1, initial=0)))
-
-
-def pulled_out(s: CueContext) -> Array:
-    return -tucked_in(s)
-
-
-def laden(s: CueContext) -> Array:
-    """Smaller things stand on it or in it."""
-    pairs = BoxPairs(s.it[:, :, 0], s.room.boxes[~s.room.is_structure])
-    carried = (pairs.shared_footprint > pairs.other.footprint / 2) & (pairs.other.footprint < pairs.one.footprint / 2)
-    carried &= (pairs.other.bottom > pairs.one.bottom + 0.15) & (pairs.other.bottom < pairs.one.top + 0.2)
-    return -within(_each(carried.sum(axis=1)), 0.7, slack=0.3)
-
-
-def bare(s: CueContext) -> Array:
-    return -laden(s)
-
-
-def _each(values: Array) -> Array:
+def _per_candidate(values: Array) -> Array:
     return values[:, None, None]

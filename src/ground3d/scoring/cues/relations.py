@@ -1,150 +1,176 @@
-"""Cues about an object and its anchor that hold from every viewpoint."""
+"""Defines the cues that relate a target to its anchor and hold from every viewpoint."""
 
 import numpy as np
 
 from ground3d.geometry.box_array import Array, BoxPairs, along, unit
-from ground3d.scoring.cues.context import CueContext, mostly, within
+from ground3d.scoring.cues.context import CueContext, CueTable, mostly, within
 from ground3d.scoring.viewpoint import seated_heading
 
-
-def close(s: CueContext) -> Array:
-    return within(s.pair.gap, 0.7)
+cues = CueTable()
 
 
-def touching(s: CueContext) -> Array:
-    return within(s.pair.floor_gap, 0.2, slack=0.05)
+@cues.register()
+def close(ctx: CueContext) -> Array:
+    return within(ctx.pair.gap, 0.7)
 
 
-def centres_close(s: CueContext) -> Array:
-    return 1.5 * within(s.pair.distance, 1.5)
+@cues.register()
+def touching(ctx: CueContext) -> Array:
+    return within(ctx.pair.floor_gap, 0.2, slack=0.05)
 
 
-def distant(s: CueContext) -> Array:
-    return -1.5 * within(s.pair.gap, 1.5, slack=0.3)
+@cues.register()
+def centres_close(ctx: CueContext) -> Array:
+    return 1.5 * within(ctx.pair.distance, 1.5)
 
 
-def centres_distant(s: CueContext) -> Array:
-    return -2 * within(s.pair.distance, 2.5, slack=0.3)
+@cues.register()
+def distant(ctx: CueContext) -> Array:
+    return -1.5 * within(ctx.pair.gap, 1.5, slack=0.3)
 
 
-def level(s: CueContext) -> Array:
-    return mostly(s.pair.shared_height / np.minimum(s.it.height, s.anchor.height))
+@cues.register()
+def centres_distant(ctx: CueContext) -> Array:
+    return -2 * within(ctx.pair.distance, 2.5, slack=0.3)
 
 
-def stacked(s: CueContext) -> Array:
-    """Seen from above, the smaller lies within the larger."""
-    return mostly(s.pair.shared_footprint / np.minimum(s.it.footprint, s.anchor.footprint))
+@cues.register()
+def level(ctx: CueContext) -> Array:
+    """Test that the two overlap in height."""
+    return mostly(ctx.pair.shared_height / np.minimum(ctx.target.height, ctx.anchor.height))
 
 
-def higher(s: CueContext) -> Array:
-    return np.asarray(4 * np.tanh((s.it.level - s.anchor.level) / 0.4))
+@cues.register()
+def stacked(ctx: CueContext) -> Array:
+    """Test that the smaller lies within the larger, seen from above."""
+    return mostly(ctx.pair.shared_footprint / np.minimum(ctx.target.footprint, ctx.anchor.footprint))
 
 
-def lower(s: CueContext) -> Array:
-    return higher(s.swapped)
+@cues.register()
+def higher(ctx: CueContext) -> Array:
+    return np.asarray(4 * np.tanh((ctx.target.level - ctx.anchor.level) / 0.4))
 
 
-def over(s: CueContext) -> Array:
-    return np.asarray(np.minimum(within(s.pair.floor_gap, 0.3, slack=0.05), higher(s)))
+@cues.register()
+def lower(ctx: CueContext) -> Array:
+    return higher(ctx.swapped)
 
 
-def under(s: CueContext) -> Array:
-    return over(s.swapped)
+@cues.register()
+def over(ctx: CueContext) -> Array:
+    return np.asarray(np.minimum(within(ctx.pair.floor_gap, 0.3, slack=0.05), higher(ctx)))
 
 
-def resting(s: CueContext) -> Array:
-    """The top of a couch's or a shelf's box is not its surface, so anywhere above its foot will do."""
-    afloat = np.maximum(s.it.bottom - s.anchor.top, 0)
-    raised = (s.it.bottom - s.anchor.bottom - np.minimum(0.12, s.anchor.height - 0.1)) / 0.04
-    return np.asarray(np.minimum(within(np.hypot(s.pair.floor_gap, afloat), 0.2, slack=0.04), np.maximum(raised, -5)))
+@cues.register()
+def under(ctx: CueContext) -> Array:
+    return over(ctx.swapped)
 
 
-def bearing(s: CueContext) -> Array:
-    return resting(s.swapped)
+@cues.register()
+def resting(ctx: CueContext) -> Array:
+    """Test that the target lies on the anchor. Any height above its foot will do, as a couch's top is not its seat."""
+    gap_above = np.maximum(ctx.target.bottom - ctx.anchor.top, 0)
+    raised = (ctx.target.bottom - ctx.anchor.bottom - np.minimum(0.12, ctx.anchor.height - 0.1)) / 0.04
+    return np.asarray(
+        np.minimum(within(np.hypot(ctx.pair.floor_gap, gap_above), 0.2, slack=0.04), np.maximum(raised, -5))
+    )
 
 
-def inside(s: CueContext) -> Array:
-    return mostly(s.pair.shared_volume / s.it.volume)
+@cues.register()
+def bearing(ctx: CueContext) -> Array:
+    return resting(ctx.swapped)
 
 
-def enclosing(s: CueContext) -> Array:
-    return inside(s.swapped)
+@cues.register()
+def inside(ctx: CueContext) -> Array:
+    return mostly(ctx.pair.shared_volume / ctx.target.volume)
 
 
-def in_line(s: CueContext) -> Array:
-    """One lies straight ahead of the other, along the anchor's axes."""
-    offset = s.pair.offset / s.anchor.axis
+@cues.register()
+def enclosing(ctx: CueContext) -> Array:
+    return inside(ctx.swapped)
+
+
+@cues.register()
+def in_line(ctx: CueContext) -> Array:
+    """Test that the target lies on one of the anchor's two axes."""
+    offset = ctx.pair.offset / ctx.anchor.axis
     return within(np.minimum(np.abs(offset.real), np.abs(offset.imag)), 0.5)
 
 
-def turned_to(s: CueContext) -> Array:
-    """A seat is turned to its table, and anything else away from its wall."""
-    free = np.exp(-s.room.clearance(s.rows) / 0.4)
-    from_wall = free[..., 4] - free[..., 0] + 1j * (free[..., 6] - free[..., 2])
-    front = unit(2 * seated_heading(s.room, s.rows.ravel()).reshape(s.rows.shape) + from_wall, 0.3)
-    return -4 * along(unit(s.pair.offset), front)
+@cues.register(opposite="turned_from")
+def turned_to(ctx: CueContext) -> Array:
+    """Test that the target faces the anchor. A seat faces its table, and anything else away from its wall."""
+    clearance = np.exp(-ctx.index.clearance(ctx.rows) / 0.4)
+    from_wall = clearance[..., 4] - clearance[..., 0] + 1j * (clearance[..., 6] - clearance[..., 2])
+    front = unit(2 * seated_heading(ctx.index, ctx.rows.ravel()).reshape(ctx.rows.shape) + from_wall, 0.3)
+    return -4 * along(unit(ctx.pair.offset), front)
 
 
-def turned_from(s: CueContext) -> Array:
-    return -turned_to(s)
-
-
-def same_wall(s: CueContext) -> Array:
-    own, anchors = s.room.clearance(s.rows)[..., ::2], s.room.clearance(s.anchor_rows)[..., ::2]
+@cues.register()
+def same_wall(ctx: CueContext) -> Array:
+    own, anchors = ctx.index.clearance(ctx.rows)[..., ::2], ctx.index.clearance(ctx.anchor_rows)[..., ::2]
     return within((own + anchors).min(axis=-1), 0.6)
 
 
-def opposite_wall(s: CueContext) -> Array:
-    own, anchors = s.room.clearance(s.rows)[..., ::2], s.room.clearance(s.anchor_rows)[..., ::2]
+@cues.register()
+def opposite_wall(ctx: CueContext) -> Array:
+    own, anchors = ctx.index.clearance(ctx.rows)[..., ::2], ctx.index.clearance(ctx.anchor_rows)[..., ::2]
     return within((own + np.roll(anchors, 2, axis=-1)).min(axis=-1), 0.9)
 
 
-def at_middle(s: CueContext) -> Array:
-    lengthwise, _ = _on_anchor(s)
+@cues.register()
+def at_middle(ctx: CueContext) -> Array:
+    lengthwise, _ = _on_anchor(ctx)
     return within(lengthwise, 0.35)
 
 
-def at_end(s: CueContext) -> Array:
-    lengthwise, crosswise = _on_anchor(s)
+@cues.register()
+def at_end(ctx: CueContext) -> Array:
+    lengthwise, crosswise = _on_anchor(ctx)
     return np.asarray(3 * np.tanh(2 * (lengthwise - crosswise)))
 
 
-def at_corner(s: CueContext) -> Array:
-    lengthwise, crosswise = _on_anchor(s)
+@cues.register()
+def at_corner(ctx: CueContext) -> Array:
+    lengthwise, crosswise = _on_anchor(ctx)
     return within(np.hypot(lengthwise - 1, crosswise - 1), 0.6)
 
 
-def at_wall_end(s: CueContext) -> Array:
-    """At the end of the anchor that is nearer a wall, as the head of a bed is."""
-    lengthwise = np.where(s.anchor.length > s.anchor.width, s.anchor.axis, s.anchor.axis * 1j)
-    free = s.room.clearance(s.anchor_rows)
-    outwards = free[..., 4] - free[..., 0] + 1j * (free[..., 6] - free[..., 2])
-    return np.asarray(4 * np.tanh(along(s.pair.offset, lengthwise) * np.sign(along(outwards, lengthwise))))
+@cues.register(opposite="at_free_end")
+def at_wall_end(ctx: CueContext) -> Array:
+    """Test that the target is at the anchor's end that is nearer a wall, as the head of a bed is."""
+    lengthwise = np.where(ctx.anchor.length > ctx.anchor.width, ctx.anchor.axis, ctx.anchor.axis * 1j)
+    clearance = ctx.index.clearance(ctx.anchor_rows)
+    outwards = clearance[..., 4] - clearance[..., 0] + 1j * (clearance[..., 6] - clearance[..., 2])
+    return np.asarray(4 * np.tanh(along(ctx.pair.offset, lengthwise) * np.sign(along(outwards, lengthwise))))
 
 
-def at_free_end(s: CueContext) -> Array:
-    return -at_wall_end(s)
+@cues.register()
+def flanked(ctx: CueContext) -> Array:
+    """Test that the two anchors lie in opposite directions from the target."""
+    return -4 * along(
+        unit(ctx.anchor.position - ctx.target.position, 0.1),
+        unit(ctx.second_anchor.position - ctx.target.position, 0.1),
+    )
 
 
-def flanked(s: CueContext) -> Array:
-    """The two anchors lie in opposite directions."""
-    return -4 * along(unit(s.anchor.place - s.it.place, 0.1), unit(s.second.place - s.it.place, 0.1))
+@cues.register()
+def on_the_way(ctx: CueContext) -> Array:
+    """Test that the target is near the straight line between the two anchors."""
+    span = ctx.second_anchor.position - ctx.anchor.position
+    share = np.clip(along(ctx.pair.offset, span) / (np.abs(span) ** 2 + 1e-9), 0.1, 0.9)
+    return within(np.abs(ctx.pair.offset - share * span), 0.6)
 
 
-def on_the_way(s: CueContext) -> Array:
-    """Near the straight line from one anchor to the other."""
-    span = s.second.place - s.anchor.place
-    share = np.clip(along(s.pair.offset, span) / (np.abs(span) ** 2 + 1e-9), 0.1, 0.9)
-    return within(np.abs(s.pair.offset - share * span), 0.6)
+@cues.register()
+def close_to_both(ctx: CueContext) -> Array:
+    return within(np.maximum(ctx.pair.gap, BoxPairs(ctx.target, ctx.second_anchor).gap), 0.9)
 
 
-def close_to_both(s: CueContext) -> Array:
-    return within(np.maximum(s.pair.gap, BoxPairs(s.it, s.second).gap), 0.9)
-
-
-def _on_anchor(s: CueContext) -> tuple[Array, Array]:
-    """How far out along the anchor's long and short sides the object is: 0 at its centre, 1 at its edge."""
-    offset = s.pair.offset / s.anchor.axis
-    x, y = np.abs(offset.real) / (s.anchor.length / 2 + 0.1), np.abs(offset.imag) / (s.anchor.width / 2 + 0.1)
-    lengthwise = s.anchor.length > s.anchor.width
+def _on_anchor(ctx: CueContext) -> tuple[Array, Array]:
+    """Return the target's offset along the anchor's long and short sides: 0 at its centre, 1 at its edge."""
+    offset = ctx.pair.offset / ctx.anchor.axis
+    x, y = np.abs(offset.real) / (ctx.anchor.length / 2 + 0.1), np.abs(offset.imag) / (ctx.anchor.width / 2 + 0.1)
+    lengthwise = ctx.anchor.length > ctx.anchor.width
     return np.where(lengthwise, x, y), np.where(lengthwise, y, x)

@@ -2,13 +2,13 @@
 version: 1
 weights:
   # How well a noun fits an object.
-  #   kinship    of noun and label: shared word, alike, sibling, broader, narrower, synonym, same
+  #   kinship    how noun and label match: shared word, alike, sibling, broader, narrower, synonym, same
   #   alias      the label fits another noun that was used for the same object
   #   ruled out  the label is one that the object is said not to be
   #   anchor     the label fits an anchor, which the parser may have taken the target for
   #   plural     the label is a plural, like "doors", and the noun is one too; or is not
   #   called     people have called objects with this label by this noun
-  #   size       the box has the build of such a thing, where the label differs and where it agrees
+  #   size       the box has the usual size of such a thing, where the label differs and where it agrees
   #   unnamed    the label is "object" or the like
   #   structure  a wall, floor or ceiling that was not asked for
   #   overlaps   boxes in the same place agree; they disagree; it is part of a box that agrees; such boxes are parts of
@@ -39,7 +39,7 @@ weights:
     confused: [1.5]
     score: [1]
 
-  # The log of a factor on a clause's whole term.
+  # Features of a clause as a whole. Each weight is the log of a factor on the clause's term.
   manner:
     negated: [-0.3]
     doubtful relation: [-0.8]
@@ -51,11 +51,11 @@ weights:
     one of many: [-0.15]
     viewpoint is stated: [0.1]
 
-  # On top of an anchor's own score: more for its name, for its clauses, and for its bulk.
+  # Added to an anchor's own score: weights on its noun score, on its clause scores, and on its log volume.
   anchor:
     merit: [0, 0, 0.3]
 
-  # The merit of each of the speaker's eight headings. Eleven weights say how an object looks from there:
+  # The log-odds of each of the speaker's eight headings. Eleven weights say how an object looks from there:
   #   a wall is behind it; there is room to stand; it lies outwards from mid-room; it is broadside on; it is broadside
   #   with a wall behind; it is a bed or the like, end on; it is a seat, whose user looks this way; what lies on it is
   #   at the far side; its seats are at the near side; it lies at the far side of what carries it; furniture is in the
@@ -93,8 +93,8 @@ weights:
 
   # Each remaining section is a word of language/data/, or several that share their weights. Its entries are cues, from
   # cues/, and the first is what the word chiefly means. A cue has up to four weights: for holding; against failing
-  # badly; for leading the objects of its kind; for leading those of them that also fit the other clauses. `doubt` is
-  # the log-weight of the reading in which the clause is simply wrong.
+  # badly; for ranking first among its kind; for ranking first among those that also fit the other clauses. `doubt` is
+  # the log-weight of the hypothesis in which the clause is simply wrong.
   near: {close: [2, 1, 0.7, 0.7], centres_close: [1, 0.5, 0.5], touching: [0, 0], level: [0], doubt: [-1]}
   beside:
     {close: [2, 1, 0.7, 0.5], touching: [1, 0.3], centres_close: [0.5, 0.5, 0.3], level: [0.5], stacked: [-0.5],

@@ -1,1 +1,1 @@
-"""Fitting the scorer's knowledge to commands whose objects are known."""
+"""Fits the scorer's weights to commands whose objects are known."""

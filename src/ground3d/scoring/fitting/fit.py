@@ -1,4 +1,4 @@
-"""Fit the weights by maximum likelihood, held towards those that the fit started from."""
+"""Fits the weights by maximum likelihood, with an L2 penalty towards the weights that the fit started from."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -8,73 +8,80 @@ from scipy.optimize import Bounds, minimize
 from scipy.special import expit, log_expit
 
 from ground3d.geometry.box_array import Array
-from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.language.parser import parse
-from ground3d.scoring.fitting.label_stats import LabelledRoom, count_label_stats, overlaps
-from ground3d.scoring.fitting.likelihood import Layout, Likelihood
-from ground3d.scoring.scene_index import SceneIndex
+from ground3d.scene.scene import Scene
+from ground3d.scoring.fitting.label_stats import LabelledRoom, count_label_stats, iou_matrix
+from ground3d.scoring.fitting.likelihood import Likelihood, WeightLayout
+from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.scores import presence_features
 from ground3d.scoring.weights import Features, ScorerWeights, Weights
 
-_ROUNDS = 2  # who counts as a rival depends on the weights, so features are taken again once these have moved
+_ROUNDS = 2  # which objects compete depends on the weights, so features are taken again once these have moved
 _FOLDS = 5
-_STIFFNESS = 4.0  # one over the variance of a weight about its starting value
-_ABSENT_SHARE = 0.1  # of commands, those taken to ask for what is not there
+_L2_PENALTY = 4.0  # one over the variance of a weight about its starting value
+_ABSENT_SHARE = 0.1  # the weight of a case whose object was removed
 
 Loss = Callable[[Array], tuple[float, Array]]
 
 
 def fit_weights(rooms: Sequence[LabelledRoom], start: ScorerWeights, report: Callable[[str], object]) -> ScorerWeights:
     # A room is scored with counts from other rooms, or the counts would seem more telling than they are.
+    """Return weights, size priors and label statistics fitted to `rooms`. `report` is told of each step."""
     folds = [
-        count_label_stats([room for at, room in enumerate(rooms) if at % _FOLDS != fold], start)
+        count_label_stats([room for number, room in enumerate(rooms) if number % _FOLDS != fold], start)
         for fold in range(_FOLDS)
     ]
-    layout, weights = Layout(start.weights), start.weights
+    layout, weights = WeightLayout(start.coefficients), start.coefficients
     for done in range(_ROUNDS):
         report(f"Weighing the commands, round {done + 1} of {_ROUNDS}")
-        known = [replace(fold, weights=weights) for fold in folds]
-        lessons = (lesson for at, room in enumerate(rooms) for lesson in _lessons(room, known[at % _FOLDS]))
-        weights = _minimised(Likelihood(layout, lessons).loss, layout, weights)
+        fold_weights = [replace(fold, coefficients=weights) for fold in folds]
+        examples = (
+            example for number, room in enumerate(rooms) for example in _examples(room, fold_weights[number % _FOLDS])
+        )
+        weights = _minimise(Likelihood(layout, examples).loss, layout, weights)
     report("Calibrating whether an object is there at all")
-    known = [replace(fold, weights=weights) for fold in folds]
-    cases = [case for at, room in enumerate(rooms) for case in _presence_cases(room, known[at % _FOLDS])]
-    present = _minimised(_logistic_loss(cases, layout), layout, weights)
+    fold_weights = [replace(fold, coefficients=weights) for fold in folds]
+    cases = [case for number, room in enumerate(rooms) for case in _presence_cases(room, fold_weights[number % _FOLDS])]
+    present = _minimise(_logistic_loss(cases, layout), layout, weights)
     weights = weights | {name: present[name] for features, _, _ in cases for name in features}
-    return replace(count_label_stats(rooms, start), weights=weights)
+    return replace(count_label_stats(rooms, start), coefficients=weights)
 
 
-def _lessons(room: LabelledRoom, knowledge: ScorerWeights) -> Iterator[tuple[MentionScores, Array]]:
-    for seen in (room.truth, *room.detected):
-        noisy, iou = seen is not room.truth, overlaps(seen, room.truth)
-        credits = (1.0 * (iou >= 0.25) + (iou >= 0.5)) / 2 if noisy else np.eye(len(seen))
+def _examples(room: LabelledRoom, weights: ScorerWeights) -> Iterator[tuple[MentionScores, Array]]:
+    """Yield each scored command with how right each candidate is, in the true scene and in each detected one."""
+    for scene in (room.truth, *room.detected):
+        noisy, iou = scene is not room.truth, iou_matrix(scene, room.truth)
+        credits = (1.0 * (iou >= 0.25) + (iou >= 0.5)) / 2 if noisy else np.eye(len(scene.objects))
         for text, object_id in room.commands:
-            resolution = Scorer(seen, knowledge, noisy).resolve(parse(text, seen.vocabulary))
-            if (credit := credits[resolution.rows, room.row_of(object_id)]).any():
-                yield resolution, credit
+            target = Scorer(scene, weights, noisy).score(parse(text, index_of(scene).vocabulary))
+            if (credit := credits[target.rows, room.row_of(object_id)]).any():
+                yield target, credit
 
 
-def _presence_cases(room: LabelledRoom, knowledge: ScorerWeights) -> Iterator[tuple[Features, bool, float]]:
-    """Every third command: as it is, and in a room that has lost its object or every object of that label."""
-    for seen in (room.truth, *room.detected):
-        noisy, iou = seen is not room.truth, overlaps(seen, room.truth)
+def _presence_cases(room: LabelledRoom, weights: ScorerWeights) -> Iterator[tuple[Features, bool, float]]:
+    """Yield (features, is present, weight) for every third command, with its object in the scene and removed."""
+    label_rows = index_of(room.truth).label_rows
+    for scene in (room.truth, *room.detected):
+        noisy, iou = scene is not room.truth, iou_matrix(scene, room.truth)
         for number, (text, object_id) in enumerate(room.commands[::3]):
-            row, query = room.row_of(object_id), parse(text, seen.vocabulary)
-            resolution = Scorer(seen, knowledge, noisy).resolve(query)
-            yield presence_features(resolution, noisy), bool((iou[resolution.rows, row] >= 0.25).any()), 1.0
-            lost = room.truth.label_rows == room.truth.label_rows[row] if number % 4 else [row]
-            left = ObjectTable(seen.objects[at] for at in np.flatnonzero(iou[:, lost].max(axis=1) < 0.25))
-            if len(left):
-                resolution = Scorer(SceneIndex(left, Cloud()), knowledge, noisy).resolve(query)
-                yield presence_features(resolution, noisy), False, _ABSENT_SHARE
+            row, query = room.row_of(object_id), parse(text, index_of(scene).vocabulary)
+            target = Scorer(scene, weights, noisy).score(query)
+            yield presence_features(target, noisy), bool((iou[target.rows, row] >= 0.25).any()), 1.0
+            removed = label_rows == label_rows[row] if number % 4 else [row]
+            remaining = ObjectTable(
+                index_of(scene).objects[kept] for kept in np.flatnonzero(iou[:, removed].max(axis=1) < 0.25)
+            )
+            if len(remaining):
+                target = Scorer(Scene(objects=remaining), weights, noisy).score(query)
+                yield presence_features(target, noisy), False, _ABSENT_SHARE
 
 
-def _logistic_loss(cases: list[tuple[Features, bool, float]], layout: Layout) -> Loss:
+def _logistic_loss(cases: list[tuple[Features, bool, float]], layout: WeightLayout) -> Loss:
     signed = np.zeros((len(cases), len(layout.vector)), np.float32)
     for row, (features, present, _) in enumerate(cases):
-        signed[row, layout.places(features)] = np.concatenate(list(features.values())) * (1 if present else -1)
+        signed[row, layout.indices(features)] = np.concatenate(list(features.values())) * (1 if present else -1)
     shares = np.array([share for _, _, share in cases])
 
     def loss(vector: Array) -> tuple[float, Array]:
@@ -84,12 +91,12 @@ def _logistic_loss(cases: list[tuple[Features, bool, float]], layout: Layout) ->
     return loss
 
 
-def _minimised(loss: Loss, layout: Layout, guess: Weights) -> Weights:
-    def held(vector: Array) -> tuple[float, Array]:
+def _minimise(loss: Loss, layout: WeightLayout, initial: Weights) -> Weights:
+    def penalised(vector: Array) -> tuple[float, Array]:
         value, gradient = loss(vector)
         moved = vector - layout.vector
-        return value + _STIFFNESS / 2 * float(moved @ moved), gradient + _STIFFNESS * moved
+        return value + _L2_PENALTY / 2 * float(moved @ moved), gradient + _L2_PENALTY * moved
 
-    start = Layout(guess).vector
+    start = WeightLayout(initial).vector
     bounds = Bounds(layout.vector - 5, layout.vector + 5)  # or a first step could overflow
-    return layout.weights(minimize(held, start, jac=True, bounds=bounds, options={"maxiter": 80}).x)
+    return layout.weights(minimize(penalised, start, jac=True, bounds=bounds, options={"maxiter": 80}).x)

@@ -1,4 +1,6 @@
+import gc
 import random
+import weakref
 from dataclasses import replace
 from math import pi, radians
 
@@ -11,6 +13,7 @@ from ground3d.geometry.arrays import vector, yaw_rotation
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.language import lexicon
+from ground3d.scoring.scene_index import index_of
 
 FURNITURE = [
     thing("chair", -1.1, 2.6),
@@ -59,7 +62,9 @@ def test_a_clear_command_is_found(text, object_id, weights):
 
 def test_an_ordinal_counts_only_what_fits_the_other_words():
     colors = {"brown": (104, 71, 47), "red": (177, 45, 40)}
-    row = [thing("chair", at, 0, color=colors[name]) for at, name in enumerate(["brown", "red", "brown", "brown"])]
+    row = [
+        thing("chair", number, 0, color=colors[name]) for number, name in enumerate(["brown", "red", "brown", "brown"])
+    ]
     room = scene_of(*row, thing("door", -2, 0))
     assert outcome(room, "the second brown chair from the door")[1] == 2
     assert outcome(room, "the second chair from the door")[1] == 1
@@ -68,8 +73,18 @@ def test_an_ordinal_counts_only_what_fits_the_other_words():
 def test_the_only_object_of_a_kind_is_not_found_where_it_is_not():
     room = scene_of(thing("desk", 0, 0), thing("box", 0, 0), thing("door", 3, 0))
     assert outcome(room, "the box under the desk") == ("found", 1)
-    for place in ("above the desk", "on the desk", "next to the door"):
-        assert outcome(room, f"the box {place}")[0] != "found"
+    for phrase in ("above the desk", "on the desk", "next to the door"):
+        assert outcome(room, f"the box {phrase}")[0] != "found"
+
+
+def test_a_scenes_index_is_built_once_and_freed_with_its_table():
+    scene = scene_of(*FURNITURE)
+    assert outcome(scene, "the chair left of the desk") == ("found", 0)
+    index, table = weakref.ref(index_of(scene)), weakref.ref(scene.objects)
+    assert index_of(replace(scene)) is index()
+    del scene
+    gc.collect()
+    assert (index(), table()) == (None, None)
 
 
 def test_walls_are_inferred_where_the_table_has_none():
@@ -96,13 +111,13 @@ def test_a_chair_is_no_likelier_to_be_found_for_having_the_plainer_label():
 
 @pytest.mark.parametrize("labels", ["exact", "noisy"])
 @pytest.mark.parametrize(
-    ("text", "lacking"),
+    ("text", "missing"),
     [("the piano", "piano"), ("the desk by the piano", "piano"), ("the lamp on the desk by the zither", "zither")],
 )
-def test_what_the_room_lacks_is_named_and_nothing_is_found(text, lacking, labels):
+def test_what_the_room_lacks_is_named_and_nothing_is_found(text, missing, labels):
     answer = Grounder(labels=labels).ground(OFFICE, text)
     assert answer.status != "found"
-    assert f"no {lacking}" in answer.explanation
+    assert f"no {missing}" in answer.explanation
 
 
 @pytest.mark.parametrize("text", ["the desk on the lamp", "the door under the desk", "thank you"])
@@ -111,9 +126,9 @@ def test_a_description_that_is_plainly_false_is_not_found(text):
 
 
 def test_the_threshold_decides_between_found_and_ambiguous():
-    chance = Grounder().ground(OFFICE, COMMANDS[0]).candidates[0].probability
-    assert outcome(OFFICE, COMMANDS[0], threshold=chance - 1e-4)[0] == "found"
-    assert outcome(OFFICE, COMMANDS[0], threshold=chance + 1e-4)[0] == "ambiguous"
+    probability = Grounder().ground(OFFICE, COMMANDS[0]).candidates[0].probability
+    assert outcome(OFFICE, COMMANDS[0], threshold=probability - 1e-4)[0] == "found"
+    assert outcome(OFFICE, COMMANDS[0], threshold=probability + 1e-4)[0] == "ambiguous"
 
 
 @pytest.mark.parametrize("labels", ["exact", "noisy"])
@@ -135,7 +150,7 @@ def test_a_detectors_second_label_counts_unless_labels_are_exact():
 
 def test_an_unnamed_object_is_ranked_by_its_size():
     scene = scene_of(
-        *(thing("object", at, 0, size=size) for at, size in enumerate([(0.1, 0.1, 0.1), (0.5, 0.5, 0.85)]))
+        *(thing("object", number, 0, size=size) for number, size in enumerate([(0.1, 0.1, 0.1), (0.5, 0.5, 0.85)]))
     )
     assert outcome(scene, "the chair", labels="noisy")[1] == 1
 
@@ -204,6 +219,6 @@ def test_any_command_in_any_room_gets_probabilities():
         scene = rng.choice([OFFICE, flat, scene_of(thing("desk", 1, 1))])
         grounder = Grounder(labels=rng.choice(["exact", "noisy"]))
         answer = grounder.ground(scene, text, robot_pose=rng.choice([None, (0, 0, 1)]))
-        chances = [item.probability for item in answer.candidates]
-        assert min(chances) >= 0, text
-        assert sum(chances) <= 1 + 1e-9, text
+        probabilities = [item.probability for item in answer.candidates]
+        assert min(probabilities) >= 0, text
+        assert sum(probabilities) <= 1 + 1e-9, text

@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 
 from ground3d.geometry.box import Box
 from ground3d.geometry.box_array import BoxArray, BoxPairs
-from ground3d.geometry.walls import Walls
+from ground3d.geometry.walls import WallsFromBoxes
 
 
 def boxes(*rows):
@@ -35,11 +35,11 @@ def test_the_gap_between_turned_boxes_is_a_close_lower_bound():
 
 def test_clearance_stops_at_an_inner_wall_and_at_the_outline():
     table = boxes(((0, 0, 0.5), (1, 1, 1), 0), ((2, 0, 1), (0.2, 6, 2), 0), ((5, 0, 0.5), (1, 1, 1), 0))
-    walls = Walls.around(table, np.array([False, True, False]), np.zeros(3, bool), np.empty(0))
+    walls = WallsFromBoxes.around(table, np.array([False, True, False]), np.zeros(3, bool), np.empty(0))
     assert walls.clearance(table[[0]])[0, ::2] == pytest.approx([1.4, 2.5, 0, 2.5], abs=1e-4)
 
 
 def test_a_picture_stands_for_its_wall_where_the_table_has_none():
     table = boxes(((0, 0.8, 0.5), (1, 1, 1), 0), ((2, 0, 1.5), (0.04, 0.8, 0.6), 0), ((5, 0, 0.5), (1, 1, 1), 0))
-    walls = Walls.around(table, np.zeros(3, bool), np.array([False, True, False]), np.empty(0))
+    walls = WallsFromBoxes.around(table, np.zeros(3, bool), np.array([False, True, False]), np.empty(0))
     assert walls.clearance(table[[0]])[0, 0] == pytest.approx(1.48, abs=1e-4)
