@@ -1,6 +1,7 @@
-"""How many of a room's objects `ground3d detect` finds in its RGB-D frames with DETR, and how many boxes are wrong.
+"""Measure how many of a room's objects `ground3d detect` finds in its RGB-D frames with DETR, and how many wrongly.
 
-A box is right if it has an IoU of 0.25 with a true object of its class that no surer box took. Books are left out.
+A box is right if it has an IoU of 0.25 with a true object of its class that no more confident box took. Books are left
+out.
 """
 
 import argparse
@@ -31,7 +32,7 @@ CLASSES = {
 
 
 def match(boxes, wanted):
-    """The IoU of each right box, the objects that were missed, and the wrong boxes."""
+    """Return the IoU of each right box, the objects that were missed, and the wrong boxes."""
     overlaps, missed, wrong = [], list(wanted), []
     for box in sorted(boxes, key=lambda box: -box.scores[0][1]):
         best = max((item for item in missed if item.label == box.label), key=lambda item: iou(item, box), default=None)

@@ -1,6 +1,6 @@
-"""Lifting and merging in rooms that have no frames: depth is drawn from each scan, and a true box stands in for DETR.
+"""Measure lifting and tracking on simulated frames: depth is rendered from scans, and true boxes stand in for DETR.
 
-A camera looks around from several free places. Each object that fills enough of a picture gets a 2D box around its
+A camera looks around from several free positions. Each object that fills enough of a picture gets a 2D box around its
 visible points, with its true label. So every error here is one of geometry. Scoring is that of detect_frames.py.
 """
 
@@ -23,27 +23,27 @@ from ground3d.settings import SceneSettings
 
 ROOMS = {"training": ["0001", "0002", "0003", "0004", "0005"], "other": ["0011", "0050", "0086", "0196"]}
 STRUCTURE = {"wall", "floor", "ceiling", "doorframe", "column", "object"}
-WIDTH, HEIGHT, PLACES, HEADINGS = 320, 240, 6, 8
-FEWEST_PIXELS = 300
+WIDTH, HEIGHT, POSITIONS, HEADINGS = 320, 240, 6, 8
+MIN_PIXELS = 300
 
 
 def cameras(cloud):
-    """At head height, over floor that was scanned and has nothing on it, and as far apart as can be."""
+    """Yield cameras at head height, over scanned floor that has nothing on it, and as far apart as can be."""
     xyz, floor = cloud.xyz, np.percentile(cloud.xyz[:, 2], 2)
-    places = xyz[xyz[:, 2] < floor + 0.1, :2]
-    room_around = KDTree(xyz[(xyz[:, 2] > floor + 0.3) & (xyz[:, 2] < floor + 1.8), :2]).query(places)[0]
-    places = places[room_around > min(0.4, np.median(room_around))]
-    chosen = [places[0]]
-    while len(chosen) < PLACES:
-        chosen.append(places[KDTree(chosen).query(places)[0].argmax()])
-    for number, place in enumerate(chosen):
-        eye = np.array([*place, floor + 1.5])
-        for heading in 2 * np.pi * (np.arange(HEADINGS) + number / PLACES) / HEADINGS:
+    positions = xyz[xyz[:, 2] < floor + 0.1, :2]
+    clearance = KDTree(xyz[(xyz[:, 2] > floor + 0.3) & (xyz[:, 2] < floor + 1.8), :2]).query(positions)[0]
+    positions = positions[clearance > min(0.4, np.median(clearance))]
+    chosen = [positions[0]]
+    while len(chosen) < POSITIONS:
+        chosen.append(positions[KDTree(chosen).query(positions)[0].argmax()])
+    for number, position in enumerate(chosen):
+        eye = np.array([*position, floor + 1.5])
+        for heading in 2 * np.pi * (np.arange(HEADINGS) + number / POSITIONS) / HEADINGS:
             yield look_at(eye, eye + np.array([np.cos(heading), np.sin(heading), -0.45]), WIDTH, HEIGHT, 1.0)
 
 
 def simulate(cloud, truth):
-    """Each frame with its detections, and the rows of `truth` that they are of."""
+    """Yield each frame with its detections, which are keyed by their rows in `truth`."""
     owner = np.full(len(cloud), -1)
     for row, item in sorted(enumerate(truth), key=lambda entry: -np.prod(entry[1].size)):
         owner[item.contains(cloud.xyz) & (cloud.xyz[:, 2] > item.center[2] - 0.46 * item.size[2])] = row
@@ -53,7 +53,7 @@ def simulate(cloud, truth):
         depth, point = splat(cloud.xyz, projection, (HEIGHT, WIDTH), 1.0, reach, 0.3)
         depth = np.where((point >= 0) & (depth < 4.5), depth, np.nan)
         shown, detections = np.where(np.isfinite(depth), owner[point], -1), {}
-        for row in np.flatnonzero(np.bincount(shown[shown >= 0]) >= FEWEST_PIXELS):
+        for row in np.flatnonzero(np.bincount(shown[shown >= 0]) >= MIN_PIXELS):
             low, high = np.percentile(np.argwhere(shown == row)[:, ::-1], [0.5, 99.5], axis=0)
             detections[row] = Detection((*(low - 0.5), *(high + 0.5)), ((truth[row].label, 0.99),))
         frame = RgbdFrame(color=cloud.rgb[point], depth=depth, color_camera=camera, depth_camera=camera, stamp=stamp)

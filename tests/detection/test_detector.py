@@ -49,13 +49,13 @@ def test_another_kind_of_model_is_refused(tmp_path):
 
 def test_detr_finds_the_chair_in_a_real_frame(data):
     picture = np.asarray(PIL.Image.open(data / "frames/scene0378_00/color/0.jpg"))
-    sure = {
+    confident = {
         item.label: item.box
         for item in open_detector(DetectorSettings(detector=CLOSED_DETECTOR))(picture)
         if item.score > 0.99
     }
 
-    assert {"chair", "keyboard"} <= sure.keys()
-    left, top, right, bottom = sure["chair"]
+    assert {"chair", "keyboard"} <= confident.keys()
+    left, top, right, bottom = confident["chair"]
     assert 250 < left < 450 < right
     assert top < 280 < bottom

@@ -1,4 +1,4 @@
-"""Scans of made-up rooms: slabs sampled with a little noise, each with the true box of what it belongs to."""
+"""Builds synthetic scans of rooms from slabs sampled with a little noise. Each piece knows its true box."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -65,7 +65,7 @@ def shell(floor=True, walls=True, ceiling=False):
 
 
 def scan(things, holes=(), spacing=0.035, seed=0, **parts):
-    """`holes` are pieces where the sensor got no depth from the room's shell. Nor does it see behind a thing."""
+    """Return a cloud of the room and `things`. The shell has no points in `holes`, nor behind a thing."""
     random = np.random.default_rng(seed)
     xyz, rgb = [], []
     for piece in [*shell(**parts), *things]:
@@ -82,5 +82,5 @@ def things_of(objects):
 
 
 def nearest_to(box, objects):
-    """The thing that overlaps it most, and their IoU."""
+    """Return the object, other than a wall or the floor, that overlaps the box most, and their IoU."""
     return max(((item, iou(item, box)) for item in things_of(objects)), key=lambda pair: pair[1], default=(None, 0))

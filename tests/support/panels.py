@@ -1,4 +1,4 @@
-"""A scene whose order in depth is known: upright coloured panels, seen from the origin along +y."""
+"""Builds scenes whose order in depth is known: upright coloured panels, seen from the origin along +y."""
 
 from math import radians
 
@@ -16,7 +16,7 @@ def panel(object_id, x, y, z=0.0):
 
 
 def cloud_of(panels):
-    """A panel's points have its id as their red."""
+    """Return the panels' points, each with its panel's id as its red value."""
     side = np.linspace(-0.2, 0.2, 21)
     face = np.array([(x, 0, z) for x in side for z in side])
     xyz = np.concatenate([face + item.center for item in panels])

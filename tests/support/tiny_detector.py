@@ -1,4 +1,4 @@
-"""A tiny OWLv2 checkpoint with random weights: the real classes and files, and meaningless boxes."""
+"""Saves a tiny OWLv2 checkpoint with random weights: it has the real classes and files, and gives meaningless boxes."""
 
 from string import ascii_lowercase
 

@@ -1,1 +1,1 @@
-"""Objects from what a robot senses: RGB-D frames, or a cloud alone."""
+"""Detects objects in what a robot senses: RGB-D frames, or a point cloud alone."""

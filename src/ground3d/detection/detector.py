@@ -1,4 +1,4 @@
-"""The 2D detector: a picture in; boxes out, each with a score for every likely label."""
+"""Runs a 2D object detector on an image, and returns boxes that each have a score for every likely label."""
 
 import logging
 from collections.abc import Callable
@@ -21,8 +21,8 @@ _MIN_SCORE = 0.1  # of a box's best label; callers ask for more
 _MIN_RUNNER_UP = 0.01
 _MAX_LABELS = 5
 _MAX_BOXES = 100
-_SAME_BOX = 0.7  # IoU
-# OWLv2 scores low. This takes its 0.15 and 0.3 to 0.5 and 0.95, where DETR is about as sure.
+_NMS_IOU = 0.7
+# OWLv2 scores low. This takes its 0.15 and 0.3 to 0.5 and 0.95, where DETR is about as confident.
 _OWL_SLOPE, _OWL_SHIFT = 3.3, 5.7
 _ADVICE = "Download it with 'hf download NAME', or set 'detector' to an OWLv2 or DETR checkpoint's folder."
 
@@ -30,7 +30,7 @@ _ADVICE = "Download it with 'hf download NAME', or set 'detector' to an OWLv2 or
 @dataclass(frozen=True)
 class Detection:
     box: tuple[float, float, float, float]  # left, top, right, bottom, in pixels and inside the picture
-    scores: tuple[tuple[str, float], ...]  # likely labels, best first; 0.5 is an even chance
+    scores: tuple[tuple[str, float], ...]  # likely labels, best first; each score is a probability
 
     @property
     def label(self) -> str:
@@ -41,29 +41,30 @@ class Detection:
         return self.scores[0][1]
 
 
-Detector: TypeAlias = Callable[[Image], list[Detection]]  # surest first
+Detector: TypeAlias = Callable[[Image], list[Detection]]  # the most confident first
 
 
 def open_detector(settings: DetectorSettings) -> Detector:
+    """Load the detector that the settings name. "auto" is OWLv2, or DETR if that is unavailable."""
     if settings.detector != "auto":
-        return _Model(settings.detector, settings)
+        return _TransformersDetector(settings.detector, settings)
     try:
-        return _Model(OPEN_DETECTOR, settings)
+        return _TransformersDetector(OPEN_DETECTOR, settings)
     except ModelUnavailableError as error:
-        model = _Model(CLOSED_DETECTOR, settings)
+        model = _TransformersDetector(CLOSED_DETECTOR, settings)
         _log.warning("%s Until then %s serves, which knows only COCO's 80 classes.", error, CLOSED_DETECTOR)
         return model
 
 
 def vocabulary(extra: str = "") -> list[str]:
-    """The built-in names, then the comma-separated `extra` ones."""
+    """Return the built-in labels, then the comma-separated `extra` ones."""
     lines = (files(__package__) / "vocabulary.txt").read_text(encoding="utf-8").splitlines()
     names = [line for line in lines if not line.startswith("#")] + extra.split(",")
     return list(dict.fromkeys(filter(None, (plain_label(name).lower() for name in names))))
 
 
-class _Model:
-    """OWLv2, which is asked for our vocabulary, or DETR, which has its own."""
+class _TransformersDetector:
+    """Wraps OWLv2, which is prompted with our vocabulary, or DETR, which has its own."""
 
     def __init__(self, name: str, settings: DetectorSettings) -> None:
         transformers = import_transformers("Detecting objects")
@@ -72,9 +73,9 @@ class _Model:
         device = pick_device(settings.detector_device)
         with loading(f"The detector {name!r}", _ADVICE.replace("NAME", name)):
             config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-            self._is_open = config.model_type == "owlv2"
+            self._is_open_vocabulary = config.model_type == "owlv2"
             self._prompts: dict[str, Any] = {}
-            if self._is_open:
+            if self._is_open_vocabulary:
                 self._model = load_model(transformers.Owlv2ForObjectDetection, name, device, dtype="float32")
                 processor = transformers.Owlv2Processor.from_pretrained(name)
                 self._labels, self._prepare = vocabulary(settings.vocabulary), processor.image_processor
@@ -91,7 +92,7 @@ class _Model:
                 self._prepare = transformers.DetrImageProcessor.from_pretrained(name)
             else:
                 raise ValueError(f"it is a {config.model_type!r} model")
-        if settings.vocabulary and not self._is_open:
+        if settings.vocabulary and not self._is_open_vocabulary:
             _log.warning("%s knows a fixed set of classes, so the setting 'vocabulary' has no effect.", name)
 
     def __call__(self, image: Image) -> list[Detection]:
@@ -103,28 +104,28 @@ class _Model:
             raise ModelUnavailableError(f"The detector {self._name!r} failed: {one_line(error)}") from error
         height, width = image.shape[:2]
         logits, boxes = outputs.logits[0].cpu(), outputs.pred_boxes[0].cpu().numpy()
-        if self._is_open:  # it pads the picture to a square
+        if self._is_open_vocabulary:  # it pads the picture to a square
             scores, scale = (_OWL_SLOPE * logits + _OWL_SHIFT).sigmoid(), (max(width, height),) * 4
         else:  # its last class is "nothing"
             scores, scale = logits.softmax(-1)[:, :-1], (width, height, width, height)
         corners = np.hstack([boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, :2] + boxes[:, 2:] / 2]) * scale
-        return _distinct(corners.clip(0, (width, height, width, height)), scores.numpy(), self._labels)
+        return _non_max_suppression(corners.clip(0, (width, height, width, height)), scores.numpy(), self._labels)
 
 
-def _distinct(corners: Floats, scores: Floats, labels: list[str]) -> list[Detection]:
-    """Of boxes that nearly coincide the surest stays, and takes the others' labels as its runners-up."""
+def _non_max_suppression(corners: Floats, scores: Floats, labels: list[str]) -> list[Detection]:
+    """Keep the most confident of boxes that nearly coincide, with the others' labels as its runners-up."""
     areas = (corners[:, 2:] - corners[:, :2]).prod(axis=1)
     best = scores.max(axis=1)
-    left = np.argsort(-best, kind="stable")
-    left = left[(best[left] >= _MIN_SCORE) & (areas[left] >= 1)]
+    remaining = np.argsort(-best, kind="stable")
+    remaining = remaining[(best[remaining] >= _MIN_SCORE) & (areas[remaining] >= 1)]
     found: list[Detection] = []
-    while len(left) and len(found) < _MAX_BOXES:
-        first = corners[left[0]]
-        sides = np.minimum(corners[left, 2:], first[2:]) - np.maximum(corners[left, :2], first[:2])
+    while len(remaining) and len(found) < _MAX_BOXES:
+        first = corners[remaining[0]]
+        sides = np.minimum(corners[remaining, 2:], first[2:]) - np.maximum(corners[remaining, :2], first[:2])
         shared = sides.clip(0).prod(axis=1)
-        same = shared >= _SAME_BOX * (areas[left] + areas[left[0]] - shared)
-        pooled = scores[left[same]].max(axis=0)
+        same = shared >= _NMS_IOU * (areas[remaining] + areas[remaining[0]] - shared)
+        pooled = scores[remaining[same]].max(axis=0)
         likely = [index for index in np.argsort(-pooled)[:_MAX_LABELS] if pooled[index] >= _MIN_RUNNER_UP]
         found.append(Detection(tuple(first.tolist()), tuple((labels[index], float(pooled[index])) for index in likely)))
-        left = left[~same]
+        remaining = remaining[~same]
     return found

@@ -1,4 +1,4 @@
-"""Which frames are worth the work: those that show something new, or something not looked at for a while."""
+"""Selects keyframes: the frames that show something new, or something not looked at for a while."""
 
 from collections import deque
 from math import cos, radians
@@ -7,25 +7,26 @@ import numpy as np
 
 from ground3d.geometry.arrays import Matrix
 
-_REMEMBERED = 64
+_MAX_HISTORY = 64
 
 
 class Keyframes:
-    """A frame is passed over if a chosen one lies within all of `metres`, `degrees` and `seconds` of it."""
+    """Skips a frame if an earlier keyframe lies within all of `metres`, `degrees` and `seconds` of it."""
 
     def __init__(self, metres: float, degrees: float, seconds: float) -> None:
         self._metres, self._cosine, self._seconds = metres, cos(radians(degrees)), seconds
-        self._chosen: deque[tuple[Matrix, float]] = deque(maxlen=_REMEMBERED)
+        self._history: deque[tuple[Matrix, float]] = deque(maxlen=_MAX_HISTORY)
 
     def is_new(self, camera_to_world: Matrix, stamp: float) -> bool:
         return not any(
             abs(stamp - time) < self._seconds  # either way, since a bag that loops sets the clock back
             and np.linalg.norm(pose[:3, 3] - camera_to_world[:3, 3]) < self._metres
             and pose[:3, 2] @ camera_to_world[:3, 2] > self._cosine
-            for pose, time in self._chosen
+            for pose, time in self._history
         )
 
     def choose(self, camera_to_world: Matrix, stamp: float) -> bool:
+        """Return whether the frame is a keyframe, and remember it if it is."""
         if is_new := self.is_new(camera_to_world, stamp):
-            self._chosen.append((camera_to_world, stamp))
+            self._history.append((camera_to_world, stamp))
         return is_new

@@ -1,4 +1,4 @@
-"""From a box in a picture to the points of its object, without what lies behind, under or before it."""
+"""Lifts a 2D detection to the 3D points of its object, leaving out what lies behind, under or in front of it."""
 
 from dataclasses import dataclass
 
@@ -16,14 +16,14 @@ from ground3d.geometry.rgbd import RgbdFrame
 _MIN_SCORE = 0.5
 _SURROUND = 0.25  # of a box's sides: the band around it that shows what the background is
 _GRID_SIDE = 60  # samples along a box, about
-_MIN_POINTS, _KEPT_POINTS = 12, 400
+_MIN_POINTS, _MAX_POINTS = 12, 400
 _PLANES, _PLANE_TRIALS, _PLANE_SHARE = 3, 40, 0.12
 _PHOTOGRAPH_SIDE = 336
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Observation:
-    """One object in one frame."""
+    """Holds one object as one frame shows it."""
 
     points: Points
     scores: tuple[tuple[str, float], ...]
@@ -33,18 +33,20 @@ class Observation:
 
 
 def observe(frame: RgbdFrame, detector: Detector) -> list[Observation]:
-    """Surest first."""
+    """Run the detector on a frame and return its observations, the most confident first."""
     return lift(frame, detector(frame.color))
 
 
 def lift(frame: RgbdFrame, detections: list[Detection]) -> list[Observation]:
     grid = point_grid(frame, stride=max(frame.depth.shape[1] // 640, 1))
     pixels = project(frame.color_camera, grid.reshape(-1, 3))[0].reshape(*grid.shape[:2], 2)
-    found = (_sighting(frame, grid, pixels, detection) for detection in detections if detection.score >= _MIN_SCORE)
-    return [sighting for sighting in found if sighting]
+    found = (
+        _lift_detection(frame, grid, pixels, detection) for detection in detections if detection.score >= _MIN_SCORE
+    )
+    return [observation for observation in found if observation]
 
 
-def _sighting(frame: RgbdFrame, grid: Floats, pixels: Floats, detection: Detection) -> Observation | None:
+def _lift_detection(frame: RgbdFrame, grid: Floats, pixels: Floats, detection: Detection) -> Observation | None:
     low, high = np.reshape(detection.box, (2, 2))
     across, down = (np.abs(pixels[..., axis] * 2 - low[axis] - high[axis]) / (high - low)[axis] for axis in (0, 1))
     offset = np.maximum(across, down)  # 0 at the box's centre, and 1 on its edge
@@ -61,9 +63,9 @@ def _sighting(frame: RgbdFrame, grid: Floats, pixels: Floats, detection: Detecti
     height, width = frame.color.shape[:2]
     column, row = np.rint(pixels[window][chosen]).clip(0, (width - 1, height - 1)).astype(int).T
     is_whole = bool((low > 0.01 * width).all() and (high < np.array([width, height]) - 0.01 * width).all())
-    photograph = _photograph(frame.color, low, high)
+    photograph = _crop(frame.color, low, high)
     return Observation(
-        points=np.random.default_rng(0).permutation(grid[window][chosen])[:_KEPT_POINTS].copy(),
+        points=np.random.default_rng(0).permutation(grid[window][chosen])[:_MAX_POINTS].copy(),
         scores=detection.scores,
         color=vector(frame.color[row, column].mean(axis=0)),
         photograph=photograph,
@@ -72,7 +74,7 @@ def _sighting(frame: RgbdFrame, grid: Floats, pixels: Floats, detection: Detecti
 
 
 def _foreground(points: Floats, offset: Floats, eye: Floats) -> Mask:
-    """The connected surface that best fills the box and stops at its edge."""
+    """Return the connected surface that best fills the box and stops at its edge."""
     measured, inside = np.isfinite(offset), offset <= 1
     if min(offset.shape) < 3 or (inside & measured).sum() < _MIN_POINTS:
         return np.zeros_like(inside)
@@ -80,44 +82,44 @@ def _foreground(points: Floats, offset: Floats, eye: Floats) -> Mask:
     solid = measured & ~_background_planes(points, offset > 1.1, tolerance=0.006 + 0.006 * distance)
     if (solid & (offset < 0.7)).sum() < 0.15 * (offset < 0.7).sum():  # a flat thing: a picture, or a sheet of paper
         solid = inside
-    pieces = _pieces(points, solid, distance)
-    central = np.bincount(pieces[solid & inside], (1.1 - offset[solid & inside] ** 2), pieces.size)
-    within = np.bincount(pieces[solid & inside], minlength=pieces.size)
-    enclosed = within / np.maximum(np.bincount(pieces[solid], minlength=pieces.size), 1)
-    body = solid & inside & (pieces == (central * enclosed**2).argmax())
+    components = _connected_components(points, solid, distance)
+    central = np.bincount(components[solid & inside], (1.1 - offset[solid & inside] ** 2), components.size)
+    within = np.bincount(components[solid & inside], minlength=components.size)
+    enclosed = within / np.maximum(np.bincount(components[solid], minlength=components.size), 1)
+    body = solid & inside & (components == (central * enclosed**2).argmax())
     if not body.any():
         return np.zeros_like(inside)
     # Legs and arms are too thin to stay joined to it, but they too end inside the box, and stand in its footprint.
     low, high = points[body, :2].min(axis=0), points[body, :2].max(axis=0)
     in_footprint = ((points[..., :2] >= low) & (points[..., :2] <= high)).all(axis=-1)
-    return np.asarray(body | (solid & inside & in_footprint & (enclosed[pieces] > 0.9)))
+    return np.asarray(body | (solid & inside & in_footprint & (enclosed[components] > 0.9)))
 
 
 def _background_planes(points: Floats, around: Mask, tolerance: float) -> Mask:
-    """The points on a floor, wall or table top that goes on around the box."""
+    """Return the points on a floor, wall or table top that continues around the box."""
     normals = np.cross(np.gradient(points, axis=0), np.gradient(points, axis=1))
     normals /= np.maximum(np.linalg.norm(normals, axis=-1, keepdims=True), 1e-12)
     usable = around & np.isfinite(normals[..., 0])
     on_planes = np.zeros_like(around)
     random = np.random.default_rng(0)
     for _ in range(_PLANES):
-        left, facing = points[usable & ~on_planes], normals[usable & ~on_planes]
-        if len(left) < _MIN_POINTS:
+        remaining, remaining_normals = points[usable & ~on_planes], normals[usable & ~on_planes]
+        if len(remaining) < _MIN_POINTS:
             break
-        seeds = random.integers(len(left), size=_PLANE_TRIALS)
-        heights = left @ facing[seeds].T - (left[seeds] * facing[seeds]).sum(axis=1)
-        agree = (np.abs(heights) < 2 * tolerance) & (facing @ facing[seeds].T > 0.8)
-        members = left[agree[:, agree.sum(axis=0).argmax()]]
-        if len(members) < max(_PLANE_SHARE * usable.sum(), 3):
+        seeds = random.integers(len(remaining), size=_PLANE_TRIALS)
+        heights = remaining @ remaining_normals[seeds].T - (remaining[seeds] * remaining_normals[seeds]).sum(axis=1)
+        is_inlier = (np.abs(heights) < 2 * tolerance) & (remaining_normals @ remaining_normals[seeds].T > 0.8)
+        inliers = remaining[is_inlier[:, is_inlier.sum(axis=0).argmax()]]
+        if len(inliers) < max(_PLANE_SHARE * usable.sum(), 3):
             break
-        normal = np.linalg.eigh(np.cov(members.T))[1][:, 0]
+        normal = np.linalg.eigh(np.cov(inliers.T))[1][:, 0]
         # Where the plane only cuts through the object, the surface faces another way and stays.
-        on_planes |= (np.abs((points - members.mean(axis=0)) @ normal) < tolerance) & ~(np.abs(normals @ normal) < 0.4)
+        on_planes |= (np.abs((points - inliers.mean(axis=0)) @ normal) < tolerance) & ~(np.abs(normals @ normal) < 0.4)
     return on_planes
 
 
-def _pieces(points: Floats, solid: Mask, distance: float) -> Indices:
-    """A number for each sample, shared by those that neighbours join without a jump in depth."""
+def _connected_components(points: Floats, solid: Mask, distance: float) -> Indices:
+    """Return a label for each sample, shared by samples that are connected without a jump in depth."""
     index = np.arange(solid.size).reshape(solid.shape)
     spacing = np.linalg.norm(np.diff(points, axis=1), axis=-1)
     reach = 0.01 * distance + 4 * np.median(spacing[np.isfinite(spacing)]) if np.isfinite(spacing).any() else 0.0
@@ -131,7 +133,7 @@ def _pieces(points: Floats, solid: Mask, distance: float) -> Indices:
     return np.asarray(connected_components(graph, directed=False)[1]).reshape(solid.shape)
 
 
-def _photograph(color: Image, low: Floats, high: Floats) -> Image:
+def _crop(color: Image, low: Floats, high: Floats) -> Image:
     margin = 0.15 * (high - low).max()
     left, top = np.maximum(low - margin, 0).astype(int)
     right, bottom = np.ceil(high + margin).astype(int)
@@ -141,6 +143,6 @@ def _photograph(color: Image, low: Floats, high: Floats) -> Image:
 
 
 def detail(photograph: Image) -> float:
-    """Grows with both size and sharpness."""
+    """Return a measure of a photograph's detail, which grows with both its size and its sharpness."""
     grey = photograph.mean(axis=2)
     return float(np.sqrt(sum((np.diff(grey, axis=axis) ** 2).sum() for axis in (0, 1))))

@@ -1,4 +1,4 @@
-"""A label that a person gave outlives whatever a detector says later.
+"""Tells a label that a person gave from a detector's, and keeps it whatever a detector says later.
 
 No flag marks it, since people edit tables by hand: it is any label that is not the best of the object's scores.
 """
@@ -17,12 +17,15 @@ def has_user_label(item: SceneObject) -> bool:
 
 
 def keeping_name(new: SceneObject, old: SceneObject) -> SceneObject:
-    """The old scores stay with a name, or it would be lost on the day that the detector came to agree."""
+    """Return `new`, with the label of `old` if a person gave that.
+
+    The old scores are kept with it, or the label would stop counting as the user's once the detector agreed.
+    """
     return replace(new, label=old.label, scores=old.scores) if has_user_label(old) else new
 
 
 def as_detected(item: SceneObject) -> SceneObject:
-    """With its label as its best score, as a wall that geometry found needs, so that a later change of it shows."""
+    """Return the object with its label as its best score, so that a later edit of the label shows."""
     if not has_user_label(item):
         return item
     others = tuple(score for score in item.scores if score[0] != item.label)

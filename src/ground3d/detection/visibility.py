@@ -1,4 +1,4 @@
-"""What a sensor saw from one place, and so which space it saw to be empty."""
+"""Works out which space a sensor saw to be empty, so that points and objects that have gone can be removed."""
 
 from __future__ import annotations
 
@@ -19,17 +19,17 @@ from ground3d.geometry.rgbd import RgbdFrame
 
 _MAX_DEPTH = 8.0  # metres; a depth camera's error grows with the square of it
 _COLUMNS = 320  # of a depth picture that are used
-_SURVEY_STEP, _FINEST_STEP, _COARSEST_STEP = radians(5), radians(0.5), radians(2.5)
-_RETURNS_IN_A_CELL = 16  # so that a lidar's rings, which lie far apart, leave no cell empty
-_SLACK, _SLACK_A_METRE = 0.04, 0.015  # for noise in range and pose
-_THROUGH_A_BOX = np.array(list(product((-0.3, 0.0, 0.3), repeat=3)))
-_SHARE_OF_A_BOX = 0.85
-_THINNEST = 0.15  # metres; a ray may pass a thinner thing and leave it there: a pane, or a door that stands open
+_PROBE_STEP, _MIN_STEP, _MAX_STEP = radians(5), radians(0.5), radians(2.5)
+_RETURNS_PER_CELL = 16  # so that a lidar's rings, which lie far apart, leave no cell empty
+_RANGE_TOLERANCE, _RELATIVE_TOLERANCE = 0.04, 0.015  # for noise in range and pose
+_BOX_SAMPLES = np.array(list(product((-0.3, 0.0, 0.3), repeat=3)))
+_MIN_EMPTY_SHARE = 0.85
+_MIN_THICKNESS = 0.15  # metres; a ray may pass a thinner thing and leave it there: a pane, or a door that stands open
 
 
 @dataclass(frozen=True, eq=False)
 class Panorama:
-    """How far a sensor saw in each direction."""
+    """Holds a spherical range image: how far a sensor saw in each direction."""
 
     eye: Floats
     step: float  # radians from one cell to the next
@@ -37,9 +37,9 @@ class Panorama:
 
     @classmethod
     def of(cls, returns: Points, eye: Floats) -> Panorama:
-        survey = np.count_nonzero(np.bincount(_cells(returns[::4], eye, _SURVEY_STEP)[0]))
-        step = _SURVEY_STEP * sqrt(_RETURNS_IN_A_CELL * survey / max(len(returns), 1))
-        columns = 2 * ceil(pi / min(max(step, _FINEST_STEP), _COARSEST_STEP))
+        occupied = np.count_nonzero(np.bincount(_cells(returns[::4], eye, _PROBE_STEP)[0]))
+        step = _PROBE_STEP * sqrt(_RETURNS_PER_CELL * occupied / max(len(returns), 1))
+        columns = 2 * ceil(pi / min(max(step, _MIN_STEP), _MAX_STEP))
         step = 2 * pi / columns
         nearest = np.full(columns // 2 * columns, np.inf, np.float32)
         np.minimum.at(nearest, *_cells(returns, eye, step))
@@ -47,13 +47,17 @@ class Panorama:
         return cls(eye, step, minimum_filter(nearest.reshape(-1, columns), size=3, mode=("nearest", "wrap")).ravel())
 
     def sees_through(self, points: Points) -> Mask:
-        """Where the returns all around a point's direction came from beyond it. No return is no evidence."""
+        """Return the points around whose direction all returns came from further away. No return is no evidence."""
         cells, ranges = _cells(points, self.eye, self.step)
-        return np.asarray(self.nearest.take(cells) > ranges * np.float32(1 + _SLACK_A_METRE) + np.float32(_SLACK))
+        return np.asarray(
+            self.nearest.take(cells) > ranges * np.float32(1 + _RELATIVE_TOLERANCE) + np.float32(_RANGE_TOLERANCE)
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
+    """Holds one scan or depth frame as points in the map, with the sensor's position."""
+
     cloud: Cloud  # in the map
     eye: Floats
 
@@ -73,15 +77,15 @@ class Sweep:
         return Panorama.of(self.cloud.xyz, self.eye)
 
     def empty_boxes(self, objects: ObjectTable) -> set[int]:
-        """The ids of the objects whose whole box was seen through."""
+        """Return the ids of the objects whose whole box was seen through."""
         if not objects:
             return set()
         rotations = np.array([yaw_rotation(yaw).T for yaw in objects.yaws])
-        samples = (_THROUGH_A_BOX * objects.sizes[:, None]) @ rotations + objects.centers[:, None]
+        samples = (_BOX_SAMPLES * objects.sizes[:, None]) @ rotations + objects.centers[:, None]
         shares = self.panorama.sees_through(samples.reshape(-1, 3)).reshape(len(objects), -1).mean(axis=1)
-        sheets = (objects.sizes[:, :2].min(axis=1) < _THINNEST) & (objects.sizes[:, 2] > 3 * _THINNEST)
+        sheets = (objects.sizes[:, :2].min(axis=1) < _MIN_THICKNESS) & (objects.sizes[:, 2] > 3 * _MIN_THICKNESS)
         empty = set()
-        for row in np.flatnonzero((shares >= _SHARE_OF_A_BOX) & ~sheets):
+        for row in np.flatnonzero((shares >= _MIN_EMPTY_SHARE) & ~sheets):
             item = objects[int(row)]
             # Most rays pass under a table, so no return may lie in the box either, but for what it stood on.
             if not (points_in(item, self.cloud)[:, 2] > item.center[2] - 0.3 * item.size[2]).any():
@@ -97,7 +101,10 @@ def points_in(box: Box, cloud: Cloud) -> Points:
 
 
 def point_grid(frame: RgbdFrame, stride: int) -> Floats:
-    """(H, W, 3): every `stride`-th pixel in the world, or NaN. Pixels that hang between two surfaces are NaN too."""
+    """Back-project every `stride`-th pixel into the world, as (H, W, 3).
+
+    Pixels without depth are NaN, and so are flying pixels, which lie between two surfaces.
+    """
     depth = frame.depth[::stride, ::stride]
     padded = np.pad(depth, 1, mode="edge")
     gap = 0.02 + 12 * stride * depth / frame.depth_camera.intrinsic[0, 0]  # a surface turned by 85 degrees
@@ -114,7 +121,7 @@ def point_grid(frame: RgbdFrame, stride: int) -> Floats:
 
 
 def _cells(points: Points, eye: Floats, step: float) -> tuple[Indices, Floats]:
-    """Each point's cell in a panorama around `eye`, and its range."""
+    """Return each point's cell in a panorama around `eye`, and its range."""
     x, y, z = (points[:, axis].astype(np.float32) - np.float32(eye[axis]) for axis in range(3))
     columns = round(2 * pi / step)
     with np.errstate(over="ignore"):

@@ -1,4 +1,4 @@
-"""Detection in a process of its own, so that it never holds the interpreter's lock against a command.
+"""Runs detection in a child process, so that it never holds the GIL while a command is answered.
 
 The process keeps nothing but its model. When it dies one job is lost, and the next job starts another.
 """
@@ -23,17 +23,20 @@ from ground3d.detection.detector import Detector, open_detector
 from ground3d.errors import Ground3dError, ModelError, ModelTimeoutError, one_line
 from ground3d.settings import DetectorSettings
 
-_Input = TypeVar("_Input")
+_Argument = TypeVar("_Argument")
 _Output = TypeVar("_Output")
 
 _log = logging.getLogger(__name__)
 
 
 class Worker:
-    """One thread runs jobs; any may close it. A job that takes over `patience` seconds is taken to hang."""
+    """Runs jobs in the child process, which it ends if one takes over `timeout` seconds.
 
-    def __init__(self, settings: DetectorSettings, patience: float = 900.0) -> None:
-        self._settings, self._patience = settings, patience
+    One thread may run jobs, and any thread may close it.
+    """
+
+    def __init__(self, settings: DetectorSettings, timeout: float = 900.0) -> None:
+        self._settings, self._timeout = settings, timeout
         self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._lock, self._closed = Lock(), False
 
@@ -42,14 +45,17 @@ class Worker:
         child = self._child
         return child[0].pid if child and child[0].poll() is None else None
 
-    def run(self, job: Callable[[_Input, Detector], _Output], given: _Input) -> _Output:
-        """`job` is a module's function. Raises what it raises, or ModelError if the process dies."""
-        process, pipe = self._started()
+    def run(self, job: Callable[[_Argument, Detector], _Output], argument: _Argument) -> _Output:
+        """Return `job(argument, detector)`. Raises what the job raises, or ModelError if the process dies.
+
+        `job` is pickled, so it must be a module-level function.
+        """
+        process, pipe = self._ensure_started()
         try:
-            pipe.send((self._settings, job, given))
-            if not pipe.poll(self._patience):
+            pipe.send((self._settings, job, argument))
+            if not pipe.poll(self._timeout):
                 self._stop()
-                raise ModelTimeoutError(f"Detection took over {self._patience:.0f} s, so its process was ended.")
+                raise ModelTimeoutError(f"Detection took over {self._timeout:.0f} s, so its process was ended.")
             result: _Output | Ground3dError = pipe.recv()
         except (EOFError, OSError):
             self._stop()
@@ -62,7 +68,7 @@ class Worker:
         self._closed = True
         self._stop()
 
-    def _started(self) -> tuple[subprocess.Popen[bytes], Connection]:
+    def _ensure_started(self) -> tuple[subprocess.Popen[bytes], Connection]:
         with self._lock:
             if self._closed:
                 raise ModelError("Detection was stopped.")
@@ -87,7 +93,7 @@ class Worker:
 
 
 def _environment() -> dict[str, str]:
-    """A core is left for commands."""
+    """Return the child's environment, whose thread count leaves a core for commands."""
     threads = max((os.cpu_count() or 1) - 1, 1)
     return {"OMP_NUM_THREADS": str(threads), **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
 
@@ -96,10 +102,10 @@ def _serve(pipe: Connection) -> None:
     detector_for = cache(open_detector)
     with suppress(EOFError, ConnectionError):
         while True:
-            settings, job, given = pipe.recv()
+            settings, job, argument = pipe.recv()
             result: Any
             try:
-                result = job(given, detector_for(settings))
+                result = job(argument, detector_for(settings))
             except Ground3dError as error:
                 result = error
             except Exception as error:
@@ -108,8 +114,8 @@ def _serve(pipe: Connection) -> None:
             pipe.send(result)
 
 
-def _follow_parent(parent: int) -> None:
-    """A job may take minutes, and nobody wants it once the parent is killed."""
+def _exit_with_parent(parent: int) -> None:
+    """Kill this process once its parent is gone, since a job may take minutes."""
     while os.getppid() == parent:
         sleep(0.5)
     os.kill(os.getpid(), signal.SIGKILL)
@@ -118,5 +124,5 @@ def _follow_parent(parent: int) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends this process
     os.nice(15)
-    Thread(target=_follow_parent, args=[os.getppid()], daemon=True).start()
+    Thread(target=_exit_with_parent, args=[os.getppid()], daemon=True).start()
     _serve(Connection(int(sys.argv[1])))

@@ -1,5 +1,1 @@
-"""Objects from a cloud alone: geometry finds them, and a 2D detector names them in rendered views."""
-
-from ground3d.detection.cloud.detect import objects_in_cloud
-
-__all__ = ["objects_in_cloud"]
+"""Finds objects in a point cloud alone, by geometry. `detect.objects_in_cloud` is the entry point."""

@@ -1,4 +1,4 @@
-"""Patches joined into ever larger parts, the likeliest pairs first. Some parts of that tree are whole objects."""
+"""Clusters superpoints bottom-up into a tree of segments, merging the likeliest pairs first."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,86 +6,89 @@ from functools import cached_property
 
 import numpy as np
 
-from ground3d.detection.cloud.features import Cues, join_cues, whole_cues
-from ground3d.detection.cloud.segments import Parts
-from ground3d.detection.cloud.superpoints import summed_by_pair
+from ground3d.detection.cloud.features import Features, Segments, merge_features, objectness_features
+from ground3d.detection.cloud.superpoints import sum_by_pair
 from ground3d.geometry.arrays import Floats, Indices
 
-_HOPELESS, _CERTAIN = -4.0, 4.0  # log odds
-_CRUMB = 0.25  # of the area of the part that it joins
-_AT_ONCE = 0.5  # pairs this near the likeliest are joined with it
+_MIN_LOG_ODDS, _MAX_LOG_ODDS = -4.0, 4.0
+_MINOR_SHARE = 0.25  # a segment with less of its partner's area hardly changes the partner
+_BATCH_MARGIN = 0.5  # log odds; pairs this near the likeliest are merged in the same round
 
-# The log odds that each pair of parts belongs together, from its cues. Fitting also looks at the pairs.
-Affinity = Callable[[Cues, Indices], Floats]
+# Returns the log odds that each pair of segments is one object, from its features. Training also needs the pairs.
+Affinity = Callable[[Features, Indices], Floats]
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
-    """The first parts are the patches, and each later one is the union of two earlier ones."""
+class MergeTree:
+    """Holds the segments: the superpoints first, and then unions of two earlier segments each."""
 
-    parts: Parts
-    halves: Indices  # (joins, 2), the smaller first
-    cues: Cues  # for each part being a whole object
+    segments: Segments
+    children: Indices  # (merges, 2), the smaller first
+    features: Features  # for each segment's objectness
 
     @cached_property
     def spans(self) -> Indices:
-        """(parts, 2): with the patches in a suitable order, each part is those from a start to an end."""
-        patches, halves = len(self.parts) - len(self.halves), self.halves.tolist()
-        counts = [1] * patches
-        for one, other in halves:
+        """Return each segment's start and end, as (segments, 2), in an order of the leaves that keeps it contiguous."""
+        leaves, children = len(self.segments) - len(self.children), self.children.tolist()
+        counts = [1] * leaves
+        for one, other in children:
             counts.append(counts[one] + counts[other])
         starts, used = [-1] * len(counts), 0
-        for part in reversed(range(len(counts))):
-            if starts[part] < 0:
-                starts[part], used = used, used + counts[part]
-            if part >= patches:
-                one, other = halves[part - patches]
-                starts[one], starts[other] = starts[part], starts[part] + counts[one]
+        for segment in reversed(range(len(counts))):
+            if starts[segment] < 0:
+                starts[segment], used = used, used + counts[segment]
+            if segment >= leaves:
+                one, other = children[segment - leaves]
+                starts[one], starts[other] = starts[segment], starts[segment] + counts[one]
         return np.column_stack([starts, np.add(starts, counts)])
 
 
-def grow(patches: Parts, pairs: Indices, seams: Floats, affinity: Affinity) -> Tree:
-    """`pairs` are the patches that touch and may be joined, and `seams` say how they touch."""
-    count = len(patches)
-    parts = patches[np.arange(2 * count) % count]
-    formed = np.full(len(parts), _CERTAIN)
-    seam = np.bincount(pairs.ravel(), seams[:, 0].repeat(2), len(parts)).astype(float)
-    halves = [np.empty((0, 2), int)]
+def build_merge_tree(leaves: Segments, pairs: Indices, boundaries: Floats, affinity: Affinity) -> MergeTree:
+    """Merge until no pair is likely. `pairs` are the leaves that touch, and `boundaries` describe how they touch."""
+    count = len(leaves)
+    segments = leaves[np.arange(2 * count) % count]
+    birth = np.full(len(segments), _MAX_LOG_ODDS)
+    boundary = np.bincount(pairs.ravel(), boundaries[:, 0].repeat(2), len(segments)).astype(float)
+    children = [np.empty((0, 2), int)]
     while len(pairs):
-        pairs = np.where((np.diff(parts.area[pairs]) < 0), pairs[:, ::-1], pairs)
-        odds = affinity(join_cues(parts[pairs[:, 0]], parts[pairs[:, 1]], seams), pairs)
-        if odds.max() < _HOPELESS:
+        pairs = np.where((np.diff(segments.area[pairs]) < 0), pairs[:, ::-1], pairs)
+        odds = affinity(merge_features(segments[pairs[:, 0]], segments[pairs[:, 1]], boundaries), pairs)
+        if odds.max() < _MIN_LOG_ODDS:
             break
-        chosen = _apart(pairs, odds)
-        joined, new = pairs[chosen], count + np.arange(len(chosen))
-        parts[new] = parts[joined[:, 0]].joined(parts[joined[:, 1]])
-        formed[new] = odds[chosen]
-        seam[new] = (seam[joined].sum(axis=1) - 2 * seams[chosen, 0]).clip(0)
-        successor = np.arange(len(parts))
-        successor[joined] = new[:, None]
-        pairs, seams = summed_by_pair(successor[pairs], seams)
-        halves.append(joined)
+        chosen = _mutual_best(pairs, odds)
+        merged, new = pairs[chosen], count + np.arange(len(chosen))
+        segments[new] = segments[merged[:, 0]].union(segments[merged[:, 1]])
+        birth[new] = odds[chosen]
+        boundary[new] = (boundary[merged].sum(axis=1) - 2 * boundaries[chosen, 0]).clip(0)
+        successor = np.arange(len(segments))
+        successor[merged] = new[:, None]
+        pairs, boundaries = sum_by_pair(successor[pairs], boundaries)
+        children.append(merged)
         count += len(new)
-    parts, joins = parts[np.arange(count)], np.concatenate(halves)
-    return Tree(parts, joins, whole_cues(parts, *_turning_points(parts.area, joins, formed[:count]), seam[:count]))
+    segments, merges = segments[np.arange(count)], np.concatenate(children)
+    birth, death = _birth_and_death_odds(segments.area, merges, birth[:count])
+    return MergeTree(segments, merges, objectness_features(segments, birth, death, boundary[:count]))
 
 
-def _turning_points(area: Floats, halves: Indices, odds: Floats) -> tuple[Floats, Floats]:
-    """For each part, the odds of the join that made it and of the one that ends it. Gaining a crumb is neither."""
-    formed, absorbed = odds.copy(), np.full(len(area), _HOPELESS)
-    joins = list(enumerate(halves.tolist(), start=len(area) - len(halves)))
-    for part, (small, large) in joins:
-        if area[small] < _CRUMB * area[large]:
-            formed[part] = formed[large]
-    for part, (small, large) in reversed(joins):
-        absorbed[small] = odds[part]
-        absorbed[large] = absorbed[part] if area[small] < _CRUMB * area[large] else odds[part]
-    return formed, absorbed
+def _birth_and_death_odds(area: Floats, children: Indices, odds: Floats) -> tuple[Floats, Floats]:
+    """Return the log odds of the merge that made each segment, and of the merge that ends it.
+
+    A merge with a much smaller segment counts as neither, since the larger one stays much the same.
+    """
+    birth, death = odds.copy(), np.full(len(area), _MIN_LOG_ODDS)
+    merges = list(enumerate(children.tolist(), start=len(area) - len(children)))
+    for segment, (small, large) in merges:
+        if area[small] < _MINOR_SHARE * area[large]:
+            birth[segment] = birth[large]
+    for segment, (small, large) in reversed(merges):
+        death[small] = odds[segment]
+        death[large] = death[segment] if area[small] < _MINOR_SHARE * area[large] else odds[segment]
+    return birth, death
 
 
-def _apart(pairs: Indices, odds: Floats) -> Indices:
-    """Of the likeliest pairs, those that are the best for both of their parts."""
-    best = np.flatnonzero(odds >= min(odds.max() - _AT_ONCE, _CERTAIN))
+def _mutual_best(pairs: Indices, odds: Floats) -> Indices:
+    """Return those of the likeliest pairs that are the best pair for both of their segments."""
+    best = np.flatnonzero(odds >= min(odds.max() - _BATCH_MARGIN, _MAX_LOG_ODDS))
     best = best[np.argsort(-odds[best], kind="stable")]
     firsts = np.unique(pairs[best].ravel(), return_index=True)[1] // 2
     return np.asarray(best[np.bincount(firsts, minlength=len(best)) == 2])

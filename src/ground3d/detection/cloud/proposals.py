@@ -1,82 +1,88 @@
-"""The parts of a room that may be objects, and the choice among them."""
+"""Proposes objects from a room's segments and wall panels, scores them, and suppresses overlapping ones."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import logsumexp
 
-from ground3d.detection.cloud.features import Cues, fitted, log_odds
-from ground3d.detection.cloud.merge_tree import Tree, grow
+from ground3d.detection.cloud.features import Features, load_weights, log_odds
+from ground3d.detection.cloud.merge_tree import MergeTree, build_merge_tree
 from ground3d.detection.cloud.segmentation import Segmentation
-from ground3d.detection.cloud.size_priors import UNNAMED, builds_of, known_kinds
-from ground3d.detection.cloud.wall_fixtures import panels
+from ground3d.detection.cloud.size_priors import class_log_densities, load_size_priors
+from ground3d.detection.cloud.wall_planes import find_panels
 from ground3d.geometry.arrays import Floats, Indices
 from ground3d.geometry.box import Box
+from ground3d.geometry.objects import UNNAMED
 
-_LEAST_AREA = 0.04  # square metres
-_LEAST_HEIGHT = 0.12  # metres; anything lower is a bump in the floor
-_PANEL_ODDS = -1.0
-_LEAST_ODDS, _LEAST_ODDS_INSIDE = -2.2, -0.5
-_MOST_SHARED = 0.25  # of an object's area, with the objects inside it
+_MIN_AREA = 0.04  # square metres
+_MIN_HEIGHT = 0.12  # metres; anything lower is a bump in the floor
+_PANEL_LOG_ODDS = -1.0
+_MIN_LOG_ODDS, _MIN_NESTED_LOG_ODDS = -2.2, -0.5
+_MAX_NESTED_SHARE = 0.25  # of an object's area, with the objects inside it
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
-    """Candidates overlap: a seat, its chair and the row of chairs may each be one."""
+class Proposal:
+    """Holds a possible object. Proposals overlap: a seat, its chair and the row of chairs may each be one."""
 
     rows: Indices  # of the surface
     box: Box
-    odds: float  # the log odds that it is one whole object
+    objectness: float  # the log odds that it is one whole object
 
 
-def find_candidates(room: Segmentation) -> list[Candidate]:
-    tree = grow(room.pieces, *room.links, lambda cues, _: log_odds(cues, fitted()["join"]))
-    rows, boxes, cues = sizeable_parts(room, tree)
-    is_loose = room.is_loose[room.patches.of_point]
-    flat = (held for wall in room.walls for held in panels(wall, room.surface, room.ground, is_loose))
+def find_proposals(room: Segmentation) -> list[Proposal]:
+    tree = build_merge_tree(
+        room.leaves, *room.adjacency, lambda features, _: log_odds(features, load_weights()["merge"])
+    )
+    rows, boxes, features = segment_proposals(room, tree)
+    is_foreground = room.is_foreground[room.superpoints.of_point]
+    panel_rows = (
+        members for wall in room.walls for members in find_panels(wall, room.surface, room.floor, is_foreground)
+    )
     return [
-        *map(Candidate, rows, boxes, log_odds(cues, fitted()["whole"]).tolist()),
-        *(Candidate(held, room.box(held), _PANEL_ODDS) for held in flat if len(held)),
+        *map(Proposal, rows, boxes, log_odds(features, load_weights()["objectness"]).tolist()),
+        *(Proposal(members, room.object_box(members), _PANEL_LOG_ODDS) for members in panel_rows if len(members)),
     ]
 
 
-def sizeable_parts(room: Segmentation, tree: Tree) -> tuple[list[Indices], list[Box], Cues]:
-    """The rows, box and cues of each part of the tree that could be an object at all."""
-    is_loose = np.append(room.is_loose, np.ones(len(tree.halves), bool))
-    clears_floor = (tree.parts.high[:, 2] > _LEAST_HEIGHT) | ~room.ground.is_floor.any()
-    parts = np.flatnonzero(is_loose & clears_floor & (tree.parts.area > _LEAST_AREA))
-    places = tree.spans[room.patches.of_point, 0]
-    order = np.argsort(places, kind="stable")
-    rows: list[Indices] = [order[start:end] for start, end in np.searchsorted(places[order], tree.spans[parts])]
-    boxes = [room.box(held) for held in rows]
-    named_kinds = np.delete(kind_densities(room, rows, boxes), known_kinds().names.index(UNNAMED), axis=1)
-    cues = {name: values[parts] for name, values in tree.cues.items()}
-    return rows, boxes, cues | {"familiar": logsumexp(named_kinds, axis=1)}
+def segment_proposals(room: Segmentation, tree: MergeTree) -> tuple[list[Indices], list[Box], Features]:
+    """Return the points, box and features of each segment of the tree that is large enough to be an object."""
+    is_foreground = np.append(room.is_foreground, np.ones(len(tree.children), bool))
+    clears_floor = (tree.segments.high[:, 2] > _MIN_HEIGHT) | ~room.floor.is_floor.any()
+    segments = np.flatnonzero(is_foreground & clears_floor & (tree.segments.area > _MIN_AREA))
+    leaf_of_point = tree.spans[room.superpoints.of_point, 0]
+    order = np.argsort(leaf_of_point, kind="stable")
+    rows: list[Indices] = [
+        order[start:end] for start, end in np.searchsorted(leaf_of_point[order], tree.spans[segments])
+    ]
+    boxes = [room.object_box(members) for members in rows]
+    named_classes = np.delete(class_log_densities(room, rows, boxes), load_size_priors().names.index(UNNAMED), axis=1)
+    features = {name: values[segments] for name, values in tree.features.items()}
+    return rows, boxes, features | {"size prior": logsumexp(named_classes, axis=1)}
 
 
-def kind_densities(room: Segmentation, rows: list[Indices], boxes: list[Box]) -> Floats:
-    tops = np.array([room.ground.height[held].max() for held in rows])
-    return known_kinds().log_densities(builds_of(boxes, tops, room.wall_boxes))
+def select_proposals(proposals: list[Proposal], area: Floats) -> list[Proposal]:
+    """Return the proposals that survive non-maximum suppression, the likeliest first.
 
-
-def choose(candidates: list[Candidate], area: Floats) -> list[Candidate]:
-    """The likeliest first. Two overlap only where one is a small part of the other, like a pillow of its couch."""
-    chosen: list[Candidate] = []
-    holder = np.full(len(area), np.inf)  # the area of the smallest chosen object that has each point
-    for candidate in sorted((one for one in candidates if one.odds > _LEAST_ODDS), key=lambda one: -one.odds):
-        areas, holders = area[candidate.rows], holder[candidate.rows]
+    Two of them overlap only where one is a small part of the other, like a pillow of its couch.
+    """
+    selected: list[Proposal] = []
+    owner_area = np.full(len(area), np.inf)  # the area of the smallest selected object that has each point
+    likely = (one for one in proposals if one.objectness > _MIN_LOG_ODDS)
+    for proposal in sorted(likely, key=lambda one: -one.objectness):
+        areas, owner_areas = area[proposal.rows], owner_area[proposal.rows]
         whole = areas.sum()
-        is_inside = areas[np.isfinite(holders)].sum() > whole / 2
-        if is_inside and any(_is_bulk_of(candidate.box, other.box) for other in chosen):
+        is_nested = areas[np.isfinite(owner_areas)].sum() > whole / 2
+        if is_nested and any(_is_duplicate_box(proposal.box, other.box) for other in selected):
             continue
-        has_rival = areas[holders < whole / _MOST_SHARED].sum() > _MOST_SHARED * whole
-        if not has_rival and (not is_inside or candidate.odds > _LEAST_ODDS_INSIDE):
-            chosen.append(candidate)
-            holder[candidate.rows] = np.minimum(holders, whole)
-    return chosen
+        is_suppressed = areas[owner_areas < whole / _MAX_NESTED_SHARE].sum() > _MAX_NESTED_SHARE * whole
+        if not is_suppressed and (not is_nested or proposal.objectness > _MIN_NESTED_LOG_ODDS):
+            selected.append(proposal)
+            owner_area[proposal.rows] = np.minimum(owner_areas, whole)
+    return selected
 
 
-def _is_bulk_of(part: Box, whole: Box) -> bool:
-    """Its box would be a second one around the same object."""
-    ratio = np.prod(part.size) / np.prod(whole.size)
-    return bool(_MOST_SHARED < ratio < 1 / _MOST_SHARED and whole.contains(np.array([part.center]))[0])
+def _is_duplicate_box(box: Box, other: Box) -> bool:
+    """Return whether the two boxes are so alike in size and position that they hold the same object."""
+    ratio = np.prod(box.size) / np.prod(other.size)
+    return bool(_MAX_NESTED_SHARE < ratio < 1 / _MAX_NESTED_SHARE and other.contains(np.array([box.center]))[0])

@@ -1,65 +1,79 @@
-"""A room taken apart by geometry alone: its floor, its walls, and the rest in small patches."""
+"""Segments a room's surface into its floor, ceiling and walls, and the rest into superpoints."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ground3d.detection.cloud.boxes import fit_box, heading
-from ground3d.detection.cloud.floor import Ground, find_ground
-from ground3d.detection.cloud.segments import Parts, parts_of
-from ground3d.detection.cloud.superpoints import Patches, find_patches
+from ground3d.detection.box_fit import fit_box
+from ground3d.detection.cloud.features import Segments, leaf_segments
+from ground3d.detection.cloud.floor_segmentation import FloorSegmentation, segment_floor
+from ground3d.detection.cloud.superpoints import Superpoints, find_superpoints
 from ground3d.detection.cloud.surface import Surface
-from ground3d.detection.cloud.wall_fixtures import wall_patches
-from ground3d.detection.cloud.wall_planes import Wall, find_walls
-from ground3d.geometry.arrays import Floats, Indices, Mask, yaw_rotation
+from ground3d.detection.cloud.wall_planes import Wall, find_walls, wall_saliency
+from ground3d.geometry.arrays import Floats, Indices, Mask, Points, yaw_rotation
 from ground3d.geometry.box import Box
 
-_LONGEST_LEGS = 0.5  # scans miss thin legs, so what ends this near the floor stands on it
+_BOX_MARGIN = 0.03  # metres; a voxel's centroid lies inside the surface's edge
+_MAX_LEG_LENGTH = 0.5  # metres; scans miss thin legs, so what ends this near the floor stands on it
 
 
 @dataclass(frozen=True, eq=False)
 class Segmentation:
+    """Holds a room's floor, walls and superpoints, and the yaw to which the room is square."""
+
     surface: Surface
-    ground: Ground
+    floor: FloorSegmentation
     yaw: float
     walls: list[Wall]
-    patches: Patches
-    pieces: Parts  # one for each patch
-    is_loose: Mask  # for each patch: it is no floor, ceiling or bare wall
+    superpoints: Superpoints
+    leaves: Segments  # one for each superpoint
+    is_foreground: Mask  # for each superpoint: it is no floor, ceiling or bare wall
 
     @property
-    def links(self) -> tuple[Indices, Floats]:
-        """The pairs of loose patches that touch, and their seams."""
-        loose = self.is_loose[self.patches.pairs].all(axis=1)
-        return self.patches.pairs[loose], self.patches.seams[loose]
+    def adjacency(self) -> tuple[Indices, Floats]:
+        """Return the pairs of foreground superpoints that touch, and their boundaries."""
+        in_foreground = self.is_foreground[self.superpoints.pairs].all(axis=1)
+        return self.superpoints.pairs[in_foreground], self.superpoints.boundaries[in_foreground]
 
     @cached_property
     def wall_boxes(self) -> list[Box]:
-        return [fit_box(self.surface.xyz[wall.rows], self.yaw) for wall in self.walls]
+        return [self.box_around(wall.rows) for wall in self.walls]
 
-    def box(self, rows: Indices) -> Box:
-        """Around an object's points, and down to the floor if they nearly reach it."""
-        bottom, top = self.ground.height[rows].min(), self.ground.height[rows].max()
-        on_legs = self.ground.is_floor.any() and 0 < bottom < min(_LONGEST_LEGS, 0.7 * top)
-        return fit_box(self.surface.xyz[rows], self.yaw, drop=bottom if on_legs else 0.0)
+    def box_around(self, rows: Indices, drop: float = 0.0) -> Box:
+        return fit_box(self.surface.xyz[rows], self.yaw, margin=_BOX_MARGIN, drop=drop)
+
+    def object_box(self, rows: Indices) -> Box:
+        """Return the box around an object's points, taken down to the floor if they nearly reach it."""
+        bottom, top = self.floor.height[rows].min(), self.floor.height[rows].max()
+        on_legs = self.floor.is_floor.any() and 0 < bottom < min(_MAX_LEG_LENGTH, 0.7 * top)
+        return self.box_around(rows, drop=bottom if on_legs else 0.0)
 
 
 def segment_cloud(surface: Surface) -> Segmentation:
-    ground = find_ground(surface)
-    walls = find_walls(surface, ground)
-    level = ground.is_floor | ground.is_ceiling
-    patches = find_patches(surface, ~level)
-    uprightness = np.abs(surface.normal @ ground.up)
-    yaw = heading(surface.normal[uprightness < 0.3], surface.area[uprightness < 0.3])
-    contrast, bare = np.zeros(len(patches)), np.zeros(len(patches), bool)
+    floor = segment_floor(surface)
+    walls = find_walls(surface, floor)
+    level = floor.is_floor | floor.is_ceiling
+    superpoints = find_superpoints(surface, ~level)
+    vertical_cosine = np.abs(surface.normal @ floor.up)
+    yaw = _dominant_yaw(surface.normal[vertical_cosine < 0.3], surface.area[vertical_cosine < 0.3])
+    saliency, is_bare_wall = np.zeros(len(superpoints)), np.zeros(len(superpoints), bool)
     for wall in walls:
-        stands_out = wall_patches(wall, surface, patches)
-        contrast, bare = np.maximum(contrast, stands_out), bare | ((stands_out > 0) & (stands_out < 1))
-    # Level and square to the room, so that the map's frame has no say in what is joined.
-    places = (surface.xyz - np.outer(ground.height, ground.up)) @ yaw_rotation(yaw)
-    places[:, 2] = ground.height
-    is_loose = ~bare & (patches.means(level[:, None])[:, 0] < 0.5)
-    return Segmentation(
-        surface, ground, yaw, walls, patches, parts_of(patches, places, uprightness, contrast, bare), is_loose
-    )
+        in_this_wall = wall_saliency(wall, surface, superpoints)
+        saliency = np.maximum(saliency, in_this_wall)
+        is_bare_wall |= (in_this_wall > 0) & (in_this_wall < 1)
+    # Level and square to the room, so that the map's frame does not affect what is merged.
+    positions = (surface.xyz - np.outer(floor.height, floor.up)) @ yaw_rotation(yaw)
+    positions[:, 2] = floor.height
+    is_foreground = ~is_bare_wall & (superpoints.means(level[:, None])[:, 0] < 0.5)
+    leaves = leaf_segments(superpoints, positions, vertical_cosine, saliency, is_bare_wall)
+    return Segmentation(surface, floor, yaw, walls, superpoints, leaves, is_foreground)
+
+
+def _dominant_yaw(normals: Points, weights: Floats) -> float:
+    """Return the yaw, within 45 degrees of zero, to which most upright surfaces are square."""
+    directions = (normals[:, 0] + 1j * normals[:, 1]) ** 4
+    yaw = np.angle(weights @ directions) / 4
+    for _ in range(3):  # without the surfaces that stand askew
+        yaw = np.angle((weights * (np.abs(np.angle(directions * np.exp(-4j * yaw))) < 0.6)) @ directions) / 4
+    return float(yaw)

@@ -1,4 +1,4 @@
-"""Small pieces of surface, each smooth and of one colour, so that few of them span two objects."""
+"""Oversegments a surface into superpoints: small smooth patches of one colour, few of which span two objects."""
 
 from dataclasses import dataclass
 
@@ -6,73 +6,77 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from ground3d.detection.cloud.surface import Surface, sums
+from ground3d.detection.cloud.surface import Surface, sum_by_group
 from ground3d.geometry.arrays import Floats, Indices, Mask
 
-_GAP = 0.1  # metres; points further apart don't touch
+_MAX_EDGE_LENGTH = 0.1  # metres; points further apart don't touch
 _COLOR_WEIGHT = 1.0
-_TOLERANCE = 0.002  # how readily small patches grow, in square metres times a unit of difference
-_SMALLEST = 0.015  # square metres
+_TOLERANCE = 0.002  # how readily small superpoints grow, in square metres times a unit of difference
+_MIN_AREA = 0.015  # square metres
 
 
 @dataclass(frozen=True, eq=False)
-class Patches:
+class Superpoints:
+    """Holds each point's superpoint, each superpoint's area and colour, and the boundaries between them."""
+
     of_point: Indices
-    share: Floats  # each point's, of its patch's area
+    share: Floats  # each point's, of its superpoint's area
     area: Floats
-    shade: Floats
-    pairs: Indices  # (N, 2): the patches that touch
-    seams: Floats  # (N, 3): the metres along which they do, and those times their bend and their contrast there
+    color: Floats
+    pairs: Indices  # (N, 2): the superpoints that touch
+    boundaries: Floats  # (N, 3): each boundary's length, and that times its curvature and its colour contrast
 
     def __len__(self) -> int:
         return len(self.area)
 
     def means(self, values: Floats | Mask) -> Floats:
-        """From a row for each point to a row for each patch."""
-        return sums(values * self.share[:, None], self.of_point)
+        """Return each superpoint's area-weighted mean of `values`, which has a row for each point."""
+        return sum_by_group(values * self.share[:, None], self.of_point)
 
 
-def shades(rgb: Floats) -> Floats:
-    """Colours as brightness and two hues. Light and shadow change the first, so it counts for less."""
+def _log_opponent_colors(rgb: Floats) -> Floats:
+    """Convert RGB to brightness and two hues. Light and shadow change the brightness, so it is scaled down."""
     red, green, blue = np.log(rgb.T + 20)
     return np.column_stack([(red + green + blue) / 6, 1.5 * (red - green), (red + green) / 2 - blue])
 
 
-def find_patches(surface: Surface, loose: Mask) -> Patches:
-    """No patch spans both `loose` points and others, and only loose ones have seams."""
+def find_superpoints(surface: Surface, is_included: Mask) -> Superpoints:
+    """Oversegment the included points. All the others form one superpoint, which has no boundaries."""
     a = np.repeat(np.arange(len(surface)), surface.neighbours.shape[1])
     b = surface.neighbours.ravel()
-    near = np.linalg.norm(surface.xyz[a] - surface.xyz[b], axis=1) < np.maximum(_GAP, 2 * np.sqrt(surface.area[a]))
-    linked = near & loose[a] & loose[b]
+    near = np.linalg.norm(surface.xyz[a] - surface.xyz[b], axis=1) < np.maximum(
+        _MAX_EDGE_LENGTH, 2 * np.sqrt(surface.area[a])
+    )
+    linked = near & is_included[a] & is_included[b]
     a, b = a[linked], b[linked]
-    shade = shades(surface.rgb)
-    bend = np.sqrt((1 - np.abs(np.einsum("ij,ij->i", surface.normal[a], surface.normal[b]))).clip(0))
-    contrast = np.linalg.norm(shade[a] - shade[b], axis=1)
-    segments = _segments(surface, a, b, bend + _COLOR_WEIGHT * contrast + 1e-6)
-    _, patch = np.unique(np.where(loose, segments, -1), return_inverse=True)
-    area = np.bincount(patch, surface.area).astype(float)
+    colors = _log_opponent_colors(surface.rgb)
+    curvature = np.sqrt((1 - np.abs(np.einsum("ij,ij->i", surface.normal[a], surface.normal[b]))).clip(0))
+    contrast = np.linalg.norm(colors[a] - colors[b], axis=1)
+    roots = _felzenszwalb(surface, a, b, curvature + _COLOR_WEIGHT * contrast + 1e-6)
+    _, superpoint = np.unique(np.where(is_included, roots, -1), return_inverse=True)
+    area = np.bincount(superpoint, surface.area).astype(float)
 
     length = np.sqrt(surface.area[a]) / surface.neighbours.shape[1]
-    links = np.column_stack([length, length * bend, length * contrast])
-    pairs, seams = summed_by_pair(np.column_stack([patch[a], patch[b]]), links)
-    share = surface.area / area[patch]
-    return Patches(patch, share, area, sums(shade * share[:, None], patch), pairs, seams)
+    edges = np.column_stack([length, length * curvature, length * contrast])
+    pairs, boundaries = sum_by_pair(np.column_stack([superpoint[a], superpoint[b]]), edges)
+    share = surface.area / area[superpoint]
+    return Superpoints(superpoint, share, area, sum_by_group(colors * share[:, None], superpoint), pairs, boundaries)
 
 
-def summed_by_pair(pairs: Indices, values: Floats) -> tuple[Indices, Floats]:
-    """Each pair of different numbers once, in whichever order it came, with the sum of its rows of `values`."""
+def sum_by_pair(pairs: Indices, values: Floats) -> tuple[Indices, Floats]:
+    """Return each unordered pair of different numbers once, with the sum of its rows of `values`."""
     differ = pairs[:, 0] != pairs[:, 1]
     one, other = pairs[differ].astype(np.int64).T
     keys, pair = np.unique(np.minimum(one, other) << 32 | np.maximum(one, other), return_inverse=True)
-    return np.column_stack(np.divmod(keys, 1 << 32)), sums(values[differ], pair)
+    return np.column_stack(np.divmod(keys, 1 << 32)), sum_by_group(values[differ], pair)
 
 
-def _segments(surface: Surface, a: Indices, b: Indices, difference: Floats) -> list[int]:
-    """Felzenszwalb and Huttenlocher's graph segmentation, over the links from `a` to `b`."""
-    # Only links of the spanning tree can ever join two patches, which leaves a tenth of the work for Python.
-    tree = minimum_spanning_tree(coo_array((difference, (a, b)), shape=(len(surface),) * 2)).tocoo()
+def _felzenszwalb(surface: Surface, a: Indices, b: Indices, weights: Floats) -> list[int]:
+    """Return each point's component in Felzenszwalb and Huttenlocher's segmentation of the edges from `a` to `b`."""
+    # Only edges of the spanning tree can ever merge two components, which leaves a tenth of the work for Python.
+    tree = minimum_spanning_tree(coo_array((weights, (a, b)), shape=(len(surface),) * 2)).tocoo()
     order = np.argsort(tree.data, kind="stable")
-    steps = list(zip(tree.row[order].tolist(), tree.col[order].tolist(), tree.data[order].tolist(), strict=True))
+    edges = list(zip(tree.row[order].tolist(), tree.col[order].tolist(), tree.data[order].tolist(), strict=True))
     parent, area, limit = list(range(len(surface))), surface.area.tolist(), (_TOLERANCE / surface.area).tolist()
 
     def root(point: int) -> int:
@@ -82,11 +86,11 @@ def _segments(surface: Surface, a: Indices, b: Indices, difference: Floats) -> l
         return point
 
     for absorbing in (False, True):
-        for start, end, step in steps:
+        for start, end, weight in edges:
             one, other = root(start), root(end)
-            joins = min(area[one], area[other]) < _SMALLEST if absorbing else step <= min(limit[one], limit[other])
+            joins = min(area[one], area[other]) < _MIN_AREA if absorbing else weight <= min(limit[one], limit[other])
             if joins and one != other:
                 parent[other] = one
                 area[one] += area[other]
-                limit[one] = step + _TOLERANCE / area[one]
+                limit[one] = weight + _TOLERANCE / area[one]
     return [root(point) for point in range(len(surface))]

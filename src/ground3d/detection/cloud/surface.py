@@ -1,4 +1,4 @@
-"""A cloud thinned to an even grid, with each point's neighbours, normal and share of the surface."""
+"""Downsamples a cloud to a voxel grid, removes outliers, and estimates each point's neighbours, normal and area."""
 
 from dataclasses import dataclass
 
@@ -8,18 +8,19 @@ from scipy.spatial import KDTree
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Colors, Floats, Indices, Points
 from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.voxels import voxel_keys
 
-_VOXELS = (0.03, 0.045, 0.07, 0.1)  # metres; a large map gets the first that keeps it under _MOST_CELLS
-_MOST_CELLS = 400_000
-_MOST_POINTS = 2_000_000
-_REACH = 10_000.0  # metres from the middle; cell numbers then fit in 20 bits an axis
+_VOXEL_SIZES = (0.03, 0.045, 0.07, 0.1)  # metres; a large map gets the first that keeps it under _MAX_VOXELS
+_MAX_VOXELS = 400_000
+_MAX_POINTS = 2_000_000
+_MAX_RANGE = 10_000.0  # metres from the median; further out, voxel keys would repeat
 _NEIGHBOURS = 12
-_STRAY = 0.35  # metres; a point with too few neighbours this near is noise
+_OUTLIER_RADIUS = 0.35  # metres; a point with too few neighbours this near is noise
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """An entry for every point."""
+    """Holds a row for each point of the downsampled cloud."""
 
     xyz: Points
     rgb: Floats  # (N, 3), 0 to 255; all zero for a cloud without colour
@@ -31,55 +32,59 @@ class Surface:
         return len(self.xyz)
 
 
-def sample(cloud: Cloud) -> Cloud:
-    """At most a few million points, drawn at random because a stride would pick columns of an organised cloud."""
-    if len(cloud) <= _MOST_POINTS:
-        return cloud
-    rows = np.sort(np.random.default_rng(0).integers(len(cloud), size=_MOST_POINTS))
-    return Cloud(cloud.xyz[rows], None if cloud.rgb is None else cloud.rgb[rows])
-
-
-def surface_of(cloud: Cloud) -> Surface:
-    xyz, rgb = _thinned(cloud)
-    distances, neighbours = _nearest(xyz)
-    dense = distances[:, _NEIGHBOURS // 2] < _STRAY
+def estimate_surface(cloud: Cloud) -> Surface:
+    cloud = _subsample(cloud)
+    xyz, rgb = _voxel_centroids(cloud)
+    distances, neighbours = _nearest_neighbours(xyz)
+    dense = distances[:, _NEIGHBOURS // 2] < _OUTLIER_RADIUS
     if dense.sum() <= _NEIGHBOURS:
         raise _too_sparse(cloud)
     if not dense.all():
         xyz, rgb = xyz[dense], rgb[dense]
-        distances, neighbours = _nearest(xyz)
-    around = xyz[neighbours]
-    around -= around.mean(axis=1, keepdims=True)
-    normal = np.linalg.eigh(around.transpose(0, 2, 1) @ around)[1][:, :, 0]
-    area = np.pi * np.minimum(distances[:, -1], _STRAY / 2) ** 2 / (_NEIGHBOURS + 1)
+        distances, neighbours = _nearest_neighbours(xyz)
+    neighbourhoods = xyz[neighbours]
+    neighbourhoods -= neighbourhoods.mean(axis=1, keepdims=True)
+    normal = np.linalg.eigh(neighbourhoods.transpose(0, 2, 1) @ neighbourhoods)[1][:, :, 0]
+    area = np.pi * np.minimum(distances[:, -1], _OUTLIER_RADIUS / 2) ** 2 / (_NEIGHBOURS + 1)
     return Surface(xyz, rgb, normal, area, neighbours[:, 1:])
 
 
-def sums(values: Floats | Colors, groups: Indices) -> Floats:
-    """The sum of the rows of `values` in each group."""
+def sum_by_group(values: Floats | Colors, groups: Indices) -> Floats:
+    """Return the sum of the rows of `values` in each group."""
     return np.column_stack([np.bincount(groups, column) for column in values.T])
 
 
-def _nearest(xyz: Points) -> tuple[Floats, Indices]:
+def _subsample(cloud: Cloud) -> Cloud:
+    """Return at most `_MAX_POINTS`, drawn at random because a stride would pick columns of an organised cloud."""
+    if len(cloud) <= _MAX_POINTS:
+        return cloud
+    rows = np.sort(np.random.default_rng(0).integers(len(cloud), size=_MAX_POINTS))
+    return Cloud(cloud.xyz[rows], None if cloud.rgb is None else cloud.rgb[rows])
+
+
+def _nearest_neighbours(xyz: Points) -> tuple[Floats, Indices]:
     distances, neighbours = KDTree(xyz).query(xyz, _NEIGHBOURS + 1, workers=-1)
     return np.asarray(distances), np.asarray(neighbours)
 
 
-def _thinned(cloud: Cloud) -> tuple[Points, Floats]:
+def _voxel_centroids(cloud: Cloud) -> tuple[Points, Floats]:
+    """Return the mean position and colour in each voxel, on the finest grid that is small enough."""
     if len(cloud) <= _NEIGHBOURS:
         raise _too_sparse(cloud)
     offsets = cloud.xyz - np.median(cloud.xyz, axis=0).astype(np.float64)
-    near = (np.abs(offsets) < _REACH).all(axis=1)
+    near = (np.abs(offsets) < _MAX_RANGE).all(axis=1)
     rgb = np.zeros_like(cloud.xyz) if cloud.rgb is None else cloud.rgb
-    for voxel in _VOXELS:
-        keys = ((offsets[near] + _REACH) / voxel).astype(np.int64) @ (1 << 40, 1 << 20, 1)
-        _, cells, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    for size in _VOXEL_SIZES:
+        keys = voxel_keys((offsets[near] + _MAX_RANGE) / size, 1.0)  # scaled here, to keep double precision
+        _, voxel_of_point, counts = np.unique(keys, return_inverse=True, return_counts=True)
         if len(counts) <= _NEIGHBOURS:
             raise _too_sparse(cloud)
-        if len(counts) <= _MOST_CELLS:
-            return sums(cloud.xyz[near], cells) / counts[:, None], sums(rgb[near], cells) / counts[:, None]
+        if len(counts) <= _MAX_VOXELS:
+            return sum_by_group(cloud.xyz[near], voxel_of_point) / counts[:, None], sum_by_group(
+                rgb[near], voxel_of_point
+            ) / counts[:, None]
     raise InputError(
-        f"The cloud is too large to find objects in: it fills over {_MOST_CELLS:,} cells of {_VOXELS[-1]} m. "
+        f"The cloud is too large to find objects in: it fills over {_MAX_VOXELS:,} cells of {_VOXEL_SIZES[-1]} m. "
         "Crop it to a few rooms, or check the setting 'units'."
     )
 

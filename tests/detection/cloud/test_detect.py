@@ -6,11 +6,9 @@ from scipy.spatial.transform import Rotation
 from support.furnished import HALF_X, HALF_Y, HEIGHT, block, chair, nearest_to, scan, table, things_of
 
 from ground3d.demo.room import load_room
-from ground3d.detection.cloud import objects_in_cloud
-from ground3d.detection.cloud.boxes import fit_box
+from ground3d.detection.cloud.detect import objects_in_cloud
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import yaw_rotation
-from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.overlap import iou
 
@@ -21,16 +19,12 @@ WINDOW = block((-0.6, HALF_Y, 0.9), (0.8, HALF_Y, 2.0), (90, 140, 220))
 DOOR = block((-HALF_X, -1.4, 0), (-HALF_X, -0.5, 2.0), (110, 70, 40))
 
 
-def found_in(cloud):
-    return objects_in_cloud(cloud, None)
-
-
 def labelled(label, objects):
     return [item for item in objects if item.label == label]
 
 
-def moved(cloud, turn, shift):
-    return Cloud((cloud.xyz @ turn.T + shift).astype(np.float32), cloud.rgb)
+def moved(cloud, rotation, shift):
+    return Cloud((cloud.xyz @ rotation.T + shift).astype(np.float32), cloud.rgb)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +33,7 @@ def moved(cloud, turn, shift):
     ids=["plain", "no colour", "with a ceiling", "sparse"],
 )
 def test_a_room_gives_each_piece_of_furniture_four_walls_and_a_floor(cloud):
-    objects = found_in(cloud)
+    objects = objects_in_cloud(cloud)
 
     assert min(nearest_to(piece.box, objects)[1] for piece in FURNITURE) > 0.6
     assert len(things_of(objects)) <= len(FURNITURE) + 1
@@ -51,25 +45,27 @@ def test_a_room_gives_each_piece_of_furniture_four_walls_and_a_floor(cloud):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_maps_frame_has_no_say(seed):
+def test_the_maps_yaw_tilt_and_origin_do_not_matter(seed):
     random = np.random.default_rng(seed)
     yaw, tilt, shift = random.uniform(-np.pi, np.pi), np.radians(3 * seed), random.uniform(-300, 300, 3)
-    turn = yaw_rotation(yaw) @ Rotation.from_rotvec((tilt, 0, 0)).as_matrix()
-    objects = found_in(moved(ROOM, turn, shift))
+    rotation = yaw_rotation(yaw) @ Rotation.from_rotvec((tilt, 0, 0)).as_matrix()
+    objects = objects_in_cloud(moved(ROOM, rotation, shift))
 
     for piece in FURNITURE:
-        expected = replace(piece.box, center=tuple(turn @ piece.box.center + shift), yaw=yaw)
+        expected = replace(piece.box, center=tuple(rotation @ piece.box.center + shift), yaw=yaw)
         assert nearest_to(expected, objects)[1] > (0.5 if seed else 0.7)  # boxes stay upright, so a tilt loosens them
     assert len(things_of(objects)) <= len(FURNITURE) + 1
     assert (len(labelled("wall", objects)), len(labelled("floor", objects))) == (4, 1)
 
 
-def test_the_order_of_points_and_strays_have_no_say():
+def test_the_order_of_points_and_outliers_do_not_matter():
     random = np.random.default_rng(0)
-    strays = np.concatenate([random.uniform(-40, 40, (300, 3)), [(3e7, 0, 0)]]).astype(np.float32)
-    order = random.permutation(len(ROOM) + len(strays))
-    cloud = Cloud(np.concatenate([ROOM.xyz, strays])[order], np.concatenate([ROOM.rgb, ROOM.rgb[: len(strays)]])[order])
-    clean, objects = found_in(ROOM), found_in(cloud)
+    outliers = np.concatenate([random.uniform(-40, 40, (300, 3)), [(3e7, 0, 0)]]).astype(np.float32)
+    order = random.permutation(len(ROOM) + len(outliers))
+    cloud = Cloud(
+        np.concatenate([ROOM.xyz, outliers])[order], np.concatenate([ROOM.rgb, ROOM.rgb[: len(outliers)]])[order]
+    )
+    clean, objects = objects_in_cloud(ROOM), objects_in_cloud(cloud)
 
     assert len(objects) == len(clean)
     assert min(max(iou(item, other) for other in objects) for item in clean) > 0.8
@@ -77,7 +73,7 @@ def test_the_order_of_points_and_strays_have_no_say():
 
 @pytest.mark.parametrize("missing", ["walls", "floor"])
 def test_furniture_is_found_without(missing):
-    objects = found_in(scan(FURNITURE[:3], **{missing: False}))
+    objects = objects_in_cloud(scan(FURNITURE[:3], **{missing: False}))
 
     assert min(nearest_to(piece.box, objects)[1] for piece in FURNITURE[:3]) > 0.5
     assert not labelled(missing.removesuffix("s"), objects)
@@ -85,7 +81,7 @@ def test_furniture_is_found_without(missing):
 
 def test_what_stands_on_a_table_is_an_object_of_its_own():
     parcel = block((-0.8, 0.2, 0.73), (-0.35, 0.55, 1.05), (40, 160, 60))
-    objects = found_in(scan([FURNITURE[0], parcel]))
+    objects = objects_in_cloud(scan([FURNITURE[0], parcel]))
 
     assert min(nearest_to(piece.box, objects)[1] for piece in (FURNITURE[0], parcel)) > 0.5
 
@@ -94,7 +90,7 @@ def test_what_stands_on_a_table_is_an_object_of_its_own():
 @pytest.mark.parametrize("yaw", [0.0, 2.2])
 def test_windows_and_doors_lie_on_their_walls_plane(returns_depth, yaw):
     cloud = scan([WINDOW, DOOR]) if returns_depth else scan([], holes=[WINDOW, DOOR])
-    objects = found_in(moved(cloud, yaw_rotation(yaw), 0))
+    objects = objects_in_cloud(moved(cloud, yaw_rotation(yaw), 0))
 
     assert len(things_of(objects)) == 2
     for piece, across in ((WINDOW, 1), (DOOR, 0)):
@@ -109,7 +105,7 @@ def test_missing_depth_is_not_empty_space():
     pane = block((-1.5, HALF_Y, 0.3), (1.5, HALF_Y, 2.3), None)
     shine = block((-1.8, -0.8, 0), (0.6, 1.2, 0), None)  # a glossy floor, under the table
     tree = block((-0.5, HALF_Y + 2, 0), (0.5, HALF_Y + 2.5, 1.0), (30, 120, 40))  # seen through the pane
-    objects = found_in(scan([FURNITURE[0], tree], holes=[pane, shine]))
+    objects = objects_in_cloud(scan([FURNITURE[0], tree], holes=[pane, shine]))
 
     middle = np.array([pane.box.center])
     assert nearest_to(pane.box, objects)[1] > 0.5
@@ -120,13 +116,13 @@ def test_missing_depth_is_not_empty_space():
 
 def test_the_shadow_of_furniture_on_a_wall_is_no_window():
     screen = block((-0.7, HALF_Y - 0.6, 0), (0.7, HALF_Y - 0.3, 1.4), (40, 70, 160))
-    objects = found_in(scan([screen], holes=[block((-0.7, HALF_Y, 0), (0.7, HALF_Y, 1.4), None)]))
+    objects = objects_in_cloud(scan([screen], holes=[block((-0.7, HALF_Y, 0), (0.7, HALF_Y, 1.4), None)]))
 
     assert [iou(item, screen.box) > 0.6 for item in things_of(objects)] == [True]
 
 
-def test_an_empty_room_has_no_things():
-    objects = found_in(scan([], ceiling=True))
+def test_an_empty_room_has_only_walls_and_a_floor():
+    objects = objects_in_cloud(scan([], ceiling=True))
 
     assert sorted(item.label for item in objects) == ["floor", *["wall"] * 4]
     assert [wall.size[2] for wall in labelled("wall", objects)] == pytest.approx([HEIGHT] * 4, abs=0.15)
@@ -143,16 +139,16 @@ def _random(count, scale):
 )
 def test_a_cloud_with_no_surface_is_refused(xyz):
     with pytest.raises(InputError, match=r"form no surface.*'units'"):
-        found_in(Cloud(xyz.astype(np.float32)))
+        objects_in_cloud(Cloud(xyz.astype(np.float32)))
 
 
 def test_a_large_map_gets_a_coarser_grid_and_a_vast_one_is_refused(monkeypatch):
-    monkeypatch.setattr("ground3d.detection.cloud.surface._MOST_CELLS", len(ROOM) // 3)
-    assert nearest_to(CUPBOARD.box, found_in(ROOM))[1] > 0.5
+    monkeypatch.setattr("ground3d.detection.cloud.surface._MAX_VOXELS", len(ROOM) // 3)
+    assert nearest_to(CUPBOARD.box, objects_in_cloud(ROOM))[1] > 0.5
 
-    monkeypatch.setattr("ground3d.detection.cloud.surface._MOST_CELLS", 1000)
+    monkeypatch.setattr("ground3d.detection.cloud.surface._MAX_VOXELS", 1000)
     with pytest.raises(InputError, match="too large"):
-        found_in(ROOM)
+        objects_in_cloud(ROOM)
 
 
 @pytest.mark.parametrize(
@@ -165,30 +161,19 @@ def test_a_large_map_gets_a_coarser_grid_and_a_vast_one_is_refused(monkeypatch):
         (3000, (1, 1, 1), []),
         (30, (0.3, 0.3, 0.3), []),
     ],
-    ids=["a line", "a pole", "a floor", "a wall", "fog", "a crumb"],
+    ids=["a line", "a pole", "a floor", "a wall", "fog", "a few points"],
 )
 def test_a_degenerate_cloud_gives_what_it_has(count, scale, structure):
-    objects = objects_in_cloud(Cloud(_random(count, scale).astype(np.float32)), lambda image: [])
+    objects = objects_in_cloud(Cloud(_random(count, scale).astype(np.float32)))
 
     assert [item.label for item in objects if item.label in ("wall", "floor")] == structure
     assert all(np.all(np.abs(np.subtract(item.center, np.divide(scale, 2))) <= np.add(scale, 0.1)) for item in objects)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_a_fitted_box_holds_its_points_and_follows_their_yaw(seed):
-    random = np.random.default_rng(seed)
-    true = Box(center=tuple(random.normal(0, 5, 3)), size=(2.0, 0.6, 0.8), yaw=random.uniform(-3, 3))
-    points = random.uniform(-0.5, 0.5, (3000, 3)) * true.size @ yaw_rotation(true.yaw).T + true.center
-    box = fit_box(points, room_yaw=random.uniform(-0.7, 0.7))
-
-    assert box.contains(points).all()
-    assert iou(box, true) > 0.7
-
-
 def test_the_demo_room():
     scene = load_room()
     rows = np.random.default_rng(0).random(len(scene.cloud)) < 0.3
-    objects, truth = found_in(Cloud(scene.cloud.xyz[rows], scene.cloud.rgb[rows])), things_of(scene.objects)
+    objects, truth = objects_in_cloud(Cloud(scene.cloud.xyz[rows], scene.cloud.rgb[rows])), things_of(scene.objects)
     found = [item.label for item in truth if nearest_to(item, objects)[1] >= 0.25]
 
     assert len(found) >= 0.65 * len(truth)

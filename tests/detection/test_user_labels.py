@@ -1,4 +1,4 @@
-"""What a label that a person gave means to a command."""
+"""Tests how a label that a person gave affects a command."""
 
 import pytest
 
@@ -9,7 +9,7 @@ DETECTED = (("chair", 0.99),)
 
 
 def ask(command, label, scores=DETECTED):
-    """Of six chairs in a row, number 4 has the label."""
+    """Ground a command among six chairs in a row, of which number 4 has the label."""
     chairs = [
         SceneObject(id=n, label=label if n == 4 else "chair", center=(n, 0, 0.45), size=(0.5, 0.5, 0.9), scores=scores)
         for n in range(6)
@@ -32,6 +32,6 @@ def test_a_name_picks_one_of_its_kind(name, scores):
 
 @pytest.mark.parametrize(("label", "is_a_chair"), [("my chair", True), ("Bertha", True), ("trash can", False)])
 def test_a_name_leaves_the_class_and_a_correction_ends_it(label, is_a_chair):
-    chances = {item.id: item.probability for item in ask("the chair", label).candidates}
+    probabilities = {item.id: item.probability for item in ask("the chair", label).candidates}
 
-    assert (chances.get(4, 0) > 0.2 * max(chances.values())) == is_a_chair
+    assert (probabilities.get(4, 0) > 0.2 * max(probabilities.values())) == is_a_chair
