@@ -22,8 +22,8 @@ from scipy.optimize import linear_sum_assignment
 
 from ground3d import Scene
 from ground3d.detection.cloud.detect import objects_in_cloud
+from ground3d.geometry.box import iou
 from ground3d.geometry.objects import UNNAMED
-from ground3d.geometry.overlap import iou
 from ground3d.io.tables import write_table
 from ground3d.language.label_match import LabelMatch, match_label
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ground3d import Scene
-from ground3d.geometry.overlap import iou
+from ground3d.geometry.box import iou
 from ground3d.settings import CLOSED_DETECTOR
 
 # ScanNet's names for DETR's indoor classes, where they differ.

@@ -14,11 +14,10 @@ from scipy.spatial import KDTree
 
 from ground3d import Scene
 from ground3d.detection.detector import Detection
-from ground3d.geometry.camera import look_at
-from ground3d.geometry.rgbd import RgbdFrame
+from ground3d.geometry.camera import RgbdFrame, look_at
 from ground3d.rendering.splat import splat
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.loading import search_keyframes
+from ground3d.scene.loading import detect_in_keyframes
 from ground3d.settings import SceneSettings
 
 ROOMS = {"training": ["0001", "0002", "0003", "0004", "0005"], "other": ["0011", "0050", "0086", "0196"]}
@@ -74,7 +73,7 @@ def main():
         for frame, detections in simulate(scene.cloud, truth):
             seen |= detections.keys()
             builder.add_frame(frame)
-            search_keyframes(builder, lambda _, detections=detections: list(detections.values()))
+            detect_in_keyframes(builder, lambda _, detections=detections: list(detections.values()))
         right, missed, false = match(builder.scene.objects, [truth[row] for row in seen])
         print(f"{room}: {len(right)} of {len(seen)}; missed {[item.label for item in missed]}")
         print(f"{'':14}false or duplicate: {[item.label for item in false]}")

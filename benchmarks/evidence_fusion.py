@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from ground3d.context import Context
-from ground3d.depth.fusion import MetricDepth, aligned, locate
+from ground3d.depth.fusion import MetricDepth, align_depth, locate_objects
 from ground3d.geometry.camera import project
 from ground3d.language.parser import parse
 from ground3d.modes.hybrid.shortlist import Shortlist
@@ -43,8 +43,8 @@ def depth_orders(cases):
         pairs = [(a, b) for a, b in combinations(seen, 2) if abs(true[a] - true[b]) > MIN_GAP]
         for noise in (0, *NOISES):
             views = [shot.view for shot in shots]
-            maps = [aligned(guessed(v, noise, random), v) if noise else MetricDepth(v.depth) for v in views]
+            maps = [align_depth(guessed(v, noise, random), v) if noise else MetricDepth(v.depth) for v in views]
             for name, count in (("one view", 1), ("fused", len(shots))):
-                depth = project(camera, locate(shots[:count], maps[:count]))[1]
+                depth = project(camera, locate_objects(shots[:count], maps[:count]))[1]
                 right[noise, name] += [(depth[a] < depth[b]) == (true[a] < true[b]) for a, b in pairs]
     return {key: 100 * np.mean(hits) for key, hits in right.items()}, len(right[0, "fused"])

@@ -29,7 +29,7 @@ def resampled(cloud, count):
     rng = np.random.default_rng(0)
     rows = rng.integers(len(cloud), size=count)
     rgb = np.full((count, 3), 128, np.uint8) if cloud.rgb is None else cloud.rgb[rows]
-    return Cloud.of_finite(cloud.xyz[rows] + rng.normal(0, 0.005, (count, 3)), rgb)
+    return Cloud.from_finite(cloud.xyz[rows] + rng.normal(0, 0.005, (count, 3)), rgb)
 
 
 def median_seconds(draw, repeat=31):

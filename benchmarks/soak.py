@@ -61,7 +61,7 @@ class World:
         self.scans = self.reports = 0
         self._client, self._has_crate, self._offsets = client, True, (step % 40 / 2000 for step in count())
         self._clouds = {
-            (position, has_crate): cloud_message(Cloud.of_finite(noisy(scan_of(blocks(has_crate), position, POINTS))))
+            (position, has_crate): cloud_message(Cloud.from_finite(noisy(scan_of(blocks(has_crate), position, POINTS))))
             for position in LIDAR_POSITIONS
             for has_crate in (False, True)
         }

@@ -24,7 +24,7 @@ from ground3d import Grounder
 from ground3d.demo.room import load_room
 from ground3d.language.intent import intent_of
 from ground3d.settings import SpeechSettings
-from ground3d.speech.audio import RATE, read_audio
+from ground3d.speech.audio import SAMPLE_RATE, read_audio
 from ground3d.speech.listener import Listener
 
 VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
@@ -37,8 +37,8 @@ NON_ORDERS = ("Stop.", "Robot, stop moving!", "Don't go to the sofa.", "Did you 
 
 def noise(kind, count, rng):
     """Return `count` samples of one kind of noise, at unit power."""
-    seconds, white = np.arange(count) / RATE, rng.normal(size=count)
-    pink = np.fft.irfft(np.fft.rfft(white) / np.sqrt(np.fft.rfftfreq(count, 1 / RATE) + 20), count)
+    seconds, white = np.arange(count) / SAMPLE_RATE, rng.normal(size=count)
+    pink = np.fft.irfft(np.fft.rfft(white) / np.sqrt(np.fft.rfftfreq(count, 1 / SAMPLE_RATE) + 20), count)
     if kind == "hiss":
         sound = white
     elif kind == "fan":
@@ -46,11 +46,11 @@ def noise(kind, count, rng):
     elif kind == "clatter":
         sound = white * np.exp(-25 * (seconds % rng.uniform(0.3, 0.7)))
     elif kind == "motor":
-        phase = 2 * np.pi * np.cumsum(rng.uniform(100, 250) + 60 * np.sin(2 * seconds)) / RATE
+        phase = 2 * np.pi * np.cumsum(rng.uniform(100, 250) + 60 * np.sin(2 * seconds)) / SAMPLE_RATE
         sound = sum(np.sin(harmonic * phase) / harmonic for harmonic in range(1, 12))
     else:  # a tune
         notes = 220 * 2 ** (rng.integers(0, 24, count // 4000 + 1) / 12)
-        sound = np.sin(2 * np.pi * np.cumsum(notes.repeat(4000)[:count]) / RATE) * np.exp(-8 * (seconds % 0.25))
+        sound = np.sin(2 * np.pi * np.cumsum(notes.repeat(4000)[:count]) / SAMPLE_RATE) * np.exp(-8 * (seconds % 0.25))
     return sound / sound.std()
 
 
@@ -67,7 +67,7 @@ def speak(piper, voice, texts, folder):
 
 
 def with_noise(clip, kind, decibels, rng):
-    padded = np.pad(clip / 2, RATE // 2)
+    padded = np.pad(clip / 2, SAMPLE_RATE // 2)
     if decibels is not None:
         padded = padded + noise(kind, len(padded), rng) * (clip / 2).std() * 10 ** (-decibels / 20)
     return padded.astype(np.float32)
@@ -128,7 +128,10 @@ def main():
     check_non_orders(listener, arguments.piper, arguments.clips / "no_orders", rng)
 
     kinds, levels = ("hiss", "fan", "clatter", "motor", "tune"), (0.001, 0.01, 0.05, 0.2)
-    sounds = [np.zeros(10 * RATE), *(level * noise(kind, 10 * RATE, rng) for kind in kinds for level in levels)]
+    sounds = [
+        np.zeros(10 * SAMPLE_RATE),
+        *(level * noise(kind, 10 * SAMPLE_RATE, rng) for kind in kinds for level in levels),
+    ]
     hallucinated = [text for sound in sounds if (text := listener.hear(sound.clip(-1, 1).astype(np.float32)))]
     print(f"commands from {len(sounds)} ten-second clips of silence and noise: {len(hallucinated)}", *hallucinated)
 

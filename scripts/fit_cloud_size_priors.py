@@ -14,7 +14,7 @@ from ground3d.detection.cloud.size_priors import OFFSETS, log_likelihoods, size_
 from ground3d.detection.detector import vocabulary
 from ground3d.geometry.objects import UNNAMED
 from ground3d.io.tables import read_table
-from ground3d.language.label_match import main_names
+from ground3d.language.label_match import canonical_names
 
 HEADER = """\
 # The usual sizes of each class. Written by scripts/fit_cloud_size_priors.py from ScanNet's labels (Dai et al.).
@@ -33,7 +33,7 @@ def examples(tables):
             objects = [item for item in table if item.label not in STRUCTURE]
             tops = np.array([item.top_center[2] for item in objects]) - floors[0].center[2]
             for item, size in zip(objects, size_features(objects, tops, walls), strict=True):
-                yield next((name for name in main_names(item.label) if name in known), UNNAMED), size
+                yield next((name for name in canonical_names(item.label) if name in known), UNNAMED), size
 
 
 def fit_mixture(sizes):

@@ -20,8 +20,8 @@ from ground3d.detection.cloud.proposals import segment_proposals
 from ground3d.detection.cloud.segmentation import Segmentation, segment_cloud
 from ground3d.detection.cloud.surface import estimate_surface
 from ground3d.geometry.arrays import vector, yaw_rotation
+from ground3d.geometry.box import iou
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.overlap import iou
 
 SCANS = [f"scene{number:04}_00" for number in (1, 2, 3, 4, 5)]
 VARIANTS = [(0.0, 1.0, True), (0.5, 1.0, True), (1.0, 0.6, True), (2.0, 1.0, False)]  # yaw, share of points, colour

@@ -1,4 +1,4 @@
-"""Retakes docs/images/rviz.png, from the real node's messages. docs/robot.md has the command.
+"""Retakes docs/images/rviz.png, from the real node's messages. docs/development.md has the command.
 
     rviz_screenshot.py [COMMAND [OUT.png]]
 
@@ -27,7 +27,7 @@ sys.path.append(str(ROOT / "tests"))
 from support.ros_client import RosClient, tf_message  # noqa: E402
 
 from ground3d.demo.room import load_room  # noqa: E402
-from ground3d.io.bag_types import typestore  # noqa: E402
+from ground3d.io.bag import typestore  # noqa: E402
 from ground3d_node.subscription import LATCHED, type_name  # noqa: E402
 
 COMMAND = "go to the lamp between the sofa and the bookshelf"

@@ -78,7 +78,7 @@ def test_the_trace_says_why_a_found_object_has_no_place_to_stand():
 
 def test_detection_is_held_to_the_deadline():
     release = Event()
-    scene = Scene(ROOM.cloud, _search=lambda: release.wait(60) and ROOM)
+    scene = Scene(ROOM.cloud, _detection=lambda: release.wait(60) and ROOM)
     with pytest.raises(ModelTimeoutError, match="Detecting the objects"):
         Grounder().ground(scene, COMMAND, timeout=0.05)
     release.set()

@@ -1,4 +1,4 @@
-"""The answer to a command, as plain data."""
+"""Defines the answer to a command as plain data, and the decision that it is made from."""
 
 from __future__ import annotations
 
@@ -93,3 +93,16 @@ class Answer:
         fields = asdict(replace(self, evidence=None, open_question=None))
         del fields["evidence"], fields["open_question"]
         return fields | {"question": self.question}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """What a mode makes of a command, or the dialogue of a reply. The fields are those of `Answer`, and two more."""
+
+    status: Status
+    candidates: tuple[Candidate, ...]
+    anchors: tuple[SceneObject, ...] = ()
+    decided_by: Literal["geometry", "vlm"] = "geometry"
+    explanation: str
+    inherited_intent: Intent = "refer"  # of the command that a reply belongs to
+    still_open: dict[int, float] = field(default_factory=dict)  # by id, the objects that a reply leaves in question

@@ -13,7 +13,7 @@ from ground3d.scene.scene import Scene
 from ground3d.settings import Settings
 from ground3d.timing import Stopwatch
 from ground3d.vlm.multiple_choice import Vote
-from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.session import Usage
 
 

@@ -54,3 +54,8 @@ def one_line(cause: object, limit: int = 200) -> str:
     if not line and isinstance(cause, BaseException):
         return type(cause).__name__
     return line if len(line) <= limit else f"{line[:limit]}..."
+
+
+def printable(text: str) -> str:
+    """Replace line breaks, escape codes and NULs by spaces, since a terminal obeys them and a ROS string ends there."""
+    return "".join(char if char.isprintable() else " " for char in text)

@@ -8,7 +8,7 @@ from typing import Any
 from ground3d.geometry.arrays import Floats
 from ground3d.rendering.render import View
 from ground3d.vlm.chat import Prompt
-from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.paper_replies import NounParse
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -5,9 +5,8 @@ from typing import Literal, NoReturn
 
 import numpy as np
 
-from ground3d.answer import Answer
+from ground3d.answer import Answer, Decision
 from ground3d.context import Context, Trace, check_inputs
-from ground3d.decision import Decision
 from ground3d.dialogue.questions import question_for
 from ground3d.dialogue.replies import decide_reply
 from ground3d.errors import ModelError, NoSceneError
@@ -27,7 +26,7 @@ from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.scoring.weights import load_weights_file
 from ground3d.settings import Settings
 from ground3d.timing import Stopwatch, run_with_timeout
-from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.paper_replies import NounParse
 
 
 class Grounder:

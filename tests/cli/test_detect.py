@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import trimesh
 from support.benchmark import cli  # noqa: F401
-from support.world import CHAIR, DESK, by_color, export, tour
+from support.world import CHAIR, DESK, detect_by_color, export, tour
 
 from ground3d import Grounder, Scene
 
@@ -14,7 +14,7 @@ from ground3d import Grounder, Scene
 def run(cli, monkeypatch):  # noqa: F811
     export(Path("frames"), tour([CHAIR, DESK]))
     for module in ("detection.detector", "scene.scene"):
-        monkeypatch.setattr(f"ground3d.{module}.open_detector", lambda _: by_color)
+        monkeypatch.setattr(f"ground3d.{module}.open_detector", lambda _: detect_by_color)
     return cli
 
 
@@ -64,7 +64,9 @@ def test_ground_needs_no_table(run, source):
 
 def test_detection_waits_for_a_sound_command_and_runs_once(run, monkeypatch):
     opened = []
-    monkeypatch.setattr("ground3d.scene.scene.open_detector", lambda settings: opened.append(settings) or by_color)
+    monkeypatch.setattr(
+        "ground3d.scene.scene.open_detector", lambda settings: opened.append(settings) or detect_by_color
+    )
     run("ground", "frames", "?", code=2)
     scene, grounder = Scene.load("frames", detector="mine"), Grounder()
     assert not opened

@@ -11,7 +11,7 @@ from ground3d.depth.relational_text import (
     object_depths,
 )
 from ground3d.depth.sources import zbuffer
-from ground3d.rendering.id_marks import Mark, place_marks
+from ground3d.rendering.marks import Mark, place_marks
 from ground3d.rendering.render import render
 from ground3d.settings import Settings
 

@@ -11,7 +11,7 @@ from ground3d.depth.relational_text import describe_depth
 from ground3d.depth.sources import open_depth
 from ground3d.errors import MissingExtraError, ModelUnavailableError, UnusableReplyError
 from ground3d.geometry.camera import look_at
-from ground3d.rendering.id_marks import place_marks
+from ground3d.rendering.marks import place_marks
 from ground3d.rendering.render import render
 from ground3d.settings import Settings
 

@@ -3,8 +3,7 @@ import pytest
 
 from ground3d.detection.box_fit import fit_box
 from ground3d.geometry.arrays import yaw_rotation
-from ground3d.geometry.box import Box
-from ground3d.geometry.overlap import iou
+from ground3d.geometry.box import Box, iou
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -5,11 +5,18 @@ import pytest
 
 from ground3d import Scene
 from ground3d.answer import Answer, Candidate
-from ground3d.drawing.answer import ANCHOR_COLOR, ANSWER_COLOR, CANDIDATE_COLOR, GUESS_COLOR, draw_answer, highlights_of
-from ground3d.drawing.boxes import draw_boxes
+from ground3d.drawing.answer import (
+    ANCHOR_COLOR,
+    ANSWER_COLOR,
+    CANDIDATE_COLOR,
+    GUESS_COLOR,
+    draw_answer,
+    draw_boxes,
+    draw_depth,
+    draw_floor_plan,
+    highlights_of,
+)
 from ground3d.drawing.cutaway import render_cutaway
-from ground3d.drawing.depth import draw_depth
-from ground3d.drawing.floor_plan import draw_floor_plan
 from ground3d.drawing.highlights import Highlight
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
@@ -42,7 +49,7 @@ def surface(box, count):
 def closed_room():
     shell = Box(center=(0, 0, 1.3), size=(5, 4, 2.6))
     xyz = np.concatenate([surface(shell, 30_000), *(surface(item, 1500) for item in TABLE)])
-    return Scene(Cloud.of_finite(xyz, np.full(xyz.shape, 200, np.uint8)), TABLE)
+    return Scene(Cloud.from_finite(xyz, np.full(xyz.shape, 200, np.uint8)), TABLE)
 
 
 def pixels_of(image, color):
@@ -87,7 +94,7 @@ def test_a_plan_has_x_to_the_right_and_y_up():
 @pytest.mark.parametrize("count", [0, 1, 500])
 def test_odd_scenes_and_texts_still_show_the_box(count):
     speck = Highlight(Box(center=(0, 0, 0), size=(0, 0, 0)), "a\nb\0 \u6905\udcff" * 50, ANSWER_COLOR)
-    image = draw_boxes(Scene(Cloud.of_finite(np.zeros((count, 3)))), [speck], "x" * 2000 + "\n\n\udcff", SIZE)
+    image = draw_boxes(Scene(Cloud.from_finite(np.zeros((count, 3)))), [speck], "x" * 2000 + "\n\n\udcff", SIZE)
     assert len(pixels_of(image, ANSWER_COLOR)) > 100
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from ground3d.errors import InputError
 from ground3d.evaluation.queries import BenchmarkQuery, read_queries, read_rooms
-from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.paper_replies import NounParse
 
 CSV = """\
 stimulus_id,utterance,scan_id,target_id,mentions_target_class

@@ -8,9 +8,8 @@ from support.office import thing
 from ground3d.evaluation.queries import read_queries
 from ground3d.evaluation.result import score
 from ground3d.evaluation.rooms import find_rooms
-from ground3d.geometry.box import Box
+from ground3d.geometry.box import Box, iou
 from ground3d.geometry.objects import ObjectTable
-from ground3d.geometry.overlap import iou
 from ground3d.settings import SceneSettings
 
 

@@ -1,15 +1,14 @@
 import numpy as np
 import pytest
 
-from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.voxels import Voxels
+from ground3d.geometry.cloud import Cloud, Voxels
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_past_the_limit_detail_goes_and_no_part_of_the_map(seed):
     random, voxels = np.random.default_rng(seed), Voxels(0.02, 2000)
     for room in range(-5, 5):
-        voxels = voxels.adding(Cloud.of_finite(random.random((3000, 3)) + np.array([10 * room, 0, 0])))
+        voxels = voxels.adding(Cloud.from_finite(random.random((3000, 3)) + np.array([10 * room, 0, 0])))
         assert len(voxels.cloud) <= 2000
 
     assert np.unique(voxels.cloud.xyz[:, 0] // 10, return_counts=True)[1].min() > 50

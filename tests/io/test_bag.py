@@ -9,9 +9,8 @@ from rosbags import rosbag1
 from support.bags import FORMATS, detections, patrol, points, record, shift, text
 
 from ground3d.errors import InputError
-from ground3d.io.bag import open_bag
+from ground3d.io.bag import DETECTIONS, open_bag
 from ground3d.io.bag_topics import find_topics
-from ground3d.io.bag_types import DETECTIONS
 from ground3d.settings import BagSettings
 
 COMMANDS = ["the chair", "that chair", "the sofa"]

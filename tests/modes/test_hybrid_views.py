@@ -16,7 +16,7 @@ from ground3d.geometry.objects import ObjectTable
 from ground3d.language.parser import parse
 from ground3d.modes.hybrid.shortlist import Shortlist
 from ground3d.modes.hybrid.views import render_pictures
-from ground3d.rendering.letter_marks import MARK_SIZE, MIN_VISIBLE_PIXELS, place_letter_marks
+from ground3d.rendering.marks import MARK_SIZE, MIN_VISIBLE_PIXELS, place_letter_marks
 from ground3d.scoring.scores import score, vocabulary_of
 from ground3d.settings import Settings
 
@@ -53,7 +53,7 @@ def test_every_candidate_is_seen_large_and_the_speaker_is_in_the_room(command):
 def test_the_speakers_left_is_the_pictures_left_however_the_map_is_turned(yaw):
     turn, shift = yaw_rotation(yaw), np.array([300, -40, 7])
     objects = (replace(item, center=tuple(turn @ item.center + shift), yaw=item.yaw + yaw) for item in ROOM.objects)
-    scene = Scene(Cloud.of_finite(ROOM.cloud.xyz @ turn.T + shift, ROOM.cloud.rgb), ObjectTable(objects))
+    scene = Scene(Cloud.from_finite(ROOM.cloud.xyz @ turn.T + shift, ROOM.cloud.rgb), ObjectTable(objects))
     evidence = views_of("facing the tv, the speaker on the left", scene)
     pixels, _ = project(evidence.views[0].camera, np.array([scene.objects.with_id(key).center for key in (27, 26)]))
     assert 0 < pixels[0, 0] < pixels[1, 0] - 100 < 460
@@ -66,7 +66,7 @@ def test_a_ceiling_and_a_wall_in_the_way_are_cut_away():
     turns, z = (grid.ravel() for grid in np.mgrid[0 : 2 * np.pi : 0.02, 0:2.4:0.03])
     booth = np.column_stack([desk[0] + 0.85 * np.cos(turns), desk[1] + 0.85 * np.sin(turns), z])
     xyz = np.concatenate([ROOM.cloud.xyz, np.column_stack([x, y, np.full_like(x, 2.4)]), booth])
-    scene = Scene(Cloud.of_finite(xyz), ROOM.objects)
+    scene = Scene(Cloud.from_finite(xyz), ROOM.objects)
     evidence = views_of("the trash can under the desk", scene)
     in_room = [view for view in evidence.views if view.point_index.size > 100_000]
     for key in evidence.shortlist:

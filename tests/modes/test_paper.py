@@ -14,7 +14,7 @@ from ground3d import Grounder, Scene, Trace
 from ground3d.errors import InputError, ModelTimeoutError, ModelUnavailableError, UnusableReplyError
 from ground3d.geometry.objects import ObjectTable
 from ground3d.vlm.chat import estimate_tokens
-from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.paper_replies import NounParse
 
 COMMAND = "the chair near the desk"
 PARSE = parse("chair", "desk")

@@ -6,7 +6,7 @@ from ground3d.geometry.objects import ObjectTable
 from ground3d.modes.depth_estimator import DepthEstimator
 from ground3d.modes.paper_prompt import build_paper_prompt
 from ground3d.settings import Settings
-from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.prompt_template import PromptTemplate
 
 

@@ -1,8 +1,8 @@
 import pytest
 from support.office import office
 
-from ground3d.modes.paper_selection import matching_labels, select
-from ground3d.vlm.noun_parse import NounParse
+from ground3d.modes.paper_prompt import matching_labels, select
+from ground3d.vlm.paper_replies import NounParse
 
 LABELS = ["chair", "Office_Chair", "table", "table lamp", "bookshelf", "refrigerator", "trash can", "doors", "?"]
 

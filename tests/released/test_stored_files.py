@@ -92,7 +92,7 @@ def test_every_entry_of_the_weights_is_read_and_they_find_the_targets(cli):
     weights = load_weights_file("weights.yaml")
     stored = yaml.safe_load(Path("weights.yaml").read_text())
     entries = {(section, name): row for section, rows in stored["weights"].items() for name, row in rows.items()}
-    assert {key: weights.weights[key].tolist() for key in entries} == entries
+    assert {key: weights.coefficients[key].tolist() for key in entries} == entries
     weights.save(Path("saved.yaml"))
     saved = yaml.safe_load(Path("saved.yaml").read_text())
     for part in ("fitted_on", "sizes", "called", "confused"):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support.panels import CAMERA, cloud_of, panel
 
-from ground3d.rendering.id_marks import Mark, draw_marks, place_marks
+from ground3d.rendering.marks import Mark, draw_marks, place_marks
 from ground3d.rendering.render import render
 
 

@@ -15,7 +15,7 @@ def test_the_splat_renderer_agrees_with_pytorch3d(width, height):
     if not pytorch3d_env.is_installed():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("PyTorch3D is not installed. Run scripts/pytorch3d_env.sh.")
-    cloud = Cloud.of_finite(np.random.default_rng(0).uniform(-2, 2, (3000, 3)))
+    cloud = Cloud.from_finite(np.random.default_rng(0).uniform(-2, 2, (3000, 3)))
     camera = look_at((0.9, -1.2, 0.7), (-0.2, 0.4, 0.1), width, height, radians(90))  # inside: some points are behind
     ours = render(cloud, camera, 2.5)
     depth, point_index, _ = pytorch3d_env.rasterize(cloud.xyz, camera, 2.5)

@@ -27,7 +27,7 @@ def by_definition(cloud, camera, radius, world_radius):
 @pytest.mark.parametrize("seed", range(30))
 def test_a_view_is_what_its_definition_says(seed):
     rng = np.random.default_rng(seed)
-    cloud = Cloud.of_finite(rng.uniform(-2, 2, (150, 3)), rng.integers(0, 256, (150, 3), np.uint8))
+    cloud = Cloud.from_finite(rng.uniform(-2, 2, (150, 3)), rng.integers(0, 256, (150, 3), np.uint8))
     width, height = map(int, rng.integers(1, 60, 2))
     camera = look_at(rng.uniform(-2, 2, 3), rng.uniform(-1, 1, 3), width, height, radians(90))
     radius, world_radius = rng.choice((0.75, 2.5, 5, 9)), rng.choice((0, 0.2))
@@ -70,7 +70,7 @@ def test_a_cloud_without_colour_is_shaded_by_height():
 
 
 def test_threads_do_not_disturb_each_other():
-    clouds = [Cloud.of_finite(np.random.default_rng(seed).uniform(-2, 2, (20_000, 3))) for seed in range(8)]
+    clouds = [Cloud.from_finite(np.random.default_rng(seed).uniform(-2, 2, (20_000, 3))) for seed in range(8)]
     with ThreadPoolExecutor(4) as pool:
         views = list(pool.map(lambda cloud: render(cloud, CAMERA, 2), clouds))
     for cloud, view in zip(clouds, views, strict=True):

@@ -30,7 +30,7 @@ REPLY_SECONDS = 3
 def room():
     floor = np.mgrid[-4:4:0.04, -4:4:0.04, :1].reshape(3, -1).T
     offsets = np.random.default_rng(0).uniform(-0.5, 0.5, (3000, 3))
-    return Cloud.of_finite(np.concatenate([floor, *(offsets * item.size + item.center for item in THINGS)]))
+    return Cloud.from_finite(np.concatenate([floor, *(offsets * item.size + item.center for item in THINGS)]))
 
 
 def stand(client, x, y, yaw=0.0):

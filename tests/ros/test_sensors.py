@@ -82,14 +82,14 @@ def test_every_layout_gives_the_finite_points_in_their_colours(client, seed, kin
 def test_a_cloud_in_a_tilted_optical_frame_waits_for_the_pose_at_its_own_stamp(client):
     stamp, turn = next(STAMPS), Rotation.from_euler("y", 0.4) * Rotation.from_quat(OPTICAL)
     client.publish("tf", tf_message("eye", (0, 0, 1), turn.as_quat(), stamp=stamp))
-    client.publish("points", cloud_message(Cloud.of_finite(turn.inv().apply(PATCH - (1, 0, 1))), "/eye", stamp + 1))
+    client.publish("points", cloud_message(Cloud.from_finite(turn.inv().apply(PATCH - (1, 0, 1))), "/eye", stamp + 1))
     client.publish("tf", tf_message("eye", (4, 0, 1), turn.as_quat(), stamp=stamp + 4))
 
     assert same_points(scene_cloud(client, len(PATCH)), PATCH)
 
 
 def test_a_cloud_whose_transform_never_comes_is_given_up_and_reported(client):
-    client.publish("points", cloud_message(Cloud.of_finite(PATCH), "lidar"))
+    client.publish("points", cloud_message(Cloud.from_finite(PATCH), "lidar"))
     result = client.ask("the chair")
 
     assert result.outcome == Grounding.NO_TRANSFORM
@@ -100,11 +100,11 @@ def test_a_cloud_whose_transform_never_comes_is_given_up_and_reported(client):
 def test_scans_add_up_and_a_map_replaces_them(client):
     sensor = client.publisher(PointCloud2, "scan_points", qos_profile_sensor_data)
     for scans in (1, 2):
-        sensor.publish(cloud_message(Cloud.of_finite(PATCH + 2 * scans)))
+        sensor.publish(cloud_message(Cloud.from_finite(PATCH + 2 * scans)))
         cloud = scene_cloud(client, scans * len(PATCH))
     assert same_points(cloud, np.concatenate([PATCH + 2, PATCH + 4]))
 
-    client.publish_cloud(Cloud.of_finite(PATCH[:5]))
+    client.publish_cloud(Cloud.from_finite(PATCH[:5]))
     assert same_points(scene_cloud(client, 5), PATCH[:5])
 
 
@@ -183,7 +183,7 @@ def show(client, color, depth):
 
 
 def test_a_malformed_picture_gets_a_warning_and_the_scene_stays(client):
-    client.publish_cloud(Cloud.of_finite(PATCH))
+    client.publish_cloud(Cloud.from_finite(PATCH))
     cut_short = raw(MILLIMETRES, "16UC1")
     cut_short.data = cut_short.data[:-9]
     show(client, raw(color_image(), "rgb8"), cut_short)

@@ -14,8 +14,8 @@ from support.sounds import CLIPS, MODEL, clip, noise, silence
 from vision_msgs.msg import Detection3DArray
 
 from ground3d.geometry.objects import SceneObject
-from ground3d.language.words import words
-from ground3d.speech.audio import RATE
+from ground3d.language.lexicon import words
+from ground3d.speech.audio import SAMPLE_RATE
 
 TAPED = Path(__file__).parents[1] / "support/taped_microphone"
 TIMEOUT_SECONDS = 180  # torch is slow to import on a busy machine
@@ -61,7 +61,7 @@ def test_a_recording_is_sent_once_with_the_scenes_labels_as_hints(client):
 
 
 def test_a_long_recording_is_refused(client, tmp_path):
-    soundfile.write(tmp_path / "long.wav", silence(61), RATE)
+    soundfile.write(tmp_path / "long.wav", silence(61), SAMPLE_RATE)
     with auxiliary_node(client, "voice", audio_file=tmp_path / "long.wav") as voice:
         assert exit_code(client, voice) == 2
         assert "'max_audio_seconds' is 60" in voice.log()

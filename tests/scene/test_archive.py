@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
-from support.world import CHAIR, DESK, by_color, tour
+from support.world import CHAIR, DESK, detect_by_color, tour
 
 from ground3d import Scene
 from ground3d.errors import InputError, NoSceneError
@@ -29,7 +29,7 @@ dataclasses.replace(scene, photographs=Stalling(scene.photographs)).save(sys.arg
 
 @pytest.fixture(scope="module")
 def scene():
-    return Scene.from_snapshot(scene_of_frames(tour([CHAIR, DESK]), SceneSettings(), by_color))
+    return Scene.from_snapshot(scene_of_frames(tour([CHAIR, DESK]), SceneSettings(), detect_by_color))
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from support.world import CHAIR, DESK, cast, scan_of
 
 from ground3d import Scene
 from ground3d.geometry.box import Box
+from ground3d.geometry.cloud import Voxels
 from ground3d.geometry.objects import ObjectTable
-from ground3d.geometry.voxels import Voxels
 from ground3d.scene.builder import SceneBuilder
 from ground3d.settings import SceneSettings
 

@@ -158,7 +158,7 @@ def test_an_unnamed_object_is_ranked_by_its_size():
 def test_colour_comes_from_the_points_where_the_table_has_none():
     points = np.random.default_rng(0).uniform(-0.2, 0.2, (400, 3)) + np.repeat([[0, 0, 0.5], [2, 0, 0.5]], 200, axis=0)
     colours = np.repeat(np.array([[170, 30, 30], [30, 60, 170]], np.uint8), 200, axis=0)
-    scene = scene_of(thing("chair", 0, 0), thing("chair", 2, 0), cloud=Cloud.of_finite(points, colours))
+    scene = scene_of(thing("chair", 0, 0), thing("chair", 2, 0), cloud=Cloud.from_finite(points, colours))
     assert outcome(scene, "the red chair") == ("found", 0)
     assert outcome(scene, "the blue chair") == ("found", 1)
     assert outcome(scene, "the green chair")[0] != "found"

@@ -5,7 +5,7 @@ from scipy.signal import resample_poly
 from support.sounds import clip, silence
 
 from ground3d.errors import InputError
-from ground3d.speech.audio import RATE, read_audio
+from ground3d.speech.audio import SAMPLE_RATE, read_audio
 
 SOFA = clip("sofa")
 
@@ -32,7 +32,7 @@ def correlation(samples):
     ],
 )
 def test_a_file_gives_the_same_sound_however_it_was_saved(tmp_path, rate, gains, kind, subtype):
-    soundfile.write(tmp_path / "a", np.outer(resample_poly(SOFA, rate, RATE), gains), rate, subtype, format=kind)
+    soundfile.write(tmp_path / "a", np.outer(resample_poly(SOFA, rate, SAMPLE_RATE), gains), rate, subtype, format=kind)
     samples = read_audio(tmp_path / "a", 60)
     assert samples.dtype == np.float32
     assert len(samples) == pytest.approx(len(SOFA), abs=2)
@@ -41,7 +41,7 @@ def test_a_file_gives_the_same_sound_however_it_was_saved(tmp_path, rate, gains,
 
 
 def test_a_recording_that_went_through_a_pipe_has_no_true_length(tmp_path):
-    soundfile.write(path := tmp_path / "a.wav", SOFA, RATE)
+    soundfile.write(path := tmp_path / "a.wav", SOFA, SAMPLE_RATE)
     content = path.read_bytes()
     path.write_bytes(content[:4] + b"\xff" * 4 + content[8:40] + b"\xff" * 4 + content[44:])
     assert correlation(read_audio(path, 60)) > 0.999
@@ -49,7 +49,7 @@ def test_a_recording_that_went_through_a_pipe_has_no_true_length(tmp_path):
 
 @pytest.mark.parametrize("kind", ["WAV", "RF64", "W64", "AIFF", "AU", "FLAC", "OGG", "MP3"])
 def test_half_a_command_is_refused_in_any_format(tmp_path, kind):
-    soundfile.write(path := tmp_path / "a", np.tile(SOFA, 3), RATE, format=kind)
+    soundfile.write(path := tmp_path / "a", np.tile(SOFA, 3), SAMPLE_RATE, format=kind)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
     with pytest.raises(InputError, match=r"cut short|lost sync"):
         read_audio(path, 60)
@@ -73,7 +73,7 @@ def test_bare_samples_are_refused(tmp_path):
     ],
 )
 def test_a_bad_file_is_refused(tmp_path, samples, kept, cause):
-    soundfile.write(path := tmp_path / "a.wav", samples, RATE, "FLOAT")
+    soundfile.write(path := tmp_path / "a.wav", samples, SAMPLE_RATE, "FLOAT")
     path.write_bytes(path.read_bytes()[:kept])
     with pytest.raises(InputError, match=f"a.wav: .*{cause}"):
         read_audio(path, 60)

@@ -12,9 +12,9 @@ from support.sounds import MODEL, clip, noise, silence
 from ground3d.cli.app import main
 from ground3d.demo.room import export_room
 from ground3d.errors import ModelUnavailableError
-from ground3d.language.words import words
+from ground3d.language.lexicon import words
 from ground3d.settings import ListenerSettings, SpeechSettings
-from ground3d.speech.audio import RATE
+from ground3d.speech.audio import SAMPLE_RATE
 from ground3d.speech.listener import Listener
 
 
@@ -54,8 +54,8 @@ def test_a_folder_without_a_model_is_named(tmp_path):
 def test_ground_takes_a_recording(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     export_room(tmp_path)
-    soundfile.write("sofa.wav", np.outer(resample_poly(clip("sofa"), 3, 1), (1, 1)), 3 * RATE, "PCM_24")
-    soundfile.write("noise.wav", noise(2), RATE)
+    soundfile.write("sofa.wav", np.outer(resample_poly(clip("sofa"), 3, 1), (1, 1)), 3 * SAMPLE_RATE, "PCM_24")
+    soundfile.write("noise.wav", noise(2), SAMPLE_RATE)
 
     def run(*arguments):
         room = ["room.ply", "--objects", "room.json", "--json", "--set", f"speech_model={MODEL}"]

@@ -3,7 +3,7 @@
 import pytest
 
 from ground3d.settings import ListenerSettings
-from ground3d.speech.transcription_queue import TranscriptionQueue
+from ground3d.speech.listener import TranscriptionQueue
 from ground3d.speech.voice_activity import Utterance
 
 SOFA, DESK = "Go to the sofa.", "Go to the desk by the door."

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from ground3d.speech.audio import RATE
+from ground3d.speech.audio import SAMPLE_RATE
 from ground3d.speech.voice_activity import FRAME_SIZE, Segmenter
 
-FRAME_SECONDS = FRAME_SIZE / RATE
+FRAME_SECONDS = FRAME_SIZE / SAMPLE_RATE
 MARKS = {".": 0, "~": 0.9, "#": 1}
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ground3d.speech.wake_word import WakeWordGate
+from ground3d.speech.listener import WakeWordGate
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from rosbags.typesys import Stores, get_typestore
 
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import SceneObject
+from ground3d.io.bag import STRING, TRANSFORMS, typestore
 from ground3d.io.bag_export import cloud_message, detections_message
-from ground3d.io.bag_types import TEXT, TRANSFORMS, typestore
 
 FORMATS = ("mcap", "sqlite3", "ros1")
 CORNERS = [(-20, -20, 0), (20, 20, 3)]
@@ -19,7 +19,7 @@ def thing(object_id, label, x=0.0, y=0.0):
 
 
 def points(xyz=CORNERS, frame="map", stamp=1.0):
-    return cloud_message(Cloud.of_finite(xyz), frame, round(stamp * 1e9))
+    return cloud_message(Cloud.from_finite(xyz), frame, round(stamp * 1e9))
 
 
 def detections(*objects, frame="map", stamp=1.0):
@@ -27,7 +27,7 @@ def detections(*objects, frame="map", stamp=1.0):
 
 
 def text(data):
-    return typestore().types[TEXT](data)
+    return typestore().types[STRING](data)
 
 
 def shift(child, x, stamp=1.0, parent="map"):

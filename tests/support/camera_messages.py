@@ -8,7 +8,7 @@ import PIL.Image
 from scipy.spatial.transform import Rotation
 from support.bags import detections, shift
 
-from ground3d.io.bag_types import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, typestore
+from ground3d.io.bag import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, typestore
 
 CAMERA = "camera_optical"
 

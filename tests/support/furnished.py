@@ -5,9 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from ground3d.geometry.box import Box
+from ground3d.geometry.box import Box, iou
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.overlap import iou
 
 HALF_X, HALF_Y, HEIGHT = 2.5, 2.0, 2.5
 PLASTER, BOARDS = (205, 200, 190), (150, 120, 90)

@@ -22,4 +22,4 @@ def office(*more):
     ]
     offsets = np.random.default_rng(0).uniform(-0.5, 0.5, (8000, 3))
     xyz = np.concatenate([offsets * item.size + item.center for item in objects])
-    return Scene(Cloud.of_finite(xyz, np.full(xyz.shape, 120, np.uint8)), ObjectTable([*objects, *more]), version=7)
+    return Scene(Cloud.from_finite(xyz, np.full(xyz.shape, 120, np.uint8)), ObjectTable([*objects, *more]), version=7)

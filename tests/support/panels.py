@@ -20,4 +20,4 @@ def cloud_of(panels):
     side = np.linspace(-0.2, 0.2, 21)
     face = np.array([(x, 0, z) for x in side for z in side])
     xyz = np.concatenate([face + item.center for item in panels])
-    return Cloud.of_finite(xyz, np.repeat(np.uint8([(item.id, 0, 0) for item in panels]), len(face), axis=0))
+    return Cloud.from_finite(xyz, np.repeat(np.uint8([(item.id, 0, 0) for item in panels]), len(face), axis=0))

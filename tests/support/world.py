@@ -6,8 +6,7 @@ import numpy as np
 import PIL.Image
 
 from ground3d.detection.detector import Detection
-from ground3d.geometry.camera import look_at
-from ground3d.geometry.rgbd import RgbdFrame
+from ground3d.geometry.camera import RgbdFrame, look_at
 
 ROOM = np.array([(-3.0, -3.0, 0.0), (3.0, 3.0, 2.6)])
 GREY = (150, 150, 150)
@@ -62,7 +61,7 @@ def scan_of(blocks, eye, count=60_000):
     return rays * cast(blocks, np.array(eye), rays)[0][:, None]
 
 
-def by_color(image):
+def detect_by_color(image):
     """Detect the blocks in an image by their colours."""
     from scipy import ndimage
 

@@ -5,8 +5,7 @@ import pytest
 
 from ground3d.errors import UnusableReplyError
 from ground3d.vlm.chat import Reply
-from ground3d.vlm.id_choice import Choice, read_choice
-from ground3d.vlm.noun_parse import read_parse
+from ground3d.vlm.paper_replies import Choice, read_choice, read_parse
 
 OFFERED = (1, 12, -3)
 

@@ -12,9 +12,8 @@ from ground3d import Grounder, Trace
 from ground3d.errors import ModelTimeoutError, PromptOverflowError
 from ground3d.settings import Settings
 from ground3d.vlm.chat import Prompt, estimate_tokens
-from ground3d.vlm.id_choice import choice_form, read_choice
 from ground3d.vlm.in_process import Checkpoint, InProcessVlm
-from ground3d.vlm.noun_parse import parse_prompt
+from ground3d.vlm.paper_replies import choice_form, parse_prompt, read_choice
 
 pytest.importorskip("transformers")
 

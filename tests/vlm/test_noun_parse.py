@@ -1,7 +1,7 @@
 import pytest
 
 from ground3d.vlm.chat import Reply
-from ground3d.vlm.noun_parse import NounParse, read_parse
+from ground3d.vlm.paper_replies import NounParse, read_parse
 
 
 @pytest.mark.parametrize(

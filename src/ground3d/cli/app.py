@@ -14,8 +14,7 @@ from ground3d.cli.doctor import doctor
 from ground3d.cli.eval import evaluate
 from ground3d.cli.fit import fit
 from ground3d.cli.ground import ground
-from ground3d.cli.output import printable
-from ground3d.errors import Ground3dError, InputError
+from ground3d.errors import Ground3dError, InputError, printable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(ground)

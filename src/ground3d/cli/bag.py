@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ground3d.cli import options
-from ground3d.cli.output import printable
-from ground3d.errors import InputError
+from ground3d.errors import InputError, printable
 
 if TYPE_CHECKING:
     from ground3d.geometry.objects import ObjectTable, SceneObject

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ground3d.cli.output import printable
+from ground3d.errors import printable
 
 
 def compare(

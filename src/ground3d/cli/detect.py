@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ground3d.cli import options
-from ground3d.cli.output import printable, write_files
-from ground3d.errors import InputError, one_line
+from ground3d.cli.output import write_files
+from ground3d.errors import InputError, one_line, printable
 from ground3d.settings import BagSettings
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from ground3d.cli.options import (
     chosen_settings,
     speech_settings,
 )
-from ground3d.cli.output import printable
+from ground3d.errors import printable
 from ground3d.settings import BagSettings, Settings
 
 

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from ground3d.cli import options
-from ground3d.cli.output import printable, writing
+from ground3d.cli.output import writing
+from ground3d.errors import printable
 from ground3d.settings import BagSettings
 
 

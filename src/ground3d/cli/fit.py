@@ -24,7 +24,7 @@ def fit(
     ] = "fitted",
 ) -> None:
     """Fit the geometric scorer to your own labelled commands."""
-    from ground3d.evaluation.training_data import labelled_rooms
+    from ground3d.evaluation.rooms import labelled_rooms
     from ground3d.scoring.fitting.fit import fit_weights
     from ground3d.scoring.weights import load_weights_file
 

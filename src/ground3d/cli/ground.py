@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ground3d.cli import options
-from ground3d.cli.output import as_json, as_text, printable, write_files
-from ground3d.errors import Ground3dError, InputError
+from ground3d.cli.output import as_json, as_text, write_files
+from ground3d.errors import Ground3dError, InputError, printable
 from ground3d.settings import Settings, SpeechSettings
 
 if TYPE_CHECKING:
@@ -79,8 +79,7 @@ def _transcribe(path: Path, scene: Scene, settings: SpeechSettings) -> str:
 
 def _output_files(settings: Settings, scene: Scene, answer: Answer) -> dict[str, Image | str]:
     """Return the contents of the files that `--out` writes, by name."""
-    from ground3d.drawing.answer import draw_answer
-    from ground3d.drawing.depth import draw_depth
+    from ground3d.drawing.answer import draw_answer, draw_depth
 
     files: dict[str, Image | str] = {"answer.json": as_json(answer), "answer.png": draw_answer(scene, answer)}
     if answer.evidence:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ground3d.errors import InputError
+from ground3d.errors import InputError, printable
 
 if TYPE_CHECKING:
     from ground3d.answer import Answer, Candidate
@@ -34,11 +34,6 @@ def as_text(answer: Answer) -> str:
     if answer.fallback:
         lines.append(f"  fallback: {answer.fallback}")
     return "\n".join(map(printable, lines))
-
-
-def printable(text: str) -> str:
-    """Replace line breaks and escape codes, which a label or a path may hold and a terminal would obey, by spaces."""
-    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def _describe(item: Candidate) -> str:

@@ -19,7 +19,7 @@ class MetricDepth:
     error: float = 0.0  # the mean absolute error against the z-buffer, in metres
 
 
-def aligned(depth_map: Floats, view: View) -> MetricDepth:
+def align_depth(depth_map: Floats, view: View) -> MetricDepth:
     """Scale and shift a depth source's map, which may be inverse or negated depth, to fit the view's z-buffer."""
     pixels = _subsample(np.flatnonzero(view.alpha))
     if len(pixels) < _MIN_PIXELS:
@@ -33,7 +33,7 @@ def aligned(depth_map: Floats, view: View) -> MetricDepth:
     return min(fits, key=lambda fit: fit.error)
 
 
-def locate(views: Sequence[SegmentedView], depths: Sequence[MetricDepth]) -> Points:
+def locate_objects(views: Sequence[SegmentedView], depths: Sequence[MetricDepth]) -> Points:
     """Return each object's centre in the map's frame, or NaN for one that no view sees."""
     positions = np.full((len(views[0].areas), 3), np.nan)
     observations = [_observations(segmented, depth) for segmented, depth in zip(views, depths, strict=True)]

@@ -78,14 +78,14 @@ def by_height(layout: Layout) -> Iterator[str]:
     yield from _rank(layout, "From low to high", range(layout.candidates), boxes.level, lower)
 
 
-def by_bulk(layout: Layout) -> Iterator[str]:
+def by_volume(layout: Layout) -> Iterator[str]:
     sizes = np.log(layout.boxes.volume)
     yield from _rank(layout, "From small to large", range(layout.candidates), sizes, _precedes(sizes, 0.05))
 
 
 def between(layout: Layout, one: int, other: int) -> Iterator[str]:
     """Yield which candidates are clearly between two landmarks, seen from above, and which are clearly not."""
-    centers = layout.boxes.place
+    centers = layout.boxes.position
     if abs(span := centers[other] - centers[one]) < 0.2:
         return
     relative = (centers[: layout.candidates] - centers[one]) / span
@@ -97,7 +97,7 @@ def between(layout: Layout, one: int, other: int) -> Iterator[str]:
 
 
 def from_robot(layout: Layout, pose: tuple[float, float, float]) -> Iterator[str]:
-    offsets = (layout.boxes.place[: layout.candidates] - complex(*pose[:2])) * np.exp(-1j * pose[2])
+    offsets = (layout.boxes.position[: layout.candidates] - complex(*pose[:2])) * np.exp(-1j * pose[2])
     for name, offset in sorted(zip(layout.names, offsets.tolist(), strict=False)):
         ahead, side = "ahead of" if offset.real >= 0 else "behind", "left" if offset.imag >= 0 else "right"
         yield f"{name} is {abs(offset.real):.1f} m {ahead} the robot and {abs(offset.imag):.1f} m to its {side}."

@@ -10,8 +10,8 @@ import numpy as np
 
 from ground3d.geometry.arrays import Floats, Mask
 from ground3d.geometry.objects import SceneObject
-from ground3d.language.words import words
-from ground3d.rendering.id_marks import Mark
+from ground3d.language.lexicon import words
+from ground3d.rendering.marks import Mark
 from ground3d.rendering.render import View
 from ground3d.settings import Settings
 

@@ -11,7 +11,7 @@ import PIL.Image
 
 from ground3d.errors import ModelUnavailableError, one_line
 from ground3d.geometry.arrays import Floats, Image
-from ground3d.io.tables import plain_label
+from ground3d.io.tables import normalize_label
 from ground3d.settings import CLOSED_DETECTOR, OPEN_DETECTOR, DetectorSettings
 from ground3d.torch_support import import_torch, import_transformers, load_model, loading, pick_device
 
@@ -60,7 +60,7 @@ def vocabulary(extra: str = "") -> list[str]:
     """Return the built-in labels, then the comma-separated `extra` ones."""
     lines = (files(__package__) / "vocabulary.txt").read_text(encoding="utf-8").splitlines()
     names = [line for line in lines if not line.startswith("#")] + extra.split(",")
-    return list(dict.fromkeys(filter(None, (plain_label(name).lower() for name in names))))
+    return list(dict.fromkeys(filter(None, (normalize_label(name).lower() for name in names))))
 
 
 class _TransformersDetector:
@@ -88,7 +88,7 @@ class _TransformersDetector:
                 ).to(device)
             elif config.model_type == "detr":
                 self._model = load_model(transformers.DetrForObjectDetection, name, device, dtype="float32")
-                self._labels = [plain_label(config.id2label[index]) for index in range(config.num_labels)]
+                self._labels = [normalize_label(config.id2label[index]) for index in range(config.num_labels)]
                 self._prepare = transformers.DetrImageProcessor.from_pretrained(name)
             else:
                 raise ValueError(f"it is a {config.model_type!r} model")

@@ -10,7 +10,7 @@ from ground3d.geometry.arrays import Matrix
 _MAX_HISTORY = 64
 
 
-class Keyframes:
+class KeyframeSelector:
     """Skips a frame if an earlier keyframe lies within all of `metres`, `degrees` and `seconds` of it."""
 
     def __init__(self, metres: float, degrees: float, seconds: float) -> None:

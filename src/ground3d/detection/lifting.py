@@ -10,8 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from ground3d.detection.detector import Detection, Detector
 from ground3d.detection.visibility import point_grid
 from ground3d.geometry.arrays import Floats, Image, Indices, Mask, Points, Vector, vector
-from ground3d.geometry.camera import project
-from ground3d.geometry.rgbd import RgbdFrame
+from ground3d.geometry.camera import RgbdFrame, project
 
 _MIN_SCORE = 0.5
 _SURROUND = 0.25  # of a box's sides: the band around it that shows what the background is

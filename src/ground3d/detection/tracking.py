@@ -13,7 +13,7 @@ from scipy.spatial.distance import pdist
 
 from ground3d.detection.box_fit import fit_box
 from ground3d.detection.lifting import Observation, detail
-from ground3d.detection.user_labels import detected_label, has_user_label, keeping_name
+from ground3d.detection.user_labels import detected_label, has_user_label, keep_user_label
 from ground3d.detection.visibility import Panorama, Sweep, points_in
 from ground3d.geometry.arrays import Image, Matrix, Points, transform
 from ground3d.geometry.box import Box
@@ -174,17 +174,17 @@ class Tracker:
                 correction = odom_to_map @ np.linalg.inv(former)
                 if _match_score(new.item, transform(np.linalg.inv(correction), new.points), track, correction) > 0:
                     track.views = [replace(view, points=transform(correction, view.points)) for view in track.views]
-                    track.item = carried(track.item, correction)
+                    track.item = apply_correction(track.item, correction)
                     return track
         return None
 
 
-def has_left(observation: Observation, later: list[Panorama]) -> bool:
+def is_seen_through(observation: Observation, later: list[Panorama]) -> bool:
     """Return whether a later panorama saw through most of the observation's points."""
     return any(panorama.sees_through(observation.points).mean() > _GONE_SHARE for panorama in later)
 
 
-def carried(item: SceneObject, correction: Matrix) -> SceneObject:
+def apply_correction(item: SceneObject, correction: Matrix) -> SceneObject:
     """Return the object moved by a correction of the map."""
     x, y, z = transform(correction, np.array(item.center)).tolist()
     return replace(item, center=(x, y, z), yaw=item.yaw + float(np.arctan2(correction[1, 0], correction[0, 0])))
@@ -215,7 +215,7 @@ def _merge_into(track: _Track, other: _Track) -> None:
     has_moved = track.intact < 1 - _MOVED_SHARE
     views = _most_diverse([*([] if has_moved else track.views), *other.views] or track.views)
     described = replace(_object_from_views(views), id=track.item.id, source_id=track.item.source_id)
-    track.item, track.views = keeping_name(described, track.item), views
+    track.item, track.views = keep_user_label(described, track.item), views
     track.odom_to_map, track.last_seen, track.intact = other.odom_to_map, max(track.last_seen, other.last_seen), 1.0
     if other.quality >= track.quality and other.photograph is not None:
         track.photograph, track.quality = other.photograph, other.quality
@@ -276,7 +276,10 @@ def _remove_seen_through(track: _Track, sweep: Sweep) -> float:
 
 
 def _take_identity(track: _Track, former: _Track) -> None:
-    track.item, track.first_seen = keeping_name(replace(track.item, id=former.item.id), former.item), former.first_seen
+    track.item, track.first_seen = (
+        keep_user_label(replace(track.item, id=former.item.id), former.item),
+        former.first_seen,
+    )
 
 
 def _look_alike(a: SceneObject, b: SceneObject) -> bool:

@@ -16,7 +16,7 @@ def has_user_label(item: SceneObject) -> bool:
     return not item.scores or item.label != detected_label(item)
 
 
-def keeping_name(new: SceneObject, old: SceneObject) -> SceneObject:
+def keep_user_label(new: SceneObject, old: SceneObject) -> SceneObject:
     """Return `new`, with the label of `old` if a person gave that.
 
     The old scores are kept with it, or the label would stop counting as the user's once the detector agreed.

@@ -12,10 +12,9 @@ from scipy.ndimage import minimum_filter
 
 from ground3d.geometry.arrays import Floats, Indices, Mask, Points, transform, yaw_rotation
 from ground3d.geometry.box import Box
-from ground3d.geometry.camera import project
+from ground3d.geometry.camera import RgbdFrame, project
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
-from ground3d.geometry.rgbd import RgbdFrame
 
 _MAX_DEPTH = 8.0  # metres; a depth camera's error grows with the square of it
 _COLUMNS = 320  # of a depth picture that are used

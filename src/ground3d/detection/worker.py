@@ -29,7 +29,7 @@ _Output = TypeVar("_Output")
 _log = logging.getLogger(__name__)
 
 
-class Worker:
+class DetectionWorker:
     """Runs jobs in the child process, which it ends if one takes over `timeout` seconds.
 
     One thread may run jobs, and any thread may close it.
@@ -105,7 +105,9 @@ def _serve(pipe: Connection) -> None:
             settings, job, argument = pipe.recv()
             result: Any
             try:
-                result = job(argument, detector_for(settings))
+                result = job(
+                    argument, lambda image, settings=settings: detector_for(settings)(image)
+                )  # loaded on first use
             except Ground3dError as error:
                 result = error
             except Exception as error:

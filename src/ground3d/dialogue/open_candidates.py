@@ -13,7 +13,7 @@ from ground3d.language.parser import parse
 from ground3d.language.query import Query
 from ground3d.scoring.scorer import MentionScores, Scorer
 
-PLAUSIBLE = 1 / 8  # of the likeliest object's probability
+MIN_PROBABILITY_RATIO = 1 / 8  # of the likeliest object's probability
 _MIN_ODDS_RATIO = 2.0  # by which a description must favour an object over every other, to single it out
 _FALSE_BELOW = 0.2  # the probability that a clause holds; the reddest object need not be red
 
@@ -74,9 +74,9 @@ class DescriptionMatch:
         )
 
 
-def plausible(probabilities: Mapping[int, float]) -> dict[int, float]:
+def keep_plausible(probabilities: Mapping[int, float]) -> dict[int, float]:
     """Keep the objects that are likely enough to ask about, and scale their probabilities to sum to 1."""
-    minimum = max(probabilities.values()) * PLAUSIBLE
+    minimum = max(probabilities.values()) * MIN_PROBABILITY_RATIO
     kept = {key: probability or 1.0 for key, probability in probabilities.items() if probability >= minimum}
     total = sum(kept.values())
     return {key: probability / total for key, probability in kept.items()}

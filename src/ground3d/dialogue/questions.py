@@ -5,10 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from ground3d.answer import Option, Question
+from ground3d.answer import Decision, Option, Question
 from ground3d.context import Context
-from ground3d.decision import Decision
-from ground3d.dialogue.open_candidates import OpenCandidates, plausible
+from ground3d.dialogue.open_candidates import OpenCandidates, keep_plausible
 from ground3d.geometry.box_array import Array, BoxPairs
 from ground3d.scoring.color import lab_colors
 from ground3d.scoring.scores import MAX_CANDIDATES, Scores, scorer_for
@@ -25,9 +24,9 @@ def question_for(context: Context, scores: Scores, decision: Decision) -> Questi
     """Word the question that tells the candidates of an ambiguous decision apart."""
     probabilities = decision.still_open
     if not probabilities:
-        probabilities = plausible({item.id: item.probability or 0.0 for item in decision.candidates})
+        probabilities = keep_plausible({item.id: item.probability or 0.0 for item in decision.candidates})
         if len(probabilities) >= MAX_CANDIDATES:  # the decision lists only some of them
-            probabilities = plausible(scores.probabilities_by_id())
+            probabilities = keep_plausible(scores.probabilities_by_id())
     scorer = scorer_for(context.scene, context.settings, context.robot_pose)
     return _build_question(OpenCandidates.of(scorer, probabilities))
 

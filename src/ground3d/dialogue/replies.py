@@ -4,17 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ground3d.answer import Answer, Candidate, Question
+from ground3d.answer import Answer, Candidate, Decision, Question
 from ground3d.context import Context
-from ground3d.decision import Decision
-from ground3d.dialogue.open_candidates import OpenCandidates, plausible
+from ground3d.dialogue.open_candidates import OpenCandidates, keep_plausible
 from ground3d.errors import InputError
 from ground3d.geometry.box_array import Array
 from ground3d.language.intent import intent_of
 from ground3d.language.label_match import LabelMatch, corefer, match_label
 from ground3d.language.parser import parse
 from ground3d.language.query import Clause, Mention, Query
-from ground3d.language.replies import agrees, completed, declines, number_chosen, place_chosen
+from ground3d.language.replies import agrees, completed, declines, id_chosen, ordinal_chosen
 from ground3d.scene.scene import Scene
 from ground3d.scoring import explanation as explain
 from ground3d.scoring.scores import MAX_CANDIDATES, scorer_for, vocabulary_of
@@ -37,7 +36,7 @@ def _interpret(reply: str, question: Question, candidates: OpenCandidates, thres
         if chosen not in ids:
             return _Outcome(np.zeros(len(ids)), False, "The object that the reply picks is no longer there.")
         return _Outcome(1.0 * (ids == chosen), True, "The reply picks it.")
-    if place_chosen(reply) is not None or agrees(reply):
+    if ordinal_chosen(reply) is not None or agrees(reply):
         return _Outcome(candidates.probabilities, False, "The reply picks none of those that were offered.")
     if declines(reply):
         remaining = candidates.probabilities * ~np.isin(ids, [option.object_id for option in question.options])
@@ -67,14 +66,14 @@ def _interpret(reply: str, question: Question, candidates: OpenCandidates, thres
 
 def _option_chosen(reply: str, query: Query, question: Question, candidates: OpenCandidates) -> int | None:
     """Return the id that the reply picks by an option's words, by its position ("the first") or by its number."""
-    options, position, number = question.options, place_chosen(reply), number_chosen(reply)
+    options, position, number = question.options, ordinal_chosen(reply), id_chosen(reply)
     if number in question.probabilities:
         return number
     if position is not None and -len(options) <= position < len(options):
         return options[position].object_id
     if agrees(reply):
         return options[0].object_id if len(options) == 1 else None
-    worded = (option for option in options if number_chosen(option.phrase) is None)
+    worded = (option for option in options if id_chosen(option.phrase) is None)
     return next((option.object_id for option in worded if candidates.parse(option.phrase) == query), None)
 
 
@@ -106,7 +105,7 @@ def decide_reply(context: Context, earlier: Answer) -> Decision | None:
         candidates=tuple(ranked[:MAX_CANDIDATES]),
         explanation=outcome.explanation,
         inherited_intent=earlier.intent,
-        still_open=plausible({item.id: item.probability or 0.0 for item in ranked}) if is_open else {},
+        still_open=keep_plausible({item.id: item.probability or 0.0 for item in ranked}) if is_open else {},
     )
 
 
@@ -117,7 +116,7 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
     """
     target = parse(completed(text), vocabulary_of(scene)).target
     in_question = earlier.open_question.probabilities if earlier.open_question else {}
-    if not target.noun or number_chosen(text) in in_question or agrees(text) or declines(text):
+    if not target.noun or id_chosen(text) in in_question or agrees(text) or declines(text):
         return True
     of_their_kind = any(corefer(target.noun, item.label) for item in earlier.candidates if item.id in in_question)
     a_landmark = not target.clauses and f"the {target.noun}" in (earlier.question or "")

@@ -11,17 +11,17 @@ from ground3d.evaluation.episode import Trial
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.bag import Record, open_bag
 from ground3d.io.bag_files import bag_files
-from ground3d.io.bag_topics import KINDS, Part, missing
+from ground3d.io.bag_topics import MESSAGE_TYPES, Role, missing_topic_error
 from ground3d.io.detections import integer_id
 from ground3d.io.tables import read_table
-from ground3d.scene.bag_replay import Replay
+from ground3d.scene.bag_replay import BagReplay
 from ground3d.scene.scene import Scene
 from ground3d.scene.snapshot import check_objects_in_cloud
 from ground3d.settings import BagSettings
 
 _log = logging.getLogger(__name__)
 
-_PARTS: tuple[Part, ...] = ("points", "objects", "command", "truth")
+_PARTS: tuple[Role, ...] = ("points", "objects", "command", "truth")
 _NO_ID = -1  # no detection gets it
 
 
@@ -47,9 +47,9 @@ class BagEpisode:
 
     def trials(self) -> Iterator[Trial]:
         with open_bag(self.path) as bag:
-            replay = Replay(bag, self.settings, _PARTS, _optional_table(self.table_file, self.settings))
+            replay = BagReplay(bag, self.settings, _PARTS, _optional_table(self.table_file, self.settings))
             trial = None  # held back until it is clear whether a true box follows
-            warned: set[Part] = set()
+            warned: set[Role] = set()
             scene_of = lru_cache(1)(Scene.from_snapshot)  # so that commands in an unchanged room share one Scene
             for part, record in replay:
                 if part == "truth":
@@ -64,7 +64,7 @@ class BagEpisode:
             if trial:
                 yield trial
 
-    def _with_truth(self, trial: Trial | None, replay: Replay, record: Record) -> Trial:
+    def _with_truth(self, trial: Trial | None, replay: BagReplay, record: Record) -> Trial:
         """Attach a true box to its command. Any doubt stops the run, since a mismatch would spoil the score unseen."""
         if "truth" in replay.refusals:
             raise replay.refusals["truth"]
@@ -77,7 +77,7 @@ class BagEpisode:
         number = integer_id(boxes[0].source_id)
         return replace(trial, truth=replace(boxes[0], id=_NO_ID if number is None else number))
 
-    def _trial(self, scene: Scene, replay: Replay, command: Record) -> Trial:
+    def _trial(self, scene: Scene, replay: BagReplay, command: Record) -> Trial:
         """Make a command's trial. It gets no objects where the node would refuse: a misaligned table, a lost robot."""
         text = command.message.data
         try:
@@ -92,12 +92,12 @@ class BagEpisode:
 def bag_episode(path: Path, settings: BagSettings, table_file: Path | None = None) -> BagEpisode:
     """Open a bag as an episode. What its index shows to be missing or ambiguous is refused before a run starts."""
     with open_bag(path) as bag:
-        topics = Replay(bag, settings, _PARTS, _optional_table(table_file, settings)).topics
+        topics = BagReplay(bag, settings, _PARTS, _optional_table(table_file, settings)).topics
         if "command" not in topics:
-            raise missing(bag, "command")
+            raise missing_topic_error(bag, "command")
         if "objects" not in topics and table_file is None:
-            raise InputError(f"{missing(bag, 'objects')} Or give an object table.")
-        commands = bag.topics(KINDS["command"])[topics["command"]]
+            raise InputError(f"{missing_topic_error(bag, 'objects')} Or give an object table.")
+        commands = bag.topics(MESSAGE_TYPES["command"])[topics["command"]]
     # Another machine has another working directory.
     return BagEpisode(path.absolute(), settings, table_file and table_file.absolute(), commands)
 

@@ -26,7 +26,7 @@ from ground3d.evaluation.episode import Job, Trial
 from ground3d.evaluation.result import Cost, Result, score
 from ground3d.grounding import Grounder
 from ground3d.settings import PAPER_VLM, Settings
-from ground3d.vlm.noun_parse import NounParse, parse_prompt
+from ground3d.vlm.paper_replies import NounParse, parse_prompt
 from ground3d.vlm.session import is_served
 
 PAPER_MODES = ("seeground", "rdt")

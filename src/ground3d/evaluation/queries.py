@@ -15,9 +15,9 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from ground3d.errors import InputError, UnusableReplyError, one_line
 from ground3d.io.files import reading
-from ground3d.language.words import words
+from ground3d.language.lexicon import words
 from ground3d.vlm.chat import Reply
-from ground3d.vlm.noun_parse import NounParse, read_parse
+from ground3d.vlm.paper_replies import NounParse, read_parse
 
 _SUBSET_PAIRS = (("easy", "hard"), ("view_dependent", "view_independent"), ("unique", "multiple"))
 SUBSETS = tuple(name for pair in _SUBSET_PAIRS for name in pair)

@@ -1,18 +1,25 @@
-"""Writes a run's results as an HTML report and as a CSV file for spreadsheets."""
+"""Writes a run's results as an HTML report with a top-down picture of each room, and as CSV for spreadsheets."""
 
+import base64
 import csv
+import io
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import numpy as np
+import PIL.Image
+from scipy import ndimage
 
 from ground3d.evaluation.episode import Job
-from ground3d.evaluation.result import Result
+from ground3d.evaluation.result import Result, StoredObject
 from ground3d.evaluation.run_folder import ResultLog, read_record
 from ground3d.evaluation.tables import summary_tables
-from ground3d.evaluation.thumbnail import footprint, photograph
+from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.floor import floor_level
+from ground3d.geometry.objects import SceneObject
 
 _MAX_PHOTOGRAPHS = 400  # of about 20 kB each
 _COLUMNS = (
@@ -46,10 +53,10 @@ def _page_data(jobs: Iterable[Job], log: ResultLog) -> Iterator[dict[str, Any]]:
             if trial.scene.cloud is not cloud:
                 cloud = trial.scene.cloud
                 photographs += bool(cloud)
-                yield {"photograph": photograph(cloud) if cloud and photographs <= _MAX_PHOTOGRAPHS else None}
+                yield {"photograph": cloud_thumbnail(cloud) if cloud and photographs <= _MAX_PHOTOGRAPHS else None}
             if trial.scene.objects is not objects:
                 objects = trial.scene.objects
-                yield {"objects": [footprint(item) for item in objects]}
+                yield {"objects": [footprint_row(item) for item in objects]}
             yield {"case": _case(log.result(job.episode.name, number))}
 
 
@@ -58,8 +65,8 @@ def _case(result: Result) -> dict[str, Any]:
     return {
         **result.model_dump(by_alias=True, exclude={"chosen", "candidates", "score", "cost"}),
         "candidates": [[item.id, item.probability and round(item.probability, 3)] for item in result.candidates[:5]],
-        "chosen": result.chosen and footprint(result.chosen),
-        "truth": score and footprint(score.truth),
+        "chosen": result.chosen and footprint_row(result.chosen),
+        "truth": score and footprint_row(score.truth),
         "iou": score and round(score.iou, 2),
         "outcome": (score.cause or "right") if score else "unscored",
     }
@@ -90,3 +97,38 @@ def _escape_formula(cell: object) -> object:
         return cell
     text = cell.replace("\0", " ")
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+_MAX_PIXELS = 480  # along a side
+_MAX_POINTS = 500_000
+_MAX_HEIGHT = 2.0  # metres; what is higher would hide the room
+
+
+def footprint_row(item: SceneObject | StoredObject) -> list[Any]:
+    """Return [id, label, x, y, length, width, yaw]."""
+    return [item.id, item.label, *(round(number, 3) for number in (*item.center[:2], *item.size[:2], item.yaw))]
+
+
+def cloud_thumbnail(cloud: Cloud) -> dict[str, Any]:
+    """Return a JPEG of the highest points below head height, and the rectangle that it covers in metres."""
+    step = len(cloud) // _MAX_POINTS + 1
+    xyz = cloud.xyz[::step]
+    height = xyz[:, 2] - floor_level(xyz[:, 2])
+    shade = np.repeat((215 - 70 * height.clip(0, _MAX_HEIGHT))[:, None], 3, axis=1)
+    rgb = shade.astype(np.uint8) if cloud.rgb is None else cloud.rgb[::step]
+    upwards = np.argsort(height)[: np.count_nonzero(height < _MAX_HEIGHT)]
+    xy = xyz[upwards, :2].astype(np.float64)
+    low, extent = xy.min(axis=0), np.ptp(xy, axis=0)
+    cell = max(extent.max() / _MAX_PIXELS, np.sqrt(extent.prod() / len(xy)), 0.005)
+    columns, rows = ((xy - low) / cell).astype(int).T
+    highest = np.full((rows.max() + 3, columns.max() + 3), -1)
+    np.maximum.at(highest, (rows + 1, columns + 1), np.arange(len(xy)))
+    squares = ndimage.maximum_filter(highest, (3, 3))  # as dots, the floor would show through a table
+    top = np.where(squares < 0, ndimage.grey_closing(squares, (7, 7)), squares)
+    pixels = np.where(top[..., None] < 0, 255, rgb[upwards][top]).astype(np.uint8)
+    jpeg = io.BytesIO()
+    PIL.Image.fromarray(pixels[::-1]).save(jpeg, "JPEG", quality=70)
+    return {
+        "url": f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}",
+        "covers": [*(low - cell).tolist(), top.shape[1] * float(cell), top.shape[0] * float(cell)],
+    }

@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from ground3d.geometry.arrays import Vector
+from ground3d.geometry.box import iou
 from ground3d.geometry.objects import ObjectTable, SceneObject
-from ground3d.geometry.overlap import iou
 from ground3d.language.label_match import LabelMatch, match_label
 from ground3d.vlm.multiple_choice import Vote
 
@@ -17,7 +17,7 @@ _SAME_BOX_IOU = 0.8  # leaves room for a thin box in a table with rounded number
 Cause = Literal["failed", "not_detected", "mislabelled", "misparsed", "wrong_instance"]
 
 
-class Thing(BaseModel):
+class StoredObject(BaseModel):
     """Holds the fields of a scene object that a result stores."""
 
     model_config = ConfigDict(from_attributes=True)
@@ -39,7 +39,7 @@ class RankedCandidate(BaseModel):
 class Score(BaseModel):
     """Holds how an answer compares with the true box."""
 
-    truth: Thing
+    truth: StoredObject
     iou: float  # of the first candidate, whatever the status
     best_iou: float  # of any object in the table
     true_ids: bool  # the table has the true box under its true id, so that ids can be compared
@@ -71,7 +71,7 @@ class Result(BaseModel):
     explanation: str  # for a failure, the error
     decided_by: str | None = None
     fallback: str | None = None
-    chosen: Thing | None = None
+    chosen: StoredObject | None = None
     candidates: tuple[RankedCandidate, ...] = ()
     anchors: tuple[int, ...] = ()
     depth_text: str = ""
@@ -104,7 +104,7 @@ def score(
     elif rank != 1:
         cause = _cause([item.label for item in objects if overlaps[item.id] > LOOSE_IOU], target_name, truth.label)
     return Score(
-        truth=Thing.model_validate(truth),
+        truth=StoredObject.model_validate(truth),
         iou=ranked[0] if ranked else 0.0,
         best_iou=max(overlaps.values(), default=0.0),
         true_ids=overlaps.get(truth.id, 0.0) > _SAME_BOX_IOU,

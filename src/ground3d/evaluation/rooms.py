@@ -1,4 +1,4 @@
-"""Finds and loads a benchmark's rooms: the files that hold each one's objects, true objects and scan."""
+"""Finds and loads a benchmark's rooms, with their objects, truth and scans, to evaluate on or to fit the scorer to."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ground3d.errors import InputError
 from ground3d.evaluation.episode import Trial
-from ground3d.evaluation.queries import BenchmarkQuery
+from ground3d.evaluation.queries import BenchmarkQuery, read_queries
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io import scannet
@@ -15,6 +15,7 @@ from ground3d.io.clouds import read_cloud
 from ground3d.io.tables import read_table
 from ground3d.scene.scene import Scene
 from ground3d.scene.snapshot import check_objects_in_cloud
+from ground3d.scoring.fitting.label_stats import LabelledRoom
 from ground3d.settings import SceneSettings
 
 _TABLES, _CLOUDS = (".json",), (".ply", ".pcd")
@@ -22,7 +23,7 @@ _MAX_NAMED = 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class Room:
+class BenchmarkRoom:
     """Holds a benchmark room's queries and paths. Each path is a file, or a scan's folder as ScanNet ships it."""
 
     name: str
@@ -73,7 +74,7 @@ class Room:
 
 def find_rooms(
     queries: Iterable[BenchmarkQuery], objects: Path, truth: Path, scans: Path | None, settings: SceneSettings
-) -> list[Room]:
+) -> list[BenchmarkRoom]:
     """Group the queries by room and find each room's files. A room may lack its scan, but not a table."""
     by_room = defaultdict(list)
     for query in queries:
@@ -82,7 +83,7 @@ def find_rooms(
         raise InputError(f"{scans}: There is no such folder.")
     tables, true_tables = (_tables(folder, list(by_room)) for folder in (objects, truth))
     return [
-        Room(
+        BenchmarkRoom(
             name=name,
             queries=tuple(own),
             objects=tables[name],
@@ -119,3 +120,32 @@ def _find(folder: Path, room: str, suffixes: Sequence[str]) -> Path | None:
 
 def _files_of(path: Path, objects: bool) -> list[Path]:
     return scannet.scan_files(path, objects) if path.is_dir() else [path]
+
+
+_MAX_QUERIES_PER_FILE = 2500  # or the many sentences that a template makes would drown those that people wrote
+
+
+def labelled_rooms(queries: Sequence[Path], truth: Path, detectors: Sequence[Path]) -> list[LabelledRoom]:
+    """Load the rooms that the queries name. A detector's folder need not hold every room."""
+    commands = [query for path in queries for query in _subsample(read_queries(path))]
+    rooms = sorted(find_rooms(commands, truth, truth, None, SceneSettings.of()), key=lambda room: room.name)
+    for folder in detectors:
+        if not any((folder / f"{room.name}.json").is_file() for room in rooms):
+            raise InputError(f"{folder}: There is no table, as ROOM.json, for any room of the queries.")
+    return [_labelled(room, detectors) for room in rooms]
+
+
+def _subsample(queries: list[BenchmarkQuery]) -> list[BenchmarkQuery]:
+    count = min(len(queries), _MAX_QUERIES_PER_FILE)
+    return [queries[number * len(queries) // count] for number in range(count)]
+
+
+def _labelled(room: BenchmarkRoom, detectors: Sequence[Path]) -> LabelledRoom:
+    _, truth = room.load()
+    paths = [path for folder in detectors if (path := folder / f"{room.name}.json").is_file()]
+    tables = [read_table(path, room.settings.max_objects) for path in paths]
+    return LabelledRoom(
+        truth=Scene(objects=truth),
+        detected=[Scene(objects=table) for table in tables if len(table)],
+        commands=[(query.text, query.target_id) for query in room.queries],
+    )

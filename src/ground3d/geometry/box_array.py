@@ -41,10 +41,6 @@ class BoxArray:
         )
 
     @property
-    def place(self) -> Array:
-        return self.position
-
-    @property
     def height(self) -> Array:
         return np.asarray(self.top - self.bottom)
 

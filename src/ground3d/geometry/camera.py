@@ -1,11 +1,11 @@
-"""Defines a pinhole camera in the ROS optical frame (x right, y down, z ahead), and projects points with it."""
+"""Defines a pinhole camera in the ROS optical frame (x right, y down, z ahead), and the RGB-D frame that it takes."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ground3d.geometry.arrays import Floats, Matrix, Pixels, Points, transform
+from ground3d.geometry.arrays import Floats, Image, Matrix, Pixels, Points, transform
 
 _EPSILON = 1e-9
 
@@ -53,3 +53,20 @@ def project(camera: Camera, points_world: Points) -> tuple[Pixels, Floats]:
 def _unit(direction: Floats, otherwise: ArrayLike) -> Floats:
     length = np.linalg.norm(direction)
     return np.asarray(direction / length if length > _EPSILON else otherwise, np.float64)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RgbdFrame:
+    """Holds both images. Each has its own camera, with intrinsics and pose, since they often differ in size."""
+
+    color: Image
+    depth: NDArray[np.float32]  # (H, W), metres along the optical axis; NaN where nothing was measured
+    color_camera: Camera
+    depth_camera: Camera
+    stamp: float  # seconds
+
+    def points(self) -> Points:
+        """Return the (N, 3) world points of the pixels that have a depth, row by row."""
+        rows, columns = np.nonzero(np.isfinite(self.depth))
+        rays = np.stack([columns, rows, np.ones_like(rows)], axis=1) @ np.linalg.inv(self.depth_camera.intrinsic).T
+        return transform(np.linalg.inv(self.depth_camera.world_to_camera), rays * self.depth[rows, columns, None])

@@ -1,4 +1,4 @@
-"""Defines the point cloud."""
+"""Defines the point cloud, and downsamples a growing one on a voxel grid."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ground3d.geometry.arrays import Colors, Matrix, Points, transform
+from ground3d.geometry.arrays import Colors, Indices, Mask, Matrix, Points, transform
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,7 @@ class Cloud:
     rgb: Colors | None = None
 
     @classmethod
-    def of_finite(cls, xyz: Points, rgb: Colors | None = None) -> Cloud:
+    def from_finite(cls, xyz: Points, rgb: Colors | None = None) -> Cloud:
         """Make a cloud of the finite rows. Sensors write NaN or infinity where they saw nothing."""
         with np.errstate(over="ignore", invalid="ignore"):
             points = np.asarray(xyz, np.float32)
@@ -42,4 +42,73 @@ class Cloud:
 
     def moved(self, matrix: Matrix) -> Cloud:
         """Return the cloud under a (4, 4) rigid transform."""
-        return Cloud.of_finite(transform(matrix, self.xyz), self.rgb)
+        return Cloud.from_finite(transform(matrix, self.xyz), self.rgb)
+
+
+_BITS_PER_AXIS = 21  # in a key; voxels of 2 cm repeat after 42 km
+_GROWTH_FACTOR = 2**0.25
+_GREY = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Voxels:
+    """Holds one point for each voxel. Past `limit` points the voxels grow, so detail is lost but no region is."""
+
+    size: float
+    limit: int
+    cloud: Cloud = field(default_factory=Cloud)
+    keys: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))  # ascending; one for each point
+
+    def without(self, removed: Mask) -> Voxels:
+        if not removed.any():
+            return self
+        rows = np.flatnonzero(~removed)
+        return Voxels(self.size, self.limit, _take(self.cloud, rows), self.keys[rows])
+
+    def adding(self, scan: Cloud) -> Voxels:
+        voxels = self._merged(scan)
+        while len(voxels.keys) > self.limit:
+            voxels = Voxels(voxels.size * _GROWTH_FACTOR, self.limit)._merged(voxels.cloud)
+        return voxels
+
+    def _merged(self, scan: Cloud) -> Voxels:
+        scan, keys = _thinned(scan, self.size)
+        if scan.rgb is None and self.cloud.rgb is not None:  # a lidar must not wipe out what a camera coloured
+            keys, order = np.concatenate([keys, self.keys]), (scan, self.cloud)
+        else:
+            keys, order = np.concatenate([self.keys, keys]), (self.cloud, scan)
+        sorted_rows = np.argsort(keys, kind="stable")  # this only has to merge two sorted runs
+        keys = keys.take(sorted_rows)
+        last = _ends_of_runs(keys)
+        rgb = None if scan.rgb is None and self.cloud.rgb is None else np.concatenate([*map(_colors, order)])
+        both = Cloud(np.concatenate([cloud.xyz for cloud in order]), rgb)
+        return Voxels(self.size, self.limit, _take(both, sorted_rows.take(last)), keys.take(last))
+
+
+def _thinned(scan: Cloud, size: float) -> tuple[Cloud, NDArray[np.int64]]:
+    """Keep the last point in each voxel, by ascending key. A stable sort would find it too, at five times the cost."""
+    keys = voxel_keys(scan.xyz, size)
+    if not len(keys):
+        return scan, keys
+    sorted_rows = np.argsort(keys)
+    keys = keys.take(sorted_rows)
+    ends = _ends_of_runs(keys)
+    return _take(scan, np.maximum.reduceat(sorted_rows, np.append(0, ends[:-1] + 1))), keys.take(ends)
+
+
+def _ends_of_runs(keys: NDArray[np.int64]) -> Indices:
+    return np.flatnonzero(np.append(keys[1:] != keys[:-1], len(keys) > 0))
+
+
+def voxel_keys(points: Points, size: float) -> NDArray[np.int64]:
+    """Return a number for each point, which points share if they lie in the same cube of side `size`."""
+    cells = np.floor(points.clip(-1e9, 1e9) / np.float32(size)).astype(np.int64) & (2**_BITS_PER_AXIS - 1)
+    return np.asarray(cells[:, 0] << 2 * _BITS_PER_AXIS | cells[:, 1] << _BITS_PER_AXIS | cells[:, 2])
+
+
+def _colors(cloud: Cloud) -> Colors:
+    return np.full((len(cloud), 3), _GREY, np.uint8) if cloud.rgb is None else cloud.rgb
+
+
+def _take(cloud: Cloud, rows: Indices) -> Cloud:
+    return Cloud(cloud.xyz.take(rows, axis=0), None if cloud.rgb is None else cloud.rgb.take(rows, axis=0))

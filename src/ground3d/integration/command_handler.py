@@ -10,7 +10,7 @@ import numpy as np
 from ground3d.answer import Answer
 from ground3d.context import Trace
 from ground3d.demo.room import load_room
-from ground3d.dialogue.open_candidates import PLAUSIBLE
+from ground3d.dialogue.open_candidates import MIN_PROBABILITY_RATIO
 from ground3d.dialogue.replies import reads_as_reply
 from ground3d.drawing.answer import draw_answer
 from ground3d.errors import Ground3dError, InputError, ModelError
@@ -20,7 +20,7 @@ from ground3d.grounding import Grounder
 from ground3d.integration.commands import Outcome, Request, Response
 from ground3d.integration.live_scene import SceneState
 from ground3d.navigation.approach import Approach, NoApproach, find_approach
-from ground3d.scene.robot_pose import speaks_of_the_robot
+from ground3d.scene.robot_pose import refers_to_robot
 from ground3d.scene.scene import Scene
 from ground3d.settings import Settings
 from ground3d.timing import wait_for
@@ -52,7 +52,7 @@ class CommandHandler:
         answer = self._grounder.ground(
             scene, request.command, robot_pose=pose, timeout=timeout, reply_to=earlier, trace=trace
         )
-        if pose is None and speaks_of_the_robot(request.command):
+        if pose is None and refers_to_robot(request.command):
             answer = replace(answer, explanation=f"{answer.explanation} {_NO_ROBOT}")
         approach = trace.approach if isinstance(trace.approach, Approach) else None
         reason = trace.approach.reason if isinstance(trace.approach, NoApproach) else ""
@@ -70,7 +70,7 @@ class CommandHandler:
         ambiguous = self._geometric.ground(room, "the cup", robot_pose=pose)
         earlier = ambiguous if ambiguous.question else None
         answer = self._geometric.ground(room, "the red one by the desk", robot_pose=pose, reply_to=earlier)
-        speaks_of_the_robot(answer.command)
+        refers_to_robot(answer.command)
         draw_answer(room, answer, (200, 150))  # compiling the renderer would hold up the command after the first
         try:
             return self._grounder.warm_up()
@@ -160,7 +160,7 @@ def draw_response(response: Response) -> Image:
 
 def is_plausible(probability: float, best: float) -> bool:
     """Return whether a candidate is likely enough to rival the best. One whose probability is NaN is."""
-    return not probability < best * PLAUSIBLE
+    return not probability < best * MIN_PROBABILITY_RATIO
 
 
 def _thinned(room: Scene) -> Scene:

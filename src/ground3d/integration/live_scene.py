@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ground3d.cli.output import printable
 from ground3d.demo.room import load_room
 from ground3d.detection.user_labels import has_user_label
 from ground3d.errors import FrameError, InputError, NoSceneError
@@ -13,13 +12,13 @@ from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.occupancy import Occupancy, decode_occupancy
 from ground3d.geometry.transforms import RobotPose
 from ground3d.io.bag import open_bag
-from ground3d.io.bag_topics import Part, missing
+from ground3d.io.bag_topics import Role, missing_topic_error
 from ground3d.io.clouds import read_cloud
 from ground3d.io.detections import color_class
 from ground3d.io.headers import frame_of
 from ground3d.io.point_cloud2 import pack_cloud
 from ground3d.io.tables import read_table
-from ground3d.scene.bag_replay import Replay
+from ground3d.scene.bag_replay import BagReplay
 from ground3d.scene.builder import SceneBuilder
 from ground3d.scene.live_detection import LiveDetection
 from ground3d.scene.robot_pose import locate_robot, robot_pose_for
@@ -27,9 +26,9 @@ from ground3d.scene.scene import Scene
 from ground3d.scene.snapshot import check_objects_in_cloud, is_saved_scene
 from ground3d.settings import BagSettings, SceneSettings
 
-__all__ = ["LiveScene", "SceneObject", "SceneState", "class_scores", "load_scene", "pack_cloud", "printable", "replay"]
+__all__ = ["LiveScene", "SceneObject", "SceneState", "class_scores", "load_scene", "pack_cloud", "replay"]
 
-_PLAYED_PARTS: tuple[Part, ...] = ("points", "objects", "command")
+_PLAYED_PARTS: tuple[Role, ...] = ("points", "objects", "command")
 
 
 class SceneState(NamedTuple):
@@ -129,13 +128,13 @@ def class_scores(item: SceneObject) -> list[tuple[str, float]]:
 
 
 @contextmanager
-def replay(path: Path, settings: BagSettings) -> Iterator[Replay]:
+def replay(path: Path, settings: BagSettings) -> Iterator[BagReplay]:
     """Open a bag, and iterate over its clouds, detections, transforms and commands as (part, record).
 
     A late transform is put ahead of the messages that need it, so a player that pauses does not keep it from them.
     """
     with open_bag(path) as bag:
-        records = Replay(bag, settings, _PLAYED_PARTS, table=None)
+        records = BagReplay(bag, settings, _PLAYED_PARTS, table=None)
         if not records.topics.keys() & set(_PLAYED_PARTS):
-            raise missing(bag, "command")
+            raise missing_topic_error(bag, "command")
         yield records

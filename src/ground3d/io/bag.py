@@ -1,19 +1,46 @@
-"""Reads MCAP, sqlite3 and ROS 1 bags as one stream of ROS 2 messages, without ROS."""
+"""Reads MCAP, sqlite3 and ROS 1 bags as one stream of ROS 2 messages, with our own copy of the message types."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from heapq import merge
 from pathlib import Path
 from typing import Any
 
 from rosbags import rosbag1, rosbag2
 from rosbags.interfaces import Connection
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
 
 from ground3d.errors import InputError, one_line
 from ground3d.io.bag_files import METADATA, bag_files, is_ros1
-from ground3d.io.bag_types import DETECTIONS, TRANSFORMS, typestore
+
+CAMERA_INFO = "sensor_msgs/msg/CameraInfo"
+IMAGE = "sensor_msgs/msg/Image"
+COMPRESSED_IMAGE = "sensor_msgs/msg/CompressedImage"
+CLOUD = "sensor_msgs/msg/PointCloud2"
+DETECTIONS = "vision_msgs/msg/Detection3DArray"
+STRING = "std_msgs/msg/String"
+TRANSFORMS = "tf2_msgs/msg/TFMessage"
+
+_VISION_MSGS_4 = {
+    "BoundingBox3D": ("geometry_msgs/Pose center", "geometry_msgs/Vector3 size"),
+    "ObjectHypothesis": ("string class_id", "float64 score"),
+    "ObjectHypothesisWithPose": ("ObjectHypothesis hypothesis", "geometry_msgs/PoseWithCovariance pose"),
+    "Detection3D": ("std_msgs/Header header", "ObjectHypothesisWithPose[] results", "BoundingBox3D bbox", "string id"),
+    "Detection3DArray": ("std_msgs/Header header", "Detection3D[] detections"),
+}
+
+
+@cache
+def typestore() -> Typestore:
+    store = get_typestore(Stores.ROS2_JAZZY)
+    for name, fields in _VISION_MSGS_4.items():
+        store.register(get_types_from_msg("\n".join(fields), f"vision_msgs/msg/{name}"))
+    return store
+
 
 _LEGACY_TYPES = {"tf/msg/tfMessage": TRANSFORMS}
 

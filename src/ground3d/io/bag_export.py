@@ -13,9 +13,9 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 from ground3d.errors import InputError
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.io.bag import CLOUD, DETECTIONS, STRING, typestore
 from ground3d.io.bag_files import check_sqlite_path
-from ground3d.io.bag_topics import KINDS, Part
-from ground3d.io.bag_types import CLOUD, DETECTIONS, TEXT, typestore
+from ground3d.io.bag_topics import MESSAGE_TYPES, Role
 from ground3d.io.detections import color_class
 from ground3d.io.point_cloud2 import pack_cloud
 
@@ -74,19 +74,19 @@ def detections_message(objects: Iterable[SceneObject], frame: str, nanoseconds: 
 
 def _timeline(
     cloud: Cloud, objects: ObjectTable, commands: Sequence[tuple[str, SceneObject | None]]
-) -> Iterator[tuple[Part, int, Any]]:
+) -> Iterator[tuple[Role, int, Any]]:
     if cloud:
         yield "points", _START, cloud_message(cloud, _FRAME, _START)
     if objects:
         yield "objects", _START, detections_message(objects, _FRAME, _START)
     for number, (text, truth) in enumerate(commands, start=2):
         time = _START + number * _SECOND
-        yield "command", time, _new(TEXT, data=text)
+        yield "command", time, _new(STRING, data=text)
         if truth:
             yield "truth", time + _SECOND // 1000, detections_message([truth], _FRAME, time)
 
 
-def _write(folder: Path, timeline: Iterable[tuple[Part, int, Any]], storage: StoragePlugin) -> None:
+def _write(folder: Path, timeline: Iterable[tuple[Role, int, Any]], storage: StoragePlugin) -> None:
     with Writer(folder, version=_ROSBAG2_VERSION, storage_plugin=storage) as writer:
         writer.custom_data |= _FORMAT
         connections = {}
@@ -94,9 +94,9 @@ def _write(folder: Path, timeline: Iterable[tuple[Part, int, Any]], storage: Sto
             if part not in connections:
                 qos = [_LATCHED] if part in ("points", "objects") else []
                 connections[part] = writer.add_connection(
-                    f"/{part}", KINDS[part], typestore=typestore(), offered_qos_profiles=qos
+                    f"/{part}", MESSAGE_TYPES[part], typestore=typestore(), offered_qos_profiles=qos
                 )
-            writer.write(connections[part], time, typestore().serialize_cdr(message, KINDS[part]))
+            writer.write(connections[part], time, typestore().serialize_cdr(message, MESSAGE_TYPES[part]))
 
 
 def _detection(item: SceneObject, header: Any) -> Any:

@@ -4,32 +4,41 @@ from collections.abc import Collection
 from typing import Literal
 
 from ground3d.errors import InputError
-from ground3d.io.bag import Bag, absolute_topic
-from ground3d.io.bag_types import CAMERA_INFO, CLOUD, COMPRESSED_IMAGE, DETECTIONS, IMAGE, TEXT, TRANSFORMS
+from ground3d.io.bag import (
+    CAMERA_INFO,
+    CLOUD,
+    COMPRESSED_IMAGE,
+    DETECTIONS,
+    IMAGE,
+    STRING,
+    TRANSFORMS,
+    Bag,
+    absolute_topic,
+)
 from ground3d.settings import BagSettings
 
-Part = Literal[
+Role = Literal[
     "points", "scan_points", "color", "depth", "camera_info", "objects", "command", "truth", "tf", "tf_static"
 ]
-CAMERA: tuple[Part, ...] = ("color", "depth", "camera_info")
+CAMERA_ROLES: tuple[Role, ...] = ("color", "depth", "camera_info")
 
-KINDS: dict[Part, str] = {
+MESSAGE_TYPES: dict[Role, str] = {
     "points": CLOUD,
     "scan_points": CLOUD,
     "color": IMAGE,
     "depth": IMAGE,
     "camera_info": CAMERA_INFO,
     "objects": DETECTIONS,
-    "command": TEXT,
+    "command": STRING,
     "truth": DETECTIONS,
     "tf": TRANSFORMS,
     "tf_static": TRANSFORMS,
 }
 
 
-def find_topics(bag: Bag, settings: BagSettings, roles: Collection[Part]) -> dict[Part, str]:
+def find_topics(bag: Bag, settings: BagSettings, roles: Collection[Role]) -> dict[Role, str]:
     """Return the topic for each of `roles` that the bag has, and those of its transforms."""
-    topics = {role: topic for role in roles if role not in CAMERA and (topic := _find(bag, settings, role))}
+    topics = {role: topic for role in roles if role not in CAMERA_ROLES and (topic := _find(bag, settings, role))}
     if "depth" in roles:
         topics |= _find_camera(bag, settings)
     if tf := _find(bag, settings, "tf"):
@@ -37,14 +46,14 @@ def find_topics(bag: Bag, settings: BagSettings, roles: Collection[Part]) -> dic
     return topics
 
 
-def missing(bag: Bag, role: Part) -> InputError:
+def missing_topic_error(bag: Bag, role: Role) -> InputError:
     """Return the error for a bag that has no topic for `role`."""
-    others = ", ".join(sorted(bag.topics(KINDS[role])))
-    advice = f"Set '{role}_topic' to one of: {others}." if others else f"It has no {KINDS[role]} at all."
+    others = ", ".join(sorted(bag.topics(MESSAGE_TYPES[role])))
+    advice = f"Set '{role}_topic' to one of: {others}." if others else f"It has no {MESSAGE_TYPES[role]} at all."
     return InputError(f"{bag.path}: The bag has no topic for '{role}'. {advice}")
 
 
-def _find_camera(bag: Bag, settings: BagSettings) -> dict[Part, str]:
+def _find_camera(bag: Bag, settings: BagSettings) -> dict[Role, str]:
     """Return the camera's three topics, or none if the bag lacks colour or depth."""
     if not (depth := _find(bag, settings, "depth")) or not (color := _find(bag, settings, "color")):
         return {}
@@ -52,7 +61,7 @@ def _find_camera(bag: Bag, settings: BagSettings) -> dict[Part, str]:
     beside = (f"{namespace}/camera_info" for topic in (color, depth) for namespace in _namespaces(topic))
     info = None if settings.camera_info_topic else next((topic for topic in beside if topic in infos), None)
     if not (info := info or _find(bag, settings, "camera_info")):
-        raise missing(bag, "camera_info")
+        raise missing_topic_error(bag, "camera_info")
     return {"color": color, "depth": depth, "camera_info": info}
 
 
@@ -61,7 +70,7 @@ def _namespaces(topic: str) -> list[str]:
     return [topic.rsplit("/", levels)[0] for levels in range(1, topic.count("/") + 1)]
 
 
-def _image_topics(topics: set[str], role: Part) -> set[str]:
+def _image_topics(topics: set[str], role: Role) -> set[str]:
     """Pick colour or depth topics by drivers' usual names, preferring aligned depth, and raw to compressed."""
     candidates = {topic for topic in topics if ("depth" in topic.lower()) == (role == "depth")}
     hints = ("aligned", "registered", "to_rgb") if role == "depth" else ("color", "rgb")
@@ -69,9 +78,9 @@ def _image_topics(topics: set[str], role: Part) -> set[str]:
     return {topic for topic in candidates if topic.rpartition("/")[0] not in candidates}
 
 
-def _find(bag: Bag, settings: BagSettings, role: Part) -> str | None:
-    candidates = set(bag.topics(KINDS[role]))
-    if KINDS[role] == IMAGE:
+def _find(bag: Bag, settings: BagSettings, role: Role) -> str | None:
+    candidates = set(bag.topics(MESSAGE_TYPES[role]))
+    if MESSAGE_TYPES[role] == IMAGE:
         candidates |= set(bag.topics(COMPRESSED_IMAGE))
     if role == "tf":
         candidates = {topic.removesuffix("_static") for topic in candidates}
@@ -79,7 +88,7 @@ def _find(bag: Bag, settings: BagSettings, role: Part) -> str | None:
         if absolute_topic(named) not in candidates:
             raise InputError(
                 f"{bag.path}: Setting '{role}_topic' can't be {named!r}. "
-                f"The bag's topics with a {KINDS[role]} are: {', '.join(sorted(candidates)) or 'none'}."
+                f"The bag's topics with a {MESSAGE_TYPES[role]} are: {', '.join(sorted(candidates)) or 'none'}."
             )
         return absolute_topic(named)
 
@@ -87,7 +96,7 @@ def _find(bag: Bag, settings: BagSettings, role: Part) -> str | None:
         candidates = {topic for topic in candidates if topic.endswith(f"/{role}")}
     elif role == "points":
         candidates -= {_find(bag, settings, "scan_points")}
-    elif KINDS[role] == IMAGE:
+    elif MESSAGE_TYPES[role] == IMAGE:
         candidates = _image_topics(candidates, role)
     elif role == "objects":
         candidates = {topic for topic in candidates if not topic.endswith("/truth")}

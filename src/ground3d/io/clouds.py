@@ -107,7 +107,7 @@ def to_metres_z_up(cloud: Cloud, settings: SceneSettings, name: str) -> Cloud:
         _log.warning("%s lies over 100 km from its origin, so it loses detail. Move it to a local origin.", name)
     if np.array_equal(conversion, np.eye(3)):
         return cloud
-    return Cloud.of_finite(cloud.xyz @ conversion.T, cloud.rgb)
+    return Cloud.from_finite(cloud.xyz @ conversion.T, cloud.rgb)
 
 
 def _extent(points: Points) -> Floats:

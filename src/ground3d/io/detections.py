@@ -13,7 +13,7 @@ from ground3d.geometry.box import Box
 from ground3d.geometry.objects import UNNAMED, ObjectTable, SceneObject
 from ground3d.geometry.transforms import rotation_matrix
 from ground3d.io.headers import quaternion_of, vector_of
-from ground3d.io.tables import check_object_count, plain_label
+from ground3d.io.tables import check_object_count, normalize_label
 
 # A detection has no field for a colour, so it is sent as one more hypothesis, with a score of 0.
 _COLOR = re.compile(r"color:#([0-9a-f]{6})")
@@ -77,7 +77,7 @@ def _source_ids(message: Any) -> list[str | None]:
 def _scores(results: Any) -> tuple[tuple[str, float], ...]:
     best: dict[str, float] = {}
     for result in results:
-        label, score = plain_label(str(result.hypothesis.class_id)), float(result.hypothesis.score)
+        label, score = normalize_label(str(result.hypothesis.class_id)), float(result.hypothesis.score)
         if not isfinite(score):
             raise InputError(f"has NaN or infinity as its score for {label!r}.")
         if label and not _COLOR.fullmatch(label):

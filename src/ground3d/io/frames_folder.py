@@ -8,7 +8,7 @@ import numpy as np
 
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Matrix
-from ground3d.geometry.rgbd import RgbdFrame
+from ground3d.geometry.camera import RgbdFrame
 from ground3d.io.files import reading
 from ground3d.io.images import Intrinsics, depth_of_png, open_picture
 from ground3d.io.scannet import read_alignment

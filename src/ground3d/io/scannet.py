@@ -12,7 +12,7 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.files import reading
 from ground3d.io.ply_pcd import read_ply
-from ground3d.io.tables import plain_label
+from ground3d.io.tables import normalize_label
 
 _MESH = "_vh_clean_2.ply"
 _INFO = ".txt"
@@ -67,7 +67,7 @@ def read_scan_objects(folder: Path, max_points: int) -> ObjectTable:
     for group in _read_json(_file(folder, _AGGREGATION), _Aggregation).groups:
         rows = np.flatnonzero(np.isin(segments, group.segments))
         if len(rows):
-            objects.append(object_of_points(group.id, plain_label(group.label), cloud, rows))
+            objects.append(object_of_points(group.id, normalize_label(group.label), cloud, rows))
     return ObjectTable(objects)
 
 

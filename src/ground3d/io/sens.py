@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from ground3d.errors import InputError, one_line
 from ground3d.geometry.arrays import Image, Matrix
-from ground3d.geometry.camera import Camera
-from ground3d.geometry.rgbd import RgbdFrame
+from ground3d.geometry.camera import Camera, RgbdFrame
 from ground3d.io.files import check_bytes_left, reading
 from ground3d.io.scannet import read_alignment
 

@@ -15,13 +15,13 @@ from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.files import reading, replacing
 
 
-def plain_label(text: str) -> str:
+def normalize_label(text: str) -> str:
     """Return one line with plain single spaces. Pasted text has others, and a NUL would cut a ROS string short."""
     return " ".join(text.replace("\0", " ").split())
 
 
 _Byte = Annotated[float, Field(ge=0, le=255)]
-_Label = Annotated[str, AfterValidator(plain_label), StringConstraints(min_length=1)]
+_Label = Annotated[str, AfterValidator(normalize_label), StringConstraints(min_length=1)]
 # Far more than a row needs, so that a wrong file is refused without being parsed.
 _MAX_BYTES_PER_OBJECT = 10_000
 _MIN_BYTE_LIMIT = 10_000_000

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ground3d.language.label_match import LabelMatch, corefer, main_names, match_label
+from ground3d.language.label_match import LabelMatch, canonical_names, corefer, match_label
 from ground3d.language.lexicon import sense
 from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at
 from ground3d.language.query import Clause, Query
@@ -214,7 +214,7 @@ class Attacher:
 
     def _attach_with_anchor(self, name: str, phrase: NounPhrase, doubtful: bool) -> None:
         phrase.noun = phrase.noun or self.target_phrase.noun
-        surface = phrase.noun and sense("against", main_names(phrase.noun)[-1])
+        surface = phrase.noun and sense("against", canonical_names(phrase.noun)[-1])
         if surface and name in _CONTACT and not (surface == "at_wall" and phrase.clauses):
             self.negated ^= name == "farthest"
             self._attach_modifiers(NounPhrase(sides=phrase.sides, clauses=[Clause(surface)]))

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 from unicodedata import normalize
 
-from ground3d.language.words import words
+from ground3d.language.lexicon import words
 
 Intent = Literal["refer", "go", "ask", "negated", "stop"]
 

@@ -4,8 +4,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from ground3d.language import lexicon
-from ground3d.language.lexicon import Phrase
-from ground3d.language.words import stems
+from ground3d.language.lexicon import Phrase, stems
 
 
 class LabelMatch(IntEnum):
@@ -44,7 +43,7 @@ def match_label(noun: str, label: str) -> LabelMatch:
     return LabelMatch.SHARED_WORD if set(noun_words) & set(label_words) else LabelMatch.NONE
 
 
-def main_names(noun: str) -> list[str]:
+def canonical_names(noun: str) -> list[str]:
     """Return a noun's names, specific to general: "red sofa beds" gives "red sofa bed", "sofa bed", "bed"."""
     return [" ".join(name) for name in _hypernyms(stems(noun))]
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ground3d.language.lexicon import is_portion, sense
+from ground3d.language.lexicon import is_portion, sense, singular
 from ground3d.language.query import Clause
 from ground3d.language.tokenizer import SENTENCE_END, Token
-from ground3d.language.words import singular
 
 _MODIFIERS = ("side", "trait", "look", "ordinal", "count", "unknown")
 

@@ -2,8 +2,7 @@
 
 import re
 
-from ground3d.language.lexicon import grammar
-from ground3d.language.words import words
+from ground3d.language.lexicon import grammar, words
 
 _FILLERS = r"(?:(?:um|uh|oh|ok|okay|please|i mean|i meant|go to|it s|it is|thanks|thank you) )*"
 _ORDINALS = {"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1, "latter": -1}
@@ -25,12 +24,12 @@ def completed(reply: str) -> str:
     return "the one " * is_fragment + _strip_fillers(reply)
 
 
-def place_chosen(reply: str) -> int | None:
+def ordinal_chosen(reply: str) -> int | None:
     """Return the index of the option that a reply such as "the second one" picks, if any."""
     return _ORDINALS.get(re.sub(r"^the | (?:one|option)$", "", _strip_fillers(reply)))
 
 
-def number_chosen(reply: str) -> int | None:
+def id_chosen(reply: str) -> int | None:
     """Return the id in "13", "number 13" or "chair 13", if any."""
     match = re.fullmatch(r"(?:[^\d ]+ ){0,3}([0-9]{1,18})", _strip_fillers(reply))
     return int(match[1]) if match else None

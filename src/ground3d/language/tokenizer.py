@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ground3d.language import lexicon
-from ground3d.language.words import singular, stems
+from ground3d.language.lexicon import singular, stems
 
 _PIECE = re.compile(r"[^\W_]+|[.!?;:,()]")
 _MISSPELT_ITS = re.compile(r"\b(to|on|at|by|with) it's\b")

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ground3d.answer import Candidate, Status
+from ground3d.answer import Candidate, Decision, Status
 from ground3d.context import Context
-from ground3d.decision import Decision
 from ground3d.evidence import Evidence
 from ground3d.language.label_match import LabelMatch
 from ground3d.modes.paper_prompt import build_paper_prompt
@@ -12,7 +11,7 @@ from ground3d.modes.protocol import Mode
 from ground3d.scoring import explanation
 from ground3d.scoring.scores import Scores
 from ground3d.settings import Settings
-from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.prompt_template import PromptTemplate
 
 _MIN_PRESENCE = 0.35  # a lower probability that the object is in the room at all is `not_found`

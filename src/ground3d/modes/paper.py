@@ -2,19 +2,16 @@
 
 from functools import partial
 
-from ground3d.answer import Candidate
+from ground3d.answer import Candidate, Decision
 from ground3d.context import Context
-from ground3d.decision import Decision
 from ground3d.errors import ModelError, PromptOverflowError, UnusableReplyError
 from ground3d.evidence import Evidence
 from ground3d.modes.depth_estimator import DepthEstimator
-from ground3d.modes.paper_prompt import PaperPrompt, build_paper_prompt
-from ground3d.modes.paper_selection import Selection
+from ground3d.modes.paper_prompt import PaperPrompt, Selection, build_paper_prompt
 from ground3d.modes.protocol import Mode
 from ground3d.scoring.scores import Scores
 from ground3d.settings import Settings
-from ground3d.vlm.id_choice import Choice, read_choice
-from ground3d.vlm.noun_parse import NounParse, parse_prompt, read_parse
+from ground3d.vlm.paper_replies import Choice, NounParse, parse_prompt, read_choice, read_parse
 from ground3d.vlm.prompt_template import PromptTemplate
 from ground3d.vlm.session import VlmSession, open_vlm
 

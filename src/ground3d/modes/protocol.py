@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
+from ground3d.answer import Decision
 from ground3d.context import Context
-from ground3d.decision import Decision
 from ground3d.evidence import Evidence
 from ground3d.scoring.scores import Scores
 

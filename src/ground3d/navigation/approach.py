@@ -1,18 +1,18 @@
-"""Chooses the pose from which a robot can see an object and that it can drive to, or says why there is none."""
+"""Chooses a pose that a robot can drive to, and from which its camera has a clear line to an object."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 from math import hypot
 
 import numpy as np
 
-from ground3d.geometry.arrays import Floats, Vector
+from ground3d.geometry.arrays import Floats, Mask, Vector
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.occupancy import Occupancy, Positions
-from ground3d.navigation.cloud_occupancy import map_cloud
-from ground3d.navigation.free_space import find_free_space
-from ground3d.navigation.line_of_sight import LineOfSight, distance_to
+from ground3d.navigation.free_space import CELL, CloudMap, find_free_space, map_cloud
 from ground3d.settings import ApproachSettings
 
 _PREFERRED_GAP = 0.35  # metres between robot and object
@@ -116,3 +116,62 @@ def _cheapest_with_a_view(positions: Positions, costs: Floats, line_of_sight: Li
             return complex(positions[rows[np.where(shares > 0, costs[rows] - shares, np.inf).argmin()]])
         start, count = start + count, 4 * _FIRST_BATCH
     return None
+
+
+_BOX_MARGIN = 0.06  # metres around a box in which what is hit is the object itself
+
+
+@dataclass(frozen=True)
+class LineOfSight:
+    """Casts rays from eye level to one target, through the cloud and the occupancy grid."""
+
+    target: Box
+    eye_level: float
+    cloud_map: CloudMap | None
+    grid: Occupancy | None
+    furniture: list[Box]  # near the target
+
+    def clear_share(self, positions: Positions) -> Floats:
+        """Return for each position the share of three rays that reach the target's centre, top and near side."""
+        center = complex(*self.target.center[:2])
+        middle, top = self.target.center[2], self.target.top_center[2]
+        near = (_nearest_in(self.target, positions) - center) * 0.8 + center
+        aims = np.stack(np.broadcast_arrays(center, center, near))[..., None]
+        aim_heights = np.array([middle, top, np.clip(self.eye_level, 2 * middle - top, top)])[:, None, None]
+
+        longest = np.hypot(np.abs(aims[..., 0] - positions).max(), np.abs(aim_heights - self.eye_level).max())
+        along = np.linspace(0, 1, min(int(longest / CELL * 1.5), 400) + 2)
+        steps = positions[:, None] + (aims - positions[:, None]) * along
+        z = np.broadcast_to(self.eye_level + (aim_heights - self.eye_level) * along, steps.shape)
+        arrived = (distance_to(self.target, steps) <= _BOX_MARGIN) & (np.abs(z - middle) <= top - middle + _BOX_MARGIN)
+        return np.asarray(1 - (self._opaque(steps, z) & ~arrived).any(axis=-1).mean(axis=0))
+
+    def _opaque(self, positions: Positions, z: Floats) -> Mask:
+        """Return which points block a ray. A grid's obstacles are walls, unless the cloud or a box gives a height."""
+        opaque = np.zeros(positions.shape, bool)
+        if self.grid:
+            opaque = self.grid.blocked[self.grid.raster.cells(positions)]
+            hits, heights = positions[opaque], z[opaque]
+            passes = np.zeros(hits.shape, bool)
+            for box in self.furniture:
+                passes |= (distance_to(box, hits) <= _BOX_MARGIN + self.grid.raster.cell) & (
+                    heights > box.top_center[2]
+                )
+            if self.cloud_map:
+                scanned = self.cloud_map.occupancy
+                passes |= scanned.blocked[scanned.raster.cells(hits)]
+            opaque[opaque] = ~passes
+        return opaque | self.cloud_map.is_solid(positions, z) if self.cloud_map else opaque
+
+
+def _nearest_in(box: Box, positions: Positions) -> Positions:
+    center, axis = complex(*box.center[:2]), np.exp(1j * box.yaw)
+    local = (positions - center) / axis
+    length, width, _ = box.size
+    inside = local.real.clip(-length / 2, length / 2) + 1j * local.imag.clip(-width / 2, width / 2)
+    return np.asarray(center + inside * axis)
+
+
+def distance_to(box: Box, positions: Positions) -> Floats:
+    """Return the distance on the floor from each position to the box, which is 0 inside it."""
+    return np.abs(positions - _nearest_in(box, positions))

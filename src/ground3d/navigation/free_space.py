@@ -1,4 +1,4 @@
-"""Finds the cells of an occupancy grid in which a round robot fits, and which of them it can drive between."""
+"""Derives an occupancy grid from a cloud, and finds where in a grid a round robot fits and can drive."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,7 +7,93 @@ import numpy as np
 from scipy import ndimage
 
 from ground3d.geometry.arrays import Floats, Indices, Mask
-from ground3d.geometry.occupancy import Occupancy
+from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.floor import TILE, ground_under
+from ground3d.geometry.occupancy import Occupancy, Positions, Raster
+
+CELL = 0.05
+_MAX_STEP = 0.1  # metres off the ground at which a point is in the way; scanned floors are rough
+_MIN_HOLE = 7  # cells across the smallest hole in a scan that counts as unseen
+_LAYERS = 64
+_SOLID_LAYERS = (
+    3  # layers that a point makes solid, from its own down: holes in a wall close, and a desk grows no higher
+)
+_MAX_EXTENT = 70.0  # metres
+_SAMPLE_SIZE = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class CloudMap:
+    """Holds a cloud's occupancy grid, and the voxels above it that block a line of sight."""
+
+    occupancy: Occupancy
+    filled: Mask  # (rows, columns, layers): cubes that hold a point, from the ground up
+
+    def is_solid(self, positions: Positions, z: Floats) -> Mask:
+        rows, columns = self.occupancy.raster.cells(positions)
+        rise = z - self.occupancy.ground[rows, columns]
+        return np.asarray(
+            np.any([self.filled[rows, columns, _layers(rise + up * CELL)] for up in range(_SOLID_LAYERS)], 0)
+        )
+
+
+@lru_cache(maxsize=1)
+def map_cloud(cloud: Cloud, robot_height: float) -> CloudMap:
+    """Sort the floor under a cloud into free, blocked and unseen cells, for a robot of this height."""
+    raster = _raster_over(cloud)
+    cells, z = _cells(cloud, raster), cloud.xyz[:, 2].copy()
+    lowest = np.full(raster.shape, np.inf, np.float32)
+    np.minimum.at(lowest.ravel(), cells, z)
+    ground = ground_under(lowest, CELL)
+    rise = z - ground.ravel()[cells]
+    # For each cell, whether it has points: below the ground, on it, in the robot's way, and overhead.
+    kinds = np.zeros((*raster.shape, 4), bool)
+    kinds.ravel()[cells * 4 + (rise > -_MAX_STEP) + (rise > _MAX_STEP) + (rise > robot_height)] = True
+    # Points below seen floor are reflections. Without floor over them they are a drop.
+    blocked = kinds[..., 2] | (kinds[..., 0] & ~kinds[..., 1])
+    free = _without_gaps(kinds[..., 1], blocked)
+    filled = np.zeros((*raster.shape, _LAYERS), bool)
+    filled.ravel()[cells * _LAYERS + _layers(rise)] = True
+    filled[..., [0, -1]] = False  # they gather all that lies beyond
+    return CloudMap(Occupancy(raster, free, blocked, ground), filled)
+
+
+def _raster_over(cloud: Cloud) -> Raster:
+    """Return a raster whose cells stay put as the cloud grows. Far strays are left to the cells at the edge."""
+    sample = cloud.xyz[:: len(cloud) // _SAMPLE_SIZE + 1, :2].astype(np.float64)
+    low, middle, high = np.percentile(sample, (0.1, 50, 99.9), axis=0)
+    tile = TILE * CELL
+    first = np.floor(np.maximum(low - 1, middle - _MAX_EXTENT / 2) / tile)
+    columns, rows = (np.minimum(high + 1 - first * tile, _MAX_EXTENT) // tile + 1).astype(int) * TILE
+    return Raster(complex(*first * tile), complex(CELL), (rows, columns))
+
+
+def _cells(cloud: Cloud, raster: Raster) -> Indices:
+    """Return each point's flat cell index. On an unrotated raster this is several times as fast as `Raster.cells`."""
+    rows, columns = raster.shape
+    row = _bins(cloud.xyz[:, 1], raster.corner.imag, rows)
+    return (row * columns + _bins(cloud.xyz[:, 0], raster.corner.real, columns)).astype(np.intp)
+
+
+def _layers(rise: Floats) -> Indices:
+    return _bins(rise, -_MAX_STEP, _LAYERS)
+
+
+def _bins(values: Floats, start: float, count: int) -> Indices:
+    offsets = values - start
+    offsets.clip(0, (count - 0.5) * CELL, out=offsets)
+    offsets /= CELL
+    return offsets.astype(np.int32)
+
+
+def _without_gaps(floor: Mask, blocked: Mask) -> Mask:
+    """Return the floor with the gaps between its points, and up to obstacles, filled."""
+    near_floor = ndimage.maximum_filter(floor, _MIN_HOLE)
+    closed = ndimage.minimum_filter(near_floor | ndimage.maximum_filter(blocked, _MIN_HOLE), _MIN_HOLE)
+    free = closed & near_floor & ~blocked
+    free[[0, -1]] = free[:, [0, -1]] = False
+    return np.asarray(free)
+
 
 _BLIND_RADIUS = 1.5  # metres around a robot in which its own camera may never have seen the floor
 _EIGHT_CONNECTED = np.ones((3, 3))

@@ -16,10 +16,9 @@ from scipy.spatial import KDTree
 
 from ground3d.geometry.arrays import Colors, Floats, Indices, Mask, Points
 from ground3d.geometry.box import Box
-from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.cloud import Cloud, voxel_keys
 from ground3d.geometry.floor import floor_level
 from ground3d.geometry.occupancy import Positions
-from ground3d.geometry.voxels import voxel_keys
 from ground3d.rendering.render import height_colors
 
 _TILE = 2.0  # metres

@@ -51,7 +51,7 @@ class ViewRenderer:
         owner = np.append(self._preview_owner[rows], -1).take(nearest)
         return self._areas(owner) / nearest.size, float(np.mean(nearest < 0))
 
-    def shoot(self, camera: Camera, alone: int | None = None) -> SegmentedView:
+    def render_view(self, camera: Camera, alone: int | None = None) -> SegmentedView:
         """Render a view without the walls that hide a subject, or without anything that hides the subject `alone`."""
         surface = self.local_map.discs
         unhidden = range(len(self.subjects)) if alone is None else [alone]

@@ -98,8 +98,8 @@ def _read_cloud(archive: ZipFile, has_color: bool, max_points: int) -> Cloud:
     check_point_count(count := archive.getinfo(_XYZ).file_size // 12, max_points)
     xyz = np.frombuffer(archive.read(_XYZ), "<f4").reshape(count, 3)
     if not has_color:
-        return Cloud.of_finite(xyz)
-    return Cloud.of_finite(xyz, np.frombuffer(_read_member(archive, _RGB, 3 * count), np.uint8).reshape(count, 3))
+        return Cloud.from_finite(xyz)
+    return Cloud.from_finite(xyz, np.frombuffer(_read_member(archive, _RGB, 3 * count), np.uint8).reshape(count, 3))
 
 
 def _read_photograph(archive: ZipFile, object_id: int) -> Image:

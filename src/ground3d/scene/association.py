@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from scipy.spatial import KDTree
 
-from ground3d.detection.user_labels import as_detected, detected_label, has_user_label, keeping_name
+from ground3d.detection.user_labels import as_detected, detected_label, has_user_label, keep_user_label
 from ground3d.geometry.arrays import Floats, Image, Indices
 from ground3d.geometry.box_array import BoxArray, BoxPairs
 from ground3d.geometry.objects import ObjectTable, SceneObject
@@ -38,7 +38,7 @@ def merge_detections(known: ObjectTable, seen: ObjectTable, displaced: ObjectTab
     rows = [replace(item, source_id=None) if item.source_id in claimed else item for item in known]
     for index, row in row_of.items():
         old, new = rows[row], seen[index]
-        new = keeping_name(new, old) if old.scores else new
+        new = keep_user_label(new, old) if old.scores else new
         rows[row] = replace(new, id=old.id, color=new.color or old.color, source_id=new.source_id or old.source_id)
 
     added = [item for index, item in enumerate(seen) if index not in row_of]
@@ -60,7 +60,7 @@ def carry_over_ids(earlier: ObjectTable, found: ObjectTable) -> ObjectTable:
     new_ids = count(max((item.id for item in earlier), default=-1) + 1)
     for index, item in enumerate(rows):
         old = former.get(index)
-        rows[index] = keeping_name(replace(item, id=old.id), old) if old else replace(item, id=next(new_ids))
+        rows[index] = keep_user_label(replace(item, id=old.id), old) if old else replace(item, id=next(new_ids))
     kept = {old.id for old in former.values()}
     return ObjectTable([*rows, *(item for item in earlier if has_user_label(item) and item.id not in kept)])
 
@@ -136,7 +136,7 @@ def _neighbours(known: ObjectTable, seen: ObjectTable, indices: list[int], rows:
 def _overlap(known: ObjectTable, seen: ObjectTable, pairs: Indices) -> tuple[Floats, Floats]:
     """Return each pair's shared volume as a fraction of its smaller box, and its IoU."""
     boxes = BoxPairs(_padded(seen)[pairs[:, 0]], _padded(known)[pairs[:, 1]])
-    return boxes.shared_volume / np.minimum(boxes.one.volume, boxes.other.volume), boxes.iou
+    return boxes.shared_volume / np.minimum(boxes.first.volume, boxes.second.volume), boxes.iou
 
 
 def _padded(table: ObjectTable) -> BoxArray:

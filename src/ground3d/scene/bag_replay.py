@@ -10,24 +10,23 @@ from ground3d.detection.detector import Detector
 from ground3d.errors import FrameError, InputError
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.transforms import RobotPose, Transform, frame_name, frame_words
-from ground3d.io.bag import Bag, Record, open_bag
-from ground3d.io.bag_topics import CAMERA, Part, find_topics, missing
-from ground3d.io.bag_types import CLOUD
+from ground3d.io.bag import CLOUD, Bag, Record, open_bag
+from ground3d.io.bag_topics import CAMERA_ROLES, Role, find_topics, missing_topic_error
 from ground3d.io.detections import decode_detections
 from ground3d.io.headers import frame_of, seconds_of
-from ground3d.scene.builder import SceneBuilder, search_keyframes
+from ground3d.scene.builder import SceneBuilder, detect_in_keyframes
 from ground3d.scene.robot_pose import robot_pose_for
 from ground3d.scene.snapshot import Snapshot
 from ground3d.settings import BagSettings
 
 _log = logging.getLogger(__name__)
 
-_CLOUD_ROLES: tuple[Part, ...] = ("points", "scan_points")
+_CLOUD_ROLES: tuple[Role, ...] = ("points", "scan_points")
 # The pose of a z-up frame in one whose named axis is up.
 _UPRIGHT_ROTATIONS = {"y": (-1.0, 0.0, 0.0, 1.0), "-y": (1.0, 0.0, 0.0, 1.0)}
 
 
-class Replay:
+class BagReplay:
     """Yields each message once `scene` holds it, so at a command `scene` is the room as it stood then.
 
     As in the node, a message whose transform is late waits for it, and so do the messages behind it. One that can't be
@@ -38,14 +37,14 @@ class Replay:
         self,
         bag: Bag,
         settings: BagSettings,
-        roles: Collection[Part],
+        roles: Collection[Role],
         table: ObjectTable | None,
         detector: Detector | None = None,
     ) -> None:
         """A `table` replaces the bag's detections, and a `detector` is run on its camera's keyframes."""
         self._bag, self._settings, self._detector = bag, settings, detector
         self.topics = find_topics(bag, settings, [role for role in roles if role != "objects" or table is None])
-        self.refusals: dict[Part, InputError] = {}  # why the first unusable message of each part was not used
+        self.refusals: dict[Role, InputError] = {}  # why the first unusable message of each part was not used
         self._builder = _upright_builder(settings)
         if table is not None:
             self._builder.set_objects(table)
@@ -54,9 +53,9 @@ class Replay:
     def scene(self) -> Snapshot:
         return self._builder.scene
 
-    def __iter__(self) -> Iterator[tuple[Part, Record]]:
+    def __iter__(self) -> Iterator[tuple[Role, Record]]:
         role_of = {topic: role for role, topic in self.topics.items()}
-        waiting: deque[tuple[Part, Record]] = deque()
+        waiting: deque[tuple[Role, Record]] = deque()
         for record in self._bag.records(role_of):
             role = role_of[record.topic]
             if waiting and record.time > waiting[0][1].time + self._settings.transform_timeout:
@@ -78,13 +77,13 @@ class Replay:
         to_map = self._builder.transforms.lookup(self._builder.map_frame, frame_of(header), seconds_of(header))
         return list(decode_detections(record.message, self._settings.max_objects, to_map))
 
-    def _release(self, waiting: deque[tuple[Part, Record]], now: float) -> Iterator[tuple[Part, Record]]:
+    def _release(self, waiting: deque[tuple[Role, Record]], now: float) -> Iterator[tuple[Role, Record]]:
         while waiting and self._apply(
             *waiting[0], may_wait=now <= waiting[0][1].time + self._settings.transform_timeout
         ):
             yield waiting.popleft()
 
-    def _apply(self, role: Part, record: Record, may_wait: bool) -> bool:
+    def _apply(self, role: Role, record: Record, may_wait: bool) -> bool:
         """Give a message to the builder. Return False if it should be tried again when its transform has come."""
         try:
             match role:
@@ -94,7 +93,7 @@ class Replay:
                     self._builder.add_scan(record.message)
                 case "color" | "depth":
                     self._builder.add_image(role, record.message)
-                    search_keyframes(self._builder, self._detector)
+                    detect_in_keyframes(self._builder, self._detector)
                 case "camera_info":
                     self._builder.set_camera_info(record.message)
                 case "objects":
@@ -125,9 +124,9 @@ def read_bag_scene(path: Path, settings: BagSettings, table: ObjectTable | None,
     """Return the scene at the end of a bag. With a `detector`, the objects come from the bag's camera."""
     with open_bag(path) as bag:
         roles = _roles_to_read(bag, settings, detector)
-        replay = Replay(bag, settings, roles, table, detector)
+        replay = BagReplay(bag, settings, roles, table, detector)
         if not replay.topics.keys() & set(roles):
-            raise missing(bag, "points")
+            raise missing_topic_error(bag, "points")
         deque(replay, maxlen=0)
     scene = replay.scene
     for role, refusal in replay.refusals.items():
@@ -142,16 +141,16 @@ def read_bag_scene(path: Path, settings: BagSettings, table: ObjectTable | None,
 
 def has_camera(path: Path, settings: BagSettings) -> bool:
     with open_bag(path) as bag:
-        return "depth" in find_topics(bag, settings, CAMERA)
+        return "depth" in find_topics(bag, settings, CAMERA_ROLES)
 
 
-def _roles_to_read(bag: Bag, settings: BagSettings, detector: Detector | None) -> tuple[Part, ...]:
+def _roles_to_read(bag: Bag, settings: BagSettings, detector: Detector | None) -> tuple[Role, ...]:
     """Choose the topics to read. Beside a map or scans, images are read only for a detector, as they are slow."""
     if detector:  # a camera's own cloud is often recorded too, and would replace the whole map with each frame
         named = [role for role in _CLOUD_ROLES if getattr(settings, f"{role}_topic") or f"/{role}" in bag.topics(CLOUD)]
-        return (*named, *CAMERA)
+        return (*named, *CAMERA_ROLES)
     has_cloud = find_topics(bag, settings, _CLOUD_ROLES).keys() & set(_CLOUD_ROLES)
-    return (*_CLOUD_ROLES, "objects") if has_cloud else (*CAMERA, "objects")
+    return (*_CLOUD_ROLES, "objects") if has_cloud else (*CAMERA_ROLES, "objects")
 
 
 def _upright_builder(settings: BagSettings) -> SceneBuilder:

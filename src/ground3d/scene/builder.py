@@ -9,24 +9,23 @@ from typing import Any
 import numpy as np
 
 from ground3d.detection.detector import Detector
-from ground3d.detection.keyframes import Keyframes
+from ground3d.detection.keyframes import KeyframeSelector
 from ground3d.detection.lifting import Observation, observe
-from ground3d.detection.tracking import has_left
+from ground3d.detection.tracking import is_seen_through
 from ground3d.detection.visibility import Panorama, Sweep
 from ground3d.errors import InputError, NoSceneError
 from ground3d.geometry.arrays import Matrix
-from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.camera import RgbdFrame
+from ground3d.geometry.cloud import Cloud, Voxels
 from ground3d.geometry.objects import ObjectTable
-from ground3d.geometry.rgbd import RgbdFrame
 from ground3d.geometry.transforms import TransformBuffer, frame_name
-from ground3d.geometry.voxels import Voxels
 from ground3d.io.detections import decode_detections
 from ground3d.io.headers import decode_transform, frame_of, seconds_of
 from ground3d.io.point_cloud2 import decode_cloud
 from ground3d.scene.archive import read_scene, write_scene
 from ground3d.scene.frame_sync import FrameSynchronizer, Stream
 from ground3d.scene.object_store import ObjectStore
-from ground3d.scene.odometry import Odometry
+from ground3d.scene.robot_pose import Odometry
 from ground3d.scene.snapshot import Snapshot
 from ground3d.settings import SceneSettings
 
@@ -168,7 +167,7 @@ class SceneBuilder:
         with self._lock:
             if keyframe.epoch == self.epoch and self._store.accepts("frames"):
                 later = [other.panorama for other in self._queue if other.frame.stamp > keyframe.frame.stamp]
-                present = [observation for observation in observations if not has_left(observation, later)]
+                present = [observation for observation in observations if not is_seen_through(observation, later)]
                 self._store.add_observations(present, keyframe.odom_to_map, self._scene.cloud)
                 self._publish(self._map_frame)
 
@@ -204,8 +203,8 @@ class SceneBuilder:
     def _reset(self, scene: Snapshot) -> None:
         self._store = ObjectStore(scene, self._settings)
         self._voxels = None
-        self._cloud_keyframes = Keyframes(metres=0.1, degrees=5, seconds=0.5)
-        self._detector_keyframes = Keyframes(metres=0.2, degrees=10, seconds=5)
+        self._cloud_keyframes = KeyframeSelector(metres=0.1, degrees=5, seconds=0.5)
+        self._detector_keyframes = KeyframeSelector(metres=0.2, degrees=10, seconds=5)
         self._queue: deque[Keyframe] = deque(maxlen=_MAX_QUEUED_KEYFRAMES)
         self._has_camera = False
 
@@ -234,7 +233,7 @@ class SceneBuilder:
             self._scene = self._store.snapshot(cloud, self._scene.version + 1)
 
 
-def search_keyframes(builder: SceneBuilder, detector: Detector | None) -> None:
+def detect_in_keyframes(builder: SceneBuilder, detector: Detector | None) -> None:
     """Run the detector, if there is one, on all of the builder's queued keyframes in this thread."""
     while detector and (keyframe := builder.next_keyframe()):
         builder.add_observations(keyframe, observe(keyframe.frame, detector))

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ground3d.detection.keyframes import Keyframes
+from ground3d.detection.keyframes import KeyframeSelector
 from ground3d.errors import FrameError, InputError
-from ground3d.geometry.rgbd import RgbdFrame
+from ground3d.geometry.camera import RgbdFrame
 from ground3d.geometry.transforms import TransformBuffer
 from ground3d.io.headers import frame_of, seconds_of
 from ground3d.io.images import Intrinsics, decode_camera_info, decode_color, decode_depth
@@ -32,7 +32,7 @@ class FrameSynchronizer:
         known = self._intrinsics | {frame_of(message.header): decode_camera_info(message)}
         self._intrinsics = dict(list(known.items())[-_MAX_CAMERAS:])
 
-    def frame(self, stream: Stream, message: Any, map_frame: str, keyframes: Keyframes) -> RgbdFrame | None:
+    def frame(self, stream: Stream, message: Any, map_frame: str, keyframes: KeyframeSelector) -> RgbdFrame | None:
         """Return the frame that this image completes, if that is a new keyframe. Only then are its images decoded."""
         if not frame_of(message.header):
             raise InputError("The image has no header.frame_id. Set it to the camera's optical frame.")

@@ -7,10 +7,12 @@ from weakref import WeakSet
 import numpy as np
 
 from ground3d.detection.cloud.detect import objects_in_cloud
+from ground3d.detection.detector import Detector
 from ground3d.detection.lifting import observe
-from ground3d.detection.worker import Worker
+from ground3d.detection.worker import DetectionWorker
 from ground3d.errors import Ground3dError, InputError, MissingExtraError, ModelError, ModelUnavailableError, one_line
 from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.objects import ObjectTable
 from ground3d.scene.builder import Keyframe, SceneBuilder
 from ground3d.settings import DetectorSettings
 
@@ -24,7 +26,7 @@ class LiveDetection:
     """Detects from construction until `close`. It starts no process while objects come from elsewhere."""
 
     def __init__(self, builder: SceneBuilder, settings: DetectorSettings, warn: Callable[[str], object]) -> None:
-        self.worker = Worker(settings)
+        self.worker = DetectionWorker(settings)
         self.fault: Ground3dError | None = None  # why the last job failed, until one succeeds
         self.is_busy = False
         self._builder, self._warn = builder, warn
@@ -72,7 +74,7 @@ class LiveDetection:
         elif self._has_new_cloud() and not self._closing.wait(_GRACE_SECONDS) and self._has_new_cloud():
             self.is_busy = True
             epoch, cloud = builder.epoch, builder.scene.cloud
-            builder.set_cloud_objects(self.worker.run(objects_in_cloud, cloud), epoch)
+            builder.set_cloud_objects(self.worker.run(_objects_in_cloud, cloud), epoch)
             self._last_cloud, self.fault = cloud, None
 
     def _has_new_cloud(self) -> bool:
@@ -86,3 +88,7 @@ class LiveDetection:
         ):
             self._last_cloud = cloud  # a map server repeats its map
         return cloud is not self._last_cloud
+
+
+def _objects_in_cloud(cloud: Cloud, _: Detector) -> ObjectTable:
+    return objects_in_cloud(cloud)

@@ -1,5 +1,6 @@
 """Chooses the reader that a path needs, and runs the detector on the frames or the cloud that it gives."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -7,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from ground3d.detection.cloud.detect import objects_in_cloud
-from ground3d.detection.detector import Detector
-from ground3d.errors import InputError
+from ground3d.detection.detector import Detector, open_detector
+from ground3d.errors import InputError, MissingExtraError
+from ground3d.geometry.camera import RgbdFrame
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
-from ground3d.geometry.rgbd import RgbdFrame
 from ground3d.io.bag_files import is_bag
 from ground3d.io.clouds import TO_Z_UP, read_cloud, to_metres_z_up
 from ground3d.io.frames_folder import is_frames, read_frames
@@ -20,9 +21,11 @@ from ground3d.io.scannet import is_scan, read_scan_objects
 from ground3d.io.tables import read_table
 from ground3d.scene.archive import read_scene
 from ground3d.scene.association import photographs_for
-from ground3d.scene.builder import SceneBuilder, search_keyframes
+from ground3d.scene.builder import SceneBuilder, detect_in_keyframes
 from ground3d.scene.snapshot import Snapshot, check_objects_in_cloud, is_saved_scene
 from ground3d.settings import BagSettings, SceneSettings
+
+_log = logging.getLogger(__name__)
 
 
 def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) -> Snapshot:
@@ -45,12 +48,23 @@ def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) 
     return scene
 
 
-def detect_scene(path: Path, settings: BagSettings, detector: Detector, loaded: Snapshot | None = None) -> Snapshot:
+def detect_scene(
+    path: Path, settings: BagSettings, detector: Detector | None, loaded: Snapshot | None = None
+) -> Snapshot:
     """Detect objects in the path's RGB-D frames, or else in its cloud, which may be `loaded` already."""
     if _has_frames(path, settings):
-        return _read_room(path, settings, detector=detector)
+        return _read_room(path, settings, detector=detector or _announced_detector(settings))
     scene = loaded or _read_room(path, settings)
-    return detect_in_cloud(scene.cloud, settings, detector) if scene.cloud else scene
+    return detect_in_cloud(scene.cloud, settings) if scene.cloud else scene
+
+
+def _announced_detector(settings: SceneSettings) -> Detector:
+    try:
+        detector = open_detector(settings)
+    except MissingExtraError as error:
+        raise MissingExtraError("No object table was given, and detecting the objects", "models") from error
+    _log.warning("Detecting objects, which takes minutes on a CPU. 'ground3d detect --save' keeps them.")
+    return detector
 
 
 def _read_room(
@@ -110,12 +124,12 @@ def scene_of_frames(frames: Iterable[RgbdFrame], settings: SceneSettings, detect
     builder = SceneBuilder("map", settings)
     for frame in frames:
         builder.add_frame(frame)
-        search_keyframes(builder, detector)
+        detect_in_keyframes(builder, detector)
     return builder.scene
 
 
-def detect_in_cloud(cloud: Cloud, settings: SceneSettings, detector: Detector) -> Snapshot:
+def detect_in_cloud(cloud: Cloud, settings: SceneSettings) -> Snapshot:
     builder = SceneBuilder("map", settings)
     builder.restore(Snapshot(cloud))
-    builder.set_cloud_objects(objects_in_cloud(cloud, detector), builder.epoch)
+    builder.set_cloud_objects(objects_in_cloud(cloud), builder.epoch)
     return builder.scene

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ground3d.detection.lifting import Observation
-from ground3d.detection.tracking import Tracker, carried
+from ground3d.detection.tracking import Tracker, apply_correction
 from ground3d.detection.user_labels import has_user_label
 from ground3d.detection.visibility import Sweep
 from ground3d.geometry.arrays import Image, Matrix
@@ -43,7 +43,9 @@ class ObjectStore:
     def add_detections(self, seen: ObjectTable, odom_to_map: Matrix) -> None:
         stale = {object_id: old for object_id, old in self._odom_poses.items() if not np.array_equal(old, odom_to_map)}
         displaced = ObjectTable(
-            carried(item, odom_to_map @ np.linalg.inv(stale[item.id])) for item in self.objects if item.id in stale
+            apply_correction(item, odom_to_map @ np.linalg.inv(stale[item.id]))
+            for item in self.objects
+            if item.id in stale
         )
         is_ours = self.source in ("frames", "cloud")  # those are replaced, except for the ones that a person named
         objects = merge_detections(

@@ -1,10 +1,14 @@
-"""Looks up the robot's pose for a command, in the transforms of live topics or of a bag."""
+"""Looks up the robot's pose, and its odometry frame's, in the transforms of live topics or of a bag."""
 
+import logging
 from functools import cache
 from math import atan2
 
+import numpy as np
+
 from ground3d.errors import FrameError
-from ground3d.geometry.transforms import RobotPose, TransformBuffer
+from ground3d.geometry.arrays import Matrix
+from ground3d.geometry.transforms import RobotPose, TransformBuffer, frame_name, frame_words
 from ground3d.language.lexicon import sense
 from ground3d.language.parser import parse
 from ground3d.language.tokenizer import Vocabulary
@@ -29,15 +33,43 @@ def robot_pose_for(command: str, transforms: TransformBuffer, map_frame: str, ro
     try:
         return locate_robot(transforms, map_frame, robot_frame)
     except FrameError:
-        if speaks_of_the_robot(command):
+        if refers_to_robot(command):
             raise
         return None
 
 
-def speaks_of_the_robot(command: str) -> bool:
+def refers_to_robot(command: str) -> bool:
     query = parse(command[:_MAX_PARSED_LENGTH], _plain_vocabulary())
     clauses = (clause for mention in (query.target, *query.anchors()) for clause in mention.clauses)
     return any(sense("without a robot", clause.name) for clause in clauses)
 
 
 _plain_vocabulary = cache(Vocabulary)
+
+
+_log = logging.getLogger(__name__)
+
+_ODOMETRY_WORDS = {"odom", "odometry"}
+
+
+class Odometry:
+    """Answers questions about the odometry frame of one TF tree."""
+
+    def __init__(self, transforms: TransformBuffer, odom_frame: str) -> None:
+        self._transforms, self._frame = transforms, frame_name(odom_frame)
+        self._has_warned = False
+
+    def is_odom_frame(self, frame: str) -> bool:
+        return frame == self._frame if self._frame else bool(frame_words(frame) & _ODOMETRY_WORDS)
+
+    def odom_to_map(self, map_frame: str, stamp: float) -> Matrix:
+        """Return the (4, 4) pose at `stamp`, or else the latest. Without odometry it is the identity."""
+        frames = self._transforms.frames
+        for frame in filter(self.is_odom_frame, frames):
+            for time in (stamp, 0.0):
+                if self._transforms.can_transform(map_frame, frame, time):
+                    return self._transforms.lookup(map_frame, frame, time)
+        if self._frame and frames and not self._has_warned:
+            self._has_warned = True
+            _log.warning("No transform joins %r to %r yet. Check the setting 'odom_frame'.", self._frame, map_frame)
+        return np.eye(4)

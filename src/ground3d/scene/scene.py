@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
@@ -13,8 +12,7 @@ from typing import Any, Literal, NoReturn
 
 from numpy.typing import ArrayLike
 
-from ground3d.detection.detector import Detector, open_detector
-from ground3d.errors import MissingExtraError, NoSceneError
+from ground3d.errors import NoSceneError
 from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.occupancy import Occupancy
 from ground3d.io.clouds import cloud_from_arrays
@@ -22,9 +20,7 @@ from ground3d.io.tables import table_from_rows
 from ground3d.scene.archive import write_scene
 from ground3d.scene.loading import detect_in_cloud, detect_scene, load_scene
 from ground3d.scene.snapshot import Snapshot, check_objects_in_cloud
-from ground3d.settings import BagSettings, DetectorSettings, SceneSettings
-
-_log = logging.getLogger(__name__)
+from ground3d.settings import BagSettings, SceneSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +93,8 @@ class Scene(Snapshot):
         scene = cls.from_snapshot(load_scene(cloud_path, objects_path, settings))
         if cloud_path is None or objects_path or scene.objects:
             return scene
-        detect = partial(detect_scene, cloud_path.absolute(), settings, loaded=scene)
-        return replace(scene, _detection=_DeferredDetection(detect, settings, f"{cloud_path.absolute()}: "))
+        detect = partial(detect_scene, cloud_path.absolute(), settings, None, scene)
+        return replace(scene, _detection=_DeferredDetection(detect, f"{cloud_path.absolute()}: "))
 
     @classmethod
     def from_arrays(
@@ -138,7 +134,7 @@ class Scene(Snapshot):
         settings = SceneSettings.of(**given, **misspelt)
         cloud = cloud_from_arrays(xyz, rgb, settings)
         if objects is None:
-            return cls(cloud, _detection=_DeferredDetection(partial(detect_in_cloud, cloud, settings), settings))
+            return cls(cloud, _detection=_DeferredDetection(partial(detect_in_cloud, cloud, settings)))
         table = table_from_rows(objects, settings.max_objects)
         check_objects_in_cloud(cloud, table)
         return cls(cloud, table, objects_from="table")
@@ -176,23 +172,15 @@ class Scene(Snapshot):
 class _DeferredDetection:
     """Detects a scene's objects when it is first called. Threads that call at the same time wait for that one run."""
 
-    def __init__(self, detect: Callable[[Detector], Snapshot], settings: DetectorSettings, prefix: str = "") -> None:
-        self._detect, self._settings, self._error_prefix = detect, settings, prefix
+    def __init__(self, detect: Callable[[], Snapshot], prefix: str = "") -> None:
+        self._detect, self._error_prefix = detect, prefix
         self._result: Scene | None = None
         self._lock = Lock()
 
     def __call__(self) -> Scene:
         with self._lock:
             if self._result is None:
-                self._result = Scene.from_snapshot(self._run())
+                self._result = Scene.from_snapshot(self._detect())
         if not self._result.objects:
             raise NoSceneError(f"{self._error_prefix}The detector found no objects. Give an object table.")
         return self._result
-
-    def _run(self) -> Snapshot:
-        try:
-            detector = open_detector(self._settings)
-        except MissingExtraError as error:
-            raise MissingExtraError("No object table was given, and detecting the objects", "models") from error
-        _log.warning("Detecting objects, which takes minutes on a CPU. 'ground3d detect --save' keeps them.")
-        return self._detect(detector)

@@ -11,8 +11,8 @@ import numpy as np
 
 from ground3d.geometry.box_array import Array, Rows
 from ground3d.geometry.objects import SceneObject
-from ground3d.language.label_match import LabelMatch, main_names, match_label
-from ground3d.language.lexicon import known_nouns, noun_key
+from ground3d.language.label_match import LabelMatch, canonical_names, match_label
+from ground3d.language.lexicon import known_nouns, stems
 
 _POSSESSIVE = re.compile(r"^(my|our|your|his|her|their) |\w['\N{RIGHT SINGLE QUOTATION MARK}]s ", re.IGNORECASE)
 
@@ -53,12 +53,12 @@ class DetectorScores:
 
 def has_own_name(item: SceneObject) -> bool:
     """Return whether the label names one object, as "my desk" or "Bertha" does and "office chair" does not."""
-    return _is_possessive(item.label) or (_is_renamed(item) and noun_key(item.label) not in known_nouns())
+    return _is_possessive(item.label) or (_is_renamed(item) and stems(item.label) not in known_nouns())
 
 
 def _effective_scores(item: SceneObject) -> tuple[tuple[str, float], ...]:
     """Return the scores that count. A corrected label replaces the detector's; a name like "Bertha" doesn't."""
-    is_corrected = _is_renamed(item) and any(noun_key(name) in known_nouns() for name in main_names(item.label))
+    is_corrected = _is_renamed(item) and any(stems(name) in known_nouns() for name in canonical_names(item.label))
     return ((item.label, 1.0),) if is_corrected else item.scores
 
 

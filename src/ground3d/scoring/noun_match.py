@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from ground3d.geometry.box_array import Array
-from ground3d.language.label_match import LabelMatch, main_names, match_label
+from ground3d.language.label_match import LabelMatch, canonical_names, match_label
+from ground3d.language.lexicon import singular, words
 from ground3d.language.query import Mention
-from ground3d.language.words import singular, words
 from ground3d.scene.scene import Scene
 from ground3d.scoring.scene_index import SceneIndex, index_of
 from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
@@ -79,7 +79,7 @@ def _any_of(nouns: Sequence[str], index: SceneIndex) -> Array:
 
 @lru_cache(maxsize=32768)
 def _label_features(noun: str, label: str, weights: ScorerWeights) -> tuple[float, ...]:
-    said, written = (next(iter(main_names(text)), "") for text in (noun, label))
+    said, written = (next(iter(canonical_names(text)), "") for text in (noun, label))
     uses, true_labels = weights.called.get(said, {}), weights.confused.get(written, {})
     fitting = sum(
         count
@@ -102,7 +102,7 @@ def _frequency_feature(count: int, total: int) -> float:
 
 def _size_fit(noun: str, index: SceneIndex, weights: ScorerWeights) -> Array:
     """Return how typical each box is of the noun in size and elevation, from 1 down to -3."""
-    known = next((known for known in main_names(noun) if known in weights.sizes), None)
+    known = next((known for known in canonical_names(noun) if known in weights.sizes), None)
     if known is None:
         return np.zeros(len(index))
     mean, spread = weights.sizes[known].reshape(2, -1)

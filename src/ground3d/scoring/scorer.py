@@ -21,10 +21,10 @@ from ground3d.scene.scene import Scene
 from ground3d.scoring.candidate_pool import CandidatePool
 from ground3d.scoring.cues.context import CueContext, Robot
 from ground3d.scoring.cues.registry import CUES
+from ground3d.scoring.cues.viewpoint import StatedViewpoint, heading_features
 from ground3d.scoring.noun_match import NounMatch, match_noun
 from ground3d.scoring.scene_index import SceneIndex, index_of
 from ground3d.scoring.terms import IMPOSSIBLE, Term, log_sum_exp
-from ground3d.scoring.viewpoint import StatedViewpoint, heading_features
 from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
 
 _MAX_ANCHOR_CHOICES = 12  # anchors that a clause is weighed against; four times as many pairs for "between"

@@ -57,10 +57,6 @@ class ScorerWeights:
             wanted: [entry for section, entry in names if section == wanted] for wanted in set(self.sections.values())
         }
 
-    @property
-    def weights(self) -> Weights:
-        return self.coefficients
-
     def save(self, path: Path) -> None:
         weights: dict[str, dict[str, list[float]]] = {}
         for (section, entry), values in self.coefficients.items():

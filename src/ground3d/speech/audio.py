@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ground3d.errors import InputError, MissingExtraError
 from ground3d.io.files import reading
 
-RATE = 16_000
+SAMPLE_RATE = 16_000
 Samples: TypeAlias = NDArray[np.float32]  # one channel, at RATE, from -1 to 1
 
 _UNKNOWN_LENGTH = 0x7FFF0000  # a recorder that writes to a pipe puts this many bytes, or more, in the header
@@ -46,7 +46,7 @@ def read_audio(path: Path, max_seconds: float) -> Samples:
         if not len(samples) or not np.isfinite(samples).all():
             raise InputError("The audio has no samples, or some are NaN or infinite.")
     # Floats are often saved on the scale of 16-bit integers.
-    return np.asarray(resample_poly(samples / max(1, np.abs(samples).max()), RATE, rate), np.float32)
+    return np.asarray(resample_poly(samples / max(1, np.abs(samples).max()), SAMPLE_RATE, rate), np.float32)
 
 
 def _is_truncated(log: str) -> bool:

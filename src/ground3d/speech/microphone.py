@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ground3d.errors import Ground3dError, one_line
-from ground3d.speech.audio import RATE, Samples, import_for_speech
+from ground3d.speech.audio import Samples, import_for_speech
 from ground3d.speech.voice_activity import FRAME_SIZE
 
 _TIMEOUT_SECONDS = 3.0
@@ -34,7 +34,11 @@ class Microphone:
         """Open the device and give an iterator, each item of which is all that was recorded since the last."""
         try:
             with self._portaudio.InputStream(
-                device=self._device or None, samplerate=RATE, blocksize=FRAME_SIZE, channels=1, callback=self._on_block
+                device=self._device or None,
+                samplerate=SAMPLE_RATE,
+                blocksize=FRAME_SIZE,
+                channels=1,
+                callback=self._on_block,
             ):
                 yield self._blocks()
         except (self._portaudio.PortAudioError, ValueError) as error:

@@ -8,7 +8,7 @@ from math import inf
 
 import numpy as np
 
-from ground3d.speech.audio import RATE, Samples, import_for_speech
+from ground3d.speech.audio import SAMPLE_RATE, Samples, import_for_speech
 
 FRAME_SIZE = 512  # samples that the detector judges at once
 
@@ -45,7 +45,7 @@ class VoiceDetector:
 
     def __call__(self, frame: Samples) -> float:
         with self._torch.no_grad():
-            return float(self._model(self._torch.from_numpy(frame), RATE))
+            return float(self._model(self._torch.from_numpy(frame), SAMPLE_RATE))
 
 
 class Segmenter:
@@ -102,4 +102,4 @@ class Segmenter:
 
 
 def _seconds(frames: int) -> float:
-    return frames * FRAME_SIZE / RATE
+    return frames * FRAME_SIZE / SAMPLE_RATE

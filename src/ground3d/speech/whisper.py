@@ -7,9 +7,9 @@ from textwrap import shorten
 from typing import Any
 
 from ground3d.language.intent import intent_of
-from ground3d.language.words import words
+from ground3d.language.lexicon import words
 from ground3d.settings import SpeechSettings
-from ground3d.speech.audio import RATE, Samples, import_for_speech
+from ground3d.speech.audio import SAMPLE_RATE, Samples, import_for_speech
 from ground3d.torch_support import load_model, loading, pick_device
 
 # Whisper takes a prompt as what was said before, and may repeat it. So this one holds no order to move.
@@ -38,13 +38,13 @@ class Whisper:
         long_form = len(samples) > self._processor.feature_extractor.n_samples
         inputs = self._processor(
             samples,
-            sampling_rate=RATE,
+            sampling_rate=SAMPLE_RATE,
             return_tensors="pt",
             return_attention_mask=True,
             truncation=False,
             padding="longest" if long_form else "max_length",
         )
-        max_tokens = int(_MAX_TOKENS_PER_SECOND * (len(samples) / RATE + 1))
+        max_tokens = int(_MAX_TOKENS_PER_SECOND * (len(samples) / SAMPLE_RATE + 1))
         log_probabilities: list[float] = []
 
         def record(_: Any, scores: Any) -> Any:  # transformers' own threshold would run the encoder a second time

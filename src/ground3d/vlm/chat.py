@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from ground3d.errors import one_line
+from ground3d.errors import one_line, printable
 from ground3d.geometry.arrays import Image
 
 # Control tokens open with one of two brackets: <|im_end|>, <image>, </s>, [INST].
@@ -78,4 +78,4 @@ def without_reasoning(text: str) -> str:
 
 def printable_line(text: str) -> str:
     """Return `text` as one printable line. Half a surrogate pair or a NUL can't go in a ROS message."""
-    return one_line("".join(letter if letter.isprintable() else " " for letter in text), 2000)
+    return one_line(printable(text), 2000)

@@ -13,7 +13,7 @@ from ground3d.geometry.objects import SceneObject
 from ground3d.vlm.chat import Prompt, Reply, escape_text, printable_line, without_reasoning
 
 LETTERS = "ABCDEF"
-NONE = "N"  # none of these
+NONE_LETTER = "N"  # none of these
 
 _SYSTEM = "You find the object that a description means in a scanned room."
 _MAX_LABEL_LENGTH = 60
@@ -42,15 +42,15 @@ def choice_prompt(
         "\n".join(f"Landmark {digit}: {_label(item)}" for digit, item in landmarks.items()),
         depth_text and f"Measured in the room:\n{depth_text}",
         f"Description: {escape_text(command)}",
-        f"Which is meant? Reply with one letter: {', '.join(letters)}, or {NONE} for none of these.",
+        f"Which is meant? Reply with one letter: {', '.join(letters)}, or {NONE_LETTER} for none of these.",
     ]
     images = tuple(image for image, _ in pictures)
-    return Prompt(_SYSTEM, "\n\n".join(filter(None, parts)), images, letters=(*letters, NONE))
+    return Prompt(_SYSTEM, "\n\n".join(filter(None, parts)), images, letters=(*letters, NONE_LETTER))
 
 
 def reason_prompt(prompt: Prompt, letter: str) -> Prompt:
     """Return a prompt that asks why `letter` is right. It shares the first one's prefix, which a server has cached."""
-    answer = "none of these" if letter == NONE else letter
+    answer = "none of these" if letter == NONE_LETTER else letter
     text = f"{prompt.text.rpartition('Which is meant?')[0]}The answer is {answer}. Say why, in one sentence."
     return replace(prompt, text=text, letters=())
 
@@ -66,7 +66,9 @@ def _size(item: SceneObject) -> str:
 def read_vote(reply: Reply, letters: Sequence[str]) -> dict[str, float]:
     """Return each letter's log-probability, less that of the likeliest."""
     text = without_reasoning(reply.text).strip()
-    named = {found[1] or NONE for found in _LETTER.finditer(text.upper() if len(text) == 1 else text)} & {*letters}
+    named = {found[1] or NONE_LETTER for found in _LETTER.finditer(text.upper() if len(text) == 1 else text)} & {
+        *letters
+    }
     listed = _by_letter(reply.first_token, letters)
     # The first token is the answer only if it is the whole reply, or the one letter that the reply names.
     if listed and (reply.reply_tokens == 1 or len(text) <= 1 or named == {text[0]}):
@@ -109,6 +111,6 @@ def _by_letter(first_token: Mapping[str, float], letters: Sequence[str]) -> dict
     """Return each letter's log-probability, summed over its tokens: "A" and " A" are one answer."""
     probabilities = dict.fromkeys(letters, 0.0)
     for token, log_probability in first_token.items():
-        if (letter := NONE if token.strip() == "None" else token.strip()) in probabilities:
+        if (letter := NONE_LETTER if token.strip() == "None" else token.strip()) in probabilities:
             probabilities[letter] += exp(log_probability)
     return {letter: log(probability) for letter, probability in probabilities.items() if probability > 0}

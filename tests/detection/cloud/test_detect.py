@@ -9,8 +9,8 @@ from ground3d.demo.room import load_room
 from ground3d.detection.cloud.detect import objects_in_cloud
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import yaw_rotation
+from ground3d.geometry.box import iou
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.overlap import iou
 
 CUPBOARD = block((HALF_X - 0.5, -1.2, 0), (HALF_X, -0.2, 0.9), (40, 70, 160))
 FURNITURE = [table(-0.6, 0.4), chair(-0.9, -0.6), chair(1.0, 1.0), CUPBOARD]

@@ -20,8 +20,8 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection3DArray
 
-from ground3d.errors import Ground3dError, InputError
-from ground3d.integration.live_scene import printable, replay
+from ground3d.errors import Ground3dError, InputError, printable
+from ground3d.integration.live_scene import replay
 from ground3d.settings import BagSettings
 from ground3d_node.parameters import declare
 

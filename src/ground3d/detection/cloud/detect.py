@@ -6,12 +6,11 @@ from ground3d.detection.cloud.classification import classify
 from ground3d.detection.cloud.proposals import find_proposals, select_proposals
 from ground3d.detection.cloud.segmentation import segment_cloud
 from ground3d.detection.cloud.surface import estimate_surface
-from ground3d.detection.detector import Detector
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
 
 
-def objects_in_cloud(cloud: Cloud, detector: Detector | None = None) -> ObjectTable:
+def objects_in_cloud(cloud: Cloud) -> ObjectTable:
     """Return the cloud's objects, then its walls, then its floor. It must be in metres, z up to within 15 degrees."""
     room = segment_cloud(estimate_surface(cloud))
     proposals = select_proposals(find_proposals(room), room.surface.area)

@@ -7,8 +7,7 @@ from scipy.spatial import KDTree
 
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Colors, Floats, Indices, Points
-from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.voxels import voxel_keys
+from ground3d.geometry.cloud import Cloud, voxel_keys
 
 _VOXEL_SIZES = (0.03, 0.045, 0.07, 0.1)  # metres; a large map gets the first that keeps it under _MAX_VOXELS
 _MAX_VOXELS = 400_000

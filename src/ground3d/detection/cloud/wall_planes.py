@@ -134,9 +134,9 @@ def wall_saliency(wall: Wall, surface: Surface, superpoints: Superpoints) -> Flo
     color_offset = np.linalg.norm(superpoints.color - np.median(superpoints.color[own], axis=0), axis=1)
     depth_offset = np.abs(depth - np.median(depth[own]))
     # On a clean wall a fainter difference is enough.
-    by_color = color_offset / np.clip(_SALIENT_RATIO * np.median(color_offset[own]), *_COLOR_TOLERANCE)
+    detect_by_color = color_offset / np.clip(_SALIENT_RATIO * np.median(color_offset[own]), *_COLOR_TOLERANCE)
     by_depth = depth_offset / np.clip(_SALIENT_RATIO * np.median(depth_offset[own]), *_DEPTH_TOLERANCE)
-    return np.where(within > 0.5, np.maximum(by_color, by_depth) + 1e-6, 0)
+    return np.where(within > 0.5, np.maximum(detect_by_color, by_depth) + 1e-6, 0)
 
 
 def find_panels(wall: Wall, surface: Surface, floor: FloorSegmentation, is_foreground: Mask) -> Iterator[Indices]:

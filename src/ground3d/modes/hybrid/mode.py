@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from ground3d.answer import Decision
 from ground3d.context import Context
-from ground3d.decision import Decision
 from ground3d.errors import InputError, ModelError, PromptOverflowError
 from ground3d.evidence import Evidence
 from ground3d.language.parser import parse
@@ -16,7 +16,7 @@ from ground3d.modes.protocol import Mode
 from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.settings import Settings
 from ground3d.vlm.multiple_choice import read_reason, read_vote, reason_prompt
-from ground3d.vlm.noun_parse import NounParse
+from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.session import VlmSession, open_vlm
 
 

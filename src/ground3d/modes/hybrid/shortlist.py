@@ -6,8 +6,8 @@ from random import Random
 
 import numpy as np
 
+from ground3d.answer import Decision
 from ground3d.context import Context
-from ground3d.decision import Decision
 from ground3d.depth.relational_text import has_spatial_word
 from ground3d.geometry.arrays import Floats
 from ground3d.geometry.objects import UNNAMED, SceneObject

@@ -15,8 +15,8 @@ from ground3d.geometry.arrays import Image, Mask
 from ground3d.geometry.objects import SceneObject
 from ground3d.modes.hybrid.shortlist import Shortlist
 from ground3d.rendering import cameras
-from ground3d.rendering.letter_marks import corner_mark, draw_letter_marks, place_letter_marks
 from ground3d.rendering.local_map import local_map_around
+from ground3d.rendering.marks import corner_mark, draw_letter_marks, place_letter_marks
 from ground3d.rendering.render import SegmentedView, View
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def render_pictures(shortlist: Shortlist) -> list[Picture]:
         return list(photographs.values())
 
     renderer = ViewRenderer(local_map, subjects, scene.objects)
-    speaker = renderer.shoot(cameras.speaker_camera(renderer, shortlist.weights, _headings(shortlist)))
+    speaker = renderer.render_view(cameras.speaker_camera(renderer, shortlist.weights, _headings(shortlist)))
 
     def detail_picture(letter: str, item: SceneObject) -> Picture | None:
         subject = subjects.index(item)
@@ -77,7 +77,7 @@ def _room_pictures(shortlist: Shortlist, renderer: ViewRenderer, speaker: Segmen
     scanned = np.array([len(points) >= _MIN_POINTS for points in renderer.points])
     if (scanned & (speaker.areas < _MIN_LOCATING_PIXELS)).any():
         upwards = shortlist.scores.snap_to_walls(cameras.heading_of(speaker.view.camera))
-        plan = renderer.shoot(cameras.plan_camera(renderer, upwards))
+        plan = renderer.render_view(cameras.plan_camera(renderer, upwards))
         pictures.append(_marked_picture(plan, shortlist, "shows it from above, with the speaker facing about upwards"))
     return pictures
 
@@ -101,9 +101,9 @@ def _marked_picture(rendered: SegmentedView, shortlist: Shortlist, caption: str)
 
 
 def _close_up(renderer: ViewRenderer, subject: int, letter: str, speaker: SegmentedView) -> Picture:
-    rendered = renderer.shoot(cameras.close_up_camera(renderer, subject, speaker.view.camera), alone=subject)
+    rendered = renderer.render_view(cameras.close_up_camera(renderer, subject, speaker.view.camera), alone=subject)
     if _MIN_DETAIL_PIXELS / 2.2 < rendered.areas[subject] < 0.9 * _MIN_DETAIL_PIXELS:  # a thin thing, such as a lamp
-        rendered = renderer.shoot(
+        rendered = renderer.render_view(
             cameras.enlarged(rendered.view.camera, _MIN_DETAIL_PIXELS / rendered.areas[subject]), alone=subject
         )
     image = draw_letter_marks(rendered.view.image, [corner_mark(letter, rendered.owner == subject)])

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ground3d.answer import Candidate, Status
-from ground3d.decision import Decision
+from ground3d.answer import Candidate, Decision, Status
 from ground3d.geometry.objects import SceneObject
 from ground3d.modes.hybrid.shortlist import Shortlist
 from ground3d.settings import Settings
-from ground3d.vlm.multiple_choice import LETTERS, NONE, Vote
+from ground3d.vlm.multiple_choice import LETTERS, NONE_LETTER, Vote
 
 _MAX_ABSENCE = 0.65  # a higher probability that the object is not in the room is `not_found`
 _UNNAMED_PRESENCE = 0.5  # that no label fits says nothing against an object which has none
@@ -23,7 +22,7 @@ def vote_of(shortlist: Shortlist, log_probabilities: Mapping[str, float]) -> Vot
     if shortlist.geometric.status == "not_found" and unnamed.any():
         spare = _UNNAMED_PRESENCE * (1 - priors.sum())
         priors += spare * (shares := unnamed * (priors + 1e-12)) / shares.sum()
-    letters = "".join(shortlist.candidates) + NONE
+    letters = "".join(shortlist.candidates) + NONE_LETTER
     return Vote(
         ids=tuple(item.id for item in objects),
         letters=letters,

@@ -4,7 +4,7 @@ import numpy as np
 
 from ground3d.geometry.box_array import Array, BoxPairs, along, unit
 from ground3d.scoring.cues.context import CueContext, CueTable, mostly, within
-from ground3d.scoring.viewpoint import seated_heading
+from ground3d.scoring.cues.viewpoint import seated_heading
 
 cues = CueTable()
 

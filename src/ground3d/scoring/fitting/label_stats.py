@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ground3d.geometry.box_array import Array, BoxArray, BoxPairs
-from ground3d.language.label_match import main_names
+from ground3d.language.label_match import canonical_names
 from ground3d.language.parser import parse
 from ground3d.scene.scene import Scene
 from ground3d.scoring.scene_index import index_of
@@ -49,7 +49,7 @@ def _sizes(rooms: Sequence[LabelledRoom]) -> dict[str, Array]:
     for room in rooms:
         truth = index_of(room.truth)
         for item, measures in zip(truth.objects, truth.size_features, strict=True):
-            for name in main_names(item.label):
+            for name in canonical_names(item.label):
                 samples[name].append(measures)
     return {name: _mean_and_std(np.array(rows)) for name, rows in samples.items() if len(rows) >= _MIN_BOXES}
 
@@ -77,7 +77,7 @@ def _confusions(room: LabelledRoom) -> Iterable[tuple[str, str]]:
 def _count_pairs(pairs: Iterable[tuple[str, str]], earlier: Counts) -> Counts:
     counts = defaultdict(Counter[str], {name: Counter(others) for name, others in earlier.items()})
     for one, other in pairs:
-        if (names := main_names(one)) and (other_names := main_names(other)):
+        if (names := canonical_names(one)) and (other_names := canonical_names(other)):
             counts[names[0]][other_names[0]] += 1
     return {name: dict(sorted(others.items())) for name, others in sorted(counts.items()) if others.total() > 1}
 
