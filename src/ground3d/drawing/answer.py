@@ -27,10 +27,16 @@ from ground3d.scene.scene import Scene
 
 ANSWER_COLOR, CANDIDATE_COLOR = (0, 158, 96), (222, 110, 0)
 ANCHOR_COLOR, GUESS_COLOR = (30, 105, 220), (110, 115, 128)
+_GREY = (170, 175, 185)
+_NEAR_TO_FAR = np.array([(252, 235, 150), (245, 150, 60), (200, 65, 85), (110, 35, 115), (25, 20, 65)])
 
 DEFAULT_SIZE = (1400, 1050)
 _MAX_OTHER_CANDIDATES = _MAX_ANCHORS = 4
 _MIN_PROBABILITY = 0.05
+_OVERSAMPLING = 2  # Pillow draws jagged lines, so everything is drawn large and then shrunk
+_EDGE_SEGMENTS = 24  # of an edge, each either visible or hidden
+_BOTTOM_FACE = [0, 2, 6, 4]  # rows of `Box.corners`, going round
+_MAX_LABELS = 200
 
 
 def draw_answer(scene: Scene, answer: Answer, size: tuple[int, int] = DEFAULT_SIZE) -> Image:
@@ -59,10 +65,6 @@ def highlights_of(answer: Answer) -> list[Highlight]:
 
 def _label(item: Candidate) -> str:
     return f"{item.label} {item.id}" + ("" if item.probability is None else f" ({item.probability:.0%})")
-
-
-_OVERSAMPLING = 2  # Pillow draws jagged lines, so everything is drawn large and then shrunk
-_EDGE_SEGMENTS = 24  # of an edge, each either visible or hidden
 
 
 def draw_boxes(
@@ -114,11 +116,6 @@ def _with_contours(view: View) -> Image:
     return np.asarray(view.image * (1 - 0.4 * behind)[..., None], np.uint8)
 
 
-_BOTTOM_FACE = [0, 2, 6, 4]  # rows of `Box.corners`, going round
-_GREY = (170, 175, 185)
-_MAX_LABELS = 200
-
-
 def draw_floor_plan(
     objects: ObjectTable, highlights: Sequence[Highlight], size: tuple[int, int]
 ) -> tuple[PIL.Image.Image, list[Pixels]]:
@@ -159,9 +156,6 @@ def draw_floor_plan(
     draw.line([(x, y), (x + scale, y)], TEXT_COLOR, round(2 * unit))
     draw.text((x + scale + 6 * unit, y), "1 m", TEXT_COLOR, font, "lm")
     return picture, outlines
-
-
-_NEAR_TO_FAR = np.array([(252, 235, 150), (245, 150, 60), (200, 65, 85), (110, 35, 115), (25, 20, 65)])
 
 
 def draw_depth(depth: Floats) -> Image:

@@ -42,12 +42,12 @@ def render_cutaway(scene: Scene, boxes: Sequence[Box], size: tuple[int, int]) ->
     """Return the view that shows `boxes` best, the first above all, or None if the cloud has nothing near them."""
     focus = np.array(boxes[0].center) if boxes else scene.cloud.mean
     cloud = _subsample(scene.cloud, _MAX_POINTS)
-    cloud = _select(cloud, np.abs(cloud.xyz - focus).max(axis=1) < _MAX_DISTANCE)
+    cloud = cloud.take(np.flatnonzero(np.abs(cloud.xyz - focus).max(axis=1) < _MAX_DISTANCE))
     if len(cloud) < _MIN_POINTS:
         return None
     footprint = _footprint(cloud)
     ceiling = max([footprint.floor + _WALL_HEIGHT, *(box.top_center[2] for box in boxes[:1])])
-    cloud = _select(cloud, (cloud.xyz[:, 2] <= ceiling) | _within(boxes, cloud.xyz))
+    cloud = cloud.take(np.flatnonzero((cloud.xyz[:, 2] <= ceiling) | _within(boxes, cloud.xyz)))
     preview = _subsample(cloud, _PREVIEW_POINTS)
     if len(preview) < _MIN_POINTS:
         return None
@@ -70,9 +70,8 @@ def render_cutaway(scene: Scene, boxes: Sequence[Box], size: tuple[int, int]) ->
         scores |= {(bearing, up): score(bearing, up, opened) - 0.04 * rank for up in _ELEVATIONS}
     bearing, elevation = max(scores, key=scores.__getitem__)
     opened = _without_near_walls(cloud, footprint, scene, boxes, bearing)
-    return _render_solid(
-        opened, _camera_framing(_subsample(opened, _PREVIEW_POINTS).xyz, boxes, bearing, elevation, size)
-    )
+    camera = _camera_framing(_subsample(opened, _PREVIEW_POINTS).xyz, boxes, bearing, elevation, size)
+    return _render_solid(opened, camera)
 
 
 def _footprint(cloud: Cloud) -> _Footprint:
@@ -99,7 +98,7 @@ def _without_near_walls(
             np.maximum(under, item.top_center[2], out=under)
     kept = cloud.xyz[:, 2] <= kept_height[footprint.cells(cloud.xyz)]
     kept[~kept] = _within(boxes, cloud.xyz[~kept])
-    return _select(cloud, kept) if kept.sum() >= _MIN_POINTS else cloud
+    return cloud.take(np.flatnonzero(kept)) if kept.sum() >= _MIN_POINTS else cloud
 
 
 def _camera_framing(
@@ -140,16 +139,9 @@ def _point_spacing(cloud: Cloud) -> tuple[float, float]:
 
 
 def _within(boxes: Sequence[Box], xyz: Points) -> Mask:
-    inside = np.zeros(len(xyz), bool)
-    for box in boxes:
-        inside |= box.contains(xyz, 0.01)
-    return inside
+    return np.asarray(np.any([box.contains(xyz, 0.01) for box in boxes], axis=0))
 
 
 def _subsample(cloud: Cloud, count: int) -> Cloud:
     # At random, because every n-th point of a grid makes stripes.
-    return cloud if len(cloud) <= count else _select(cloud, np.random.default_rng(0).integers(len(cloud), size=count))
-
-
-def _select(cloud: Cloud, rows: Mask | Indices) -> Cloud:
-    return Cloud(cloud.xyz[rows], None if cloud.rgb is None else cloud.rgb[rows])
+    return cloud if len(cloud) <= count else cloud.take(np.random.default_rng(0).integers(len(cloud), size=count))

@@ -34,10 +34,15 @@ def look_at(eye: ArrayLike, gaze: ArrayLike, width: int, height: int, field_of_v
     position = np.asarray(eye, np.float64)
     ahead = _unit(np.asarray(gaze, np.float64) - position, otherwise=(0.0, 0.0, -1.0))
     right = _unit(np.cross(ahead, (0.0, 0.0, 1.0)), otherwise=(1.0, 0.0, 0.0))
-    world_to_camera = np.eye(4)
-    world_to_camera[:3, :3] = right, np.cross(ahead, right), ahead
-    world_to_camera[:3, 3] = -world_to_camera[:3, :3] @ position
     focal = width / 2 / np.tan(field_of_view / 2)
+    return camera_at(position, [right, np.cross(ahead, right), ahead], width, height, focal)
+
+
+def camera_at(eye: Floats, axes: ArrayLike, width: int, height: int, focal: float) -> Camera:
+    """Return a camera whose right, down and ahead are the rows of `axes`."""
+    world_to_camera = np.eye(4)
+    world_to_camera[:3, :3] = axes
+    world_to_camera[:3, 3] = -world_to_camera[:3, :3] @ eye
     intrinsic = np.array([[focal, 0.0, (width - 1) / 2], [0.0, focal, (height - 1) / 2], [0.0, 0.0, 1.0]])
     return Camera(intrinsic, world_to_camera, width, height)
 

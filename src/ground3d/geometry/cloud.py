@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 
 from ground3d.geometry.arrays import Colors, Indices, Mask, Matrix, Points, transform
 
+_BITS_PER_AXIS = 21  # in a key; voxels of 2 cm repeat after 42 km
+_GROWTH_FACTOR = 2**0.25
+_GREY = 128
+
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
@@ -40,14 +44,12 @@ class Cloud:
     def mean(self) -> NDArray[np.float64]:
         return np.asarray(self.xyz.mean(axis=0, dtype=np.float64))
 
+    def take(self, rows: Indices) -> Cloud:
+        return Cloud(self.xyz.take(rows, axis=0), None if self.rgb is None else self.rgb.take(rows, axis=0))
+
     def moved(self, matrix: Matrix) -> Cloud:
         """Return the cloud under a (4, 4) rigid transform."""
         return Cloud.from_finite(transform(matrix, self.xyz), self.rgb)
-
-
-_BITS_PER_AXIS = 21  # in a key; voxels of 2 cm repeat after 42 km
-_GROWTH_FACTOR = 2**0.25
-_GREY = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ class Voxels:
         if not removed.any():
             return self
         rows = np.flatnonzero(~removed)
-        return Voxels(self.size, self.limit, _take(self.cloud, rows), self.keys[rows])
+        return Voxels(self.size, self.limit, self.cloud.take(rows), self.keys[rows])
 
     def adding(self, scan: Cloud) -> Voxels:
         voxels = self._merged(scan)
@@ -82,7 +84,7 @@ class Voxels:
         last = _ends_of_runs(keys)
         rgb = None if scan.rgb is None and self.cloud.rgb is None else np.concatenate([*map(_colors, order)])
         both = Cloud(np.concatenate([cloud.xyz for cloud in order]), rgb)
-        return Voxels(self.size, self.limit, _take(both, sorted_rows.take(last)), keys.take(last))
+        return Voxels(self.size, self.limit, both.take(sorted_rows.take(last)), keys.take(last))
 
 
 def _thinned(scan: Cloud, size: float) -> tuple[Cloud, NDArray[np.int64]]:
@@ -93,7 +95,7 @@ def _thinned(scan: Cloud, size: float) -> tuple[Cloud, NDArray[np.int64]]:
     sorted_rows = np.argsort(keys)
     keys = keys.take(sorted_rows)
     ends = _ends_of_runs(keys)
-    return _take(scan, np.maximum.reduceat(sorted_rows, np.append(0, ends[:-1] + 1))), keys.take(ends)
+    return scan.take(np.maximum.reduceat(sorted_rows, np.append(0, ends[:-1] + 1))), keys.take(ends)
 
 
 def _ends_of_runs(keys: NDArray[np.int64]) -> Indices:
@@ -108,7 +110,3 @@ def voxel_keys(points: Points, size: float) -> NDArray[np.int64]:
 
 def _colors(cloud: Cloud) -> Colors:
     return np.full((len(cloud), 3), _GREY, np.uint8) if cloud.rgb is None else cloud.rgb
-
-
-def _take(cloud: Cloud, rows: Indices) -> Cloud:
-    return Cloud(cloud.xyz.take(rows, axis=0), None if cloud.rgb is None else cloud.rgb.take(rows, axis=0))

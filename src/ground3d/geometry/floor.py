@@ -9,8 +9,8 @@ TILE = 5  # cells to a side of a patch whose lowest point stands for it
 
 _MAX_TILT = np.tan(np.radians(20))
 _INLIER_DISTANCE = 0.07  # metres
-_MAX_WARP = 0.3  # metres by which the ground may leave its plane
-_MAX_SLOPE = 0.1  # ground that leaves it faster is the side of something
+_MAX_WARP = 0.3  # metres by which the floor may leave its plane
+_MAX_SLOPE = 0.1  # a floor that leaves it faster is the side of something
 _RANSAC_TRIALS = 200
 _MAX_SAMPLES = 1000
 
@@ -20,13 +20,13 @@ def floor_level(heights: Floats) -> float:
     return float(np.percentile(heights, 2))
 
 
-def ground_under(lowest: Floats, cell: float) -> Floats:
+def floor_height_map(lowest: Floats, cell: float) -> Floats:
     """Return the floor's height in each cell of a grid, also where furniture hides it.
 
     `lowest` is each cell's lowest z, or infinity; its sides are multiples of `TILE`. `cell` is in metres. The result is
     the highest gently sloping surface that stays near one plane and under those points.
     """
-    plane = _ransac_plane(_tile_minima(lowest), TILE * cell, lowest.shape)
+    plane = _fit_floor_plane(_tile_minima(lowest), TILE * cell, lowest.shape)
     tiles = _tile_minima(lowest - plane)
     tiles[np.abs(tiles) > _MAX_WARP] = _MAX_WARP
     # A stray point pulls down a lone tile, so it takes three to make a dip.
@@ -37,11 +37,12 @@ def ground_under(lowest: Floats, cell: float) -> Floats:
 
 
 def _tile_minima(cells: Floats) -> Floats:
+    """Return the lowest value in each square of `TILE` by `TILE` cells."""
     return np.asarray(cells.reshape(len(cells) // TILE, TILE, -1, TILE).min(axis=(1, 3)))
 
 
-def _ransac_plane(tiles: Floats, tile: float, shape: tuple[int, ...]) -> Floats:
-    """Return the z, in each cell, of the plane that has the most tiles on it and the fewest beneath it."""
+def _fit_floor_plane(tiles: Floats, tile: float, shape: tuple[int, ...]) -> Floats:
+    """Return each cell's z on the plane with the most tiles on it and the fewest beneath it, found by RANSAC."""
     random = np.random.default_rng(0)
     rows, columns = random.permutation(np.argwhere(np.isfinite(tiles)))[:_MAX_SAMPLES].T
     positions, z = np.column_stack([rows * tile, columns * tile, np.ones(len(rows))]), tiles[rows, columns]
@@ -50,9 +51,8 @@ def _ransac_plane(tiles: Floats, tile: float, shape: tuple[int, ...]) -> Floats:
     level = np.outer(np.percentile(z, np.arange(0, 100, 2), method="nearest"), (0, 0, 1))
     planes = np.concatenate([level, tilted[np.hypot(tilted[:, 0], tilted[:, 1]) < _MAX_TILT]])
     residuals = z - planes @ positions.T
-    scores = (1 - np.abs(residuals) / _INLIER_DISTANCE).clip(0).sum(axis=1) - (residuals < -2 * _INLIER_DISTANCE).sum(
-        axis=1
-    )
-    per_row, per_column, offset = planes[scores.argmax()]
+    support = (1 - np.abs(residuals) / _INLIER_DISTANCE).clip(0).sum(axis=1)
+    beneath = (residuals < -2 * _INLIER_DISTANCE).sum(axis=1)
+    per_row, per_column, offset = planes[(support - beneath).argmax()]
     cell_rows, cell_columns = ((axis - TILE // 2) * tile / TILE for axis in np.ogrid[: shape[0], : shape[1]])
     return np.asarray(per_row * cell_rows + per_column * cell_columns + offset, np.float32)

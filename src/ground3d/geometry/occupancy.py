@@ -5,10 +5,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.transform import Rotation
 
 from ground3d.errors import InputError
-from ground3d.geometry.arrays import Floats, Indices, Mask, Matrix
+from ground3d.geometry.arrays import Floats, Indices, Mask, Matrix, transform
+from ground3d.geometry.transforms import rotation_matrix
 
 Positions: TypeAlias = NDArray[np.complexfloating[Any, Any]]
 
@@ -65,18 +65,16 @@ def decode_occupancy(message: Any, move: Matrix) -> Occupancy:
     if not 0 < values.size == info.width * info.height:
         raise InputError(f"The OccupancyGrid is {info.width} by {info.height} cells, and holds {values.size} values.")
     position, orientation = info.origin.position, info.origin.orientation
-    origin, quaternion = (
-        (position.x, position.y, position.z),
-        (orientation.x, orientation.y, orientation.z, orientation.w),
-    )
+    origin = np.array([position.x, position.y, position.z])
+    quaternion = orientation.x, orientation.y, orientation.z, orientation.w
     if not np.isfinite([*origin, *quaternion, info.resolution]).all() or info.resolution < _MIN_CELL:
         raise InputError(f"The OccupancyGrid needs a finite origin and a resolution of {_MIN_CELL} m or more.")
     # Some publishers leave the quaternion all zero.
     is_unset = np.linalg.norm(quaternion) < 1e-6
-    axes = move[:3, :3] @ (np.eye(3) if is_unset else Rotation.from_quat(quaternion).as_matrix())
+    axes = move[:3, :3] @ (np.eye(3) if is_unset else rotation_matrix(quaternion))
     if axes[2, 2] < _MIN_TILT_COSINE:
         raise InputError("The OccupancyGrid is not level in the map frame. Check its frame and its origin.")
-    x, y, z = move[:3, :3] @ origin + move[:3, 3]
+    x, y, z = transform(move, origin)
     step = info.resolution * np.exp(1j * np.arctan2(axes[1, 0], axes[0, 0]))
     values = values.reshape(info.height, info.width)
     blocked = values >= _MIN_BLOCKED

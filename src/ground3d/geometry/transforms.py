@@ -5,7 +5,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from math import hypot, isfinite
 from operator import attrgetter
-from threading import Lock
+from threading import RLock
 from typing import TypeAlias
 
 import numpy as np
@@ -72,12 +72,12 @@ class TransformBuffer:
     def __init__(self, keep_seconds: float = 30.0) -> None:
         self._keep_seconds = keep_seconds
         self._edges: dict[str, _Edge] = {}  # by child
-        self._lock = Lock()
+        self._lock = RLock()
 
     @property
     def frames(self) -> list[str]:
         with self._lock:
-            return self._frames()
+            return sorted({*self._edges, *(edge.parent for edge in self._edges.values())})
 
     def add(self, sample: Transform, static: bool = False) -> None:
         parent, child = frame_name(sample.parent), frame_name(sample.child)
@@ -98,8 +98,8 @@ class TransformBuffer:
     def lookup(self, target: str, source: str, time: float = 0.0) -> Matrix:
         """Return the (4, 4) matrix that takes points in `source` to `target`. As in tf2, time 0 is the latest."""
         with self._lock:
-            up, down = self._path(frame_name(source), frame_name(target))
-            time = time or _latest(up + down)
+            up, down = self._path(source, target)
+            time = time or self.latest(target, source)
             return np.asarray(np.linalg.solve(_chain(down, time), _chain(up, time)))
 
     def can_transform(self, target: str, source: str, time: float = 0.0) -> bool:
@@ -113,11 +113,8 @@ class TransformBuffer:
     def latest(self, target: str, source: str) -> float:
         """Return the last time at which the two frames are joined, or 0 if nothing between them moves."""
         with self._lock:
-            up, down = self._path(frame_name(source), frame_name(target))
-            return _latest(up + down)
-
-    def _frames(self) -> list[str]:
-        return sorted({*self._edges, *(edge.parent for edge in self._edges.values())})
+            up, down = self._path(source, target)
+            return min((edge.samples[-1].time for edge in up + down if not edge.static), default=0.0)
 
     def _ancestry(self, frame: str) -> list[str]:
         frames = [frame]
@@ -127,21 +124,18 @@ class TransformBuffer:
 
     def _path(self, source: str, target: str) -> tuple[list[_Edge], list[_Edge]]:
         """Return the edges from each frame up to the nearest ancestor that they share."""
+        source, target = frame_name(source), frame_name(target)
         above_source, above_target = self._ancestry(source), self._ancestry(target)
         for steps, frame in enumerate(above_source):
             if frame in above_target:
                 up, down = above_source[:steps], above_target[: above_target.index(frame)]
                 return [self._edges[child] for child in up], [self._edges[child] for child in down]
-        frames = self._frames()
+        frames = self.frames
         known = ", ".join(frames[:_MAX_FRAMES_LISTED]) + (" and more" if frames[_MAX_FRAMES_LISTED:] else "")
         raise FrameError(
             f"No transform from {source!r} to {target!r}. Known frames: {known or 'none'}. "
             f"Publish that transform, or set 'map_frame' to a frame that is joined to {source!r}."
         )
-
-
-def _latest(edges: list[_Edge]) -> float:
-    return min((edge.samples[-1].time for edge in edges if not edge.static), default=0.0)
 
 
 def _chain(edges: list[_Edge], time: float) -> Matrix:

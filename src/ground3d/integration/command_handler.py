@@ -15,7 +15,6 @@ from ground3d.dialogue.replies import reads_as_reply
 from ground3d.drawing.answer import draw_answer
 from ground3d.errors import Ground3dError, InputError, ModelError
 from ground3d.geometry.arrays import Image
-from ground3d.geometry.cloud import Cloud
 from ground3d.grounding import Grounder
 from ground3d.integration.commands import Outcome, Request, Response
 from ground3d.integration.live_scene import SceneState
@@ -65,7 +64,8 @@ class CommandHandler:
 
     def warm_up(self) -> str | None:
         """Load and compile what the first command would wait for, and return what it would fall back on, if any."""
-        room, pose = _thinned(load_room()), (1.0, 1.0, 0.0)
+        demo, pose = load_room(), (1.0, 1.0, 0.0)
+        room = Scene(demo.cloud.take(np.arange(0, len(demo.cloud), 100)), demo.objects)
         # The first command ends in a question and the second in a place to stand, so every stage runs.
         ambiguous = self._geometric.ground(room, "the cup", robot_pose=pose)
         earlier = ambiguous if ambiguous.question else None
@@ -161,8 +161,3 @@ def draw_response(response: Response) -> Image:
 def is_plausible(probability: float, best: float) -> bool:
     """Return whether a candidate is likely enough to rival the best. One whose probability is NaN is."""
     return not probability < best * MIN_PROBABILITY_RATIO
-
-
-def _thinned(room: Scene) -> Scene:
-    rows, cloud = np.arange(0, len(room.cloud), 100), room.cloud
-    return Scene(Cloud(cloud.xyz[rows], None if cloud.rgb is None else cloud.rgb[rows]), room.objects)

@@ -19,6 +19,7 @@ _PREFERRED_GAP = 0.35  # metres between robot and object
 _SAFETY_MARGIN = 0.2  # metres to spare, so that a planner's tolerance does not end in an obstacle
 _MAX_FLAT_HEIGHT = 0.1  # a box no higher than this, such as a rug, can be stood on
 _FIRST_BATCH = 48  # positions whose view is checked before the rest
+_BOX_MARGIN = 0.06  # metres around a box in which what is hit is the object itself
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,8 @@ def find_approach(
     robot = None if robot_pose is None else complex(*robot_pose[:2])
 
     def in_the_way(box: Box) -> bool:
-        return (
-            box.top_center[2] > ground + _MAX_FLAT_HEIGHT
-            and box.center[2] - box.size[2] / 2 < ground + settings.robot_height
-        )
+        bottom, top = box.center[2] - box.size[2] / 2, box.top_center[2]
+        return top > ground + _MAX_FLAT_HEIGHT and bottom < ground + settings.robot_height
 
     reach = hypot(*target.size[:2]) / 2 + settings.max_standoff
     window, positions = occupancy.raster.around(center, reach)
@@ -88,9 +87,8 @@ def find_approach(
     # Only a cost, since the box of a corner sofa or of a slanting wall covers good floor.
     for box in filter(in_the_way, nearby):
         costs += distance_to(box, positions) < settings.robot_radius
-    position = _cheapest_with_a_view(
-        positions, costs, LineOfSight(target, ground + settings.robot_height, cloud_map, grid, nearby)
-    )
+    line_of_sight = LineOfSight(target, ground + settings.robot_height, cloud_map, grid, nearby)
+    position = _cheapest_with_a_view(positions, costs, line_of_sight)
     if position is None:
         return NoApproach("Something hides the object from all the floor by it that the robot can reach.")
     return Approach((position.real, position.imag, occupancy.ground_at(position)), float(np.angle(center - position)))
@@ -116,9 +114,6 @@ def _cheapest_with_a_view(positions: Positions, costs: Floats, line_of_sight: Li
             return complex(positions[rows[np.where(shares > 0, costs[rows] - shares, np.inf).argmin()]])
         start, count = start + count, 4 * _FIRST_BATCH
     return None
-
-
-_BOX_MARGIN = 0.06  # metres around a box in which what is hit is the object itself
 
 
 @dataclass(frozen=True)
@@ -154,9 +149,8 @@ class LineOfSight:
             hits, heights = positions[opaque], z[opaque]
             passes = np.zeros(hits.shape, bool)
             for box in self.furniture:
-                passes |= (distance_to(box, hits) <= _BOX_MARGIN + self.grid.raster.cell) & (
-                    heights > box.top_center[2]
-                )
+                is_over_box = distance_to(box, hits) <= _BOX_MARGIN + self.grid.raster.cell
+                passes |= is_over_box & (heights > box.top_center[2])
             if self.cloud_map:
                 scanned = self.cloud_map.occupancy
                 passes |= scanned.blocked[scanned.raster.cells(hits)]

@@ -8,18 +8,18 @@ from scipy import ndimage
 
 from ground3d.geometry.arrays import Floats, Indices, Mask
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.floor import TILE, ground_under
+from ground3d.geometry.floor import TILE, floor_height_map
 from ground3d.geometry.occupancy import Occupancy, Positions, Raster
 
 CELL = 0.05
 _MAX_STEP = 0.1  # metres off the ground at which a point is in the way; scanned floors are rough
 _MIN_HOLE = 7  # cells across the smallest hole in a scan that counts as unseen
 _LAYERS = 64
-_SOLID_LAYERS = (
-    3  # layers that a point makes solid, from its own down: holes in a wall close, and a desk grows no higher
-)
+_SOLID_LAYERS = 3  # a point fills these, from its own down: holes in a wall close, and a desk grows no higher
 _MAX_EXTENT = 70.0  # metres
 _SAMPLE_SIZE = 10_000
+_BLIND_RADIUS = 1.5  # metres around a robot in which its own camera may never have seen the floor
+_EIGHT_CONNECTED = np.ones((3, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +32,8 @@ class CloudMap:
     def is_solid(self, positions: Positions, z: Floats) -> Mask:
         rows, columns = self.occupancy.raster.cells(positions)
         rise = z - self.occupancy.ground[rows, columns]
-        return np.asarray(
-            np.any([self.filled[rows, columns, _layers(rise + up * CELL)] for up in range(_SOLID_LAYERS)], 0)
-        )
+        layers = [self.filled[rows, columns, _layers(rise + up * CELL)] for up in range(_SOLID_LAYERS)]
+        return np.asarray(np.any(layers, axis=0))
 
 
 @lru_cache(maxsize=1)
@@ -44,7 +43,7 @@ def map_cloud(cloud: Cloud, robot_height: float) -> CloudMap:
     cells, z = _cells(cloud, raster), cloud.xyz[:, 2].copy()
     lowest = np.full(raster.shape, np.inf, np.float32)
     np.minimum.at(lowest.ravel(), cells, z)
-    ground = ground_under(lowest, CELL)
+    ground = floor_height_map(lowest, CELL)
     rise = z - ground.ravel()[cells]
     # For each cell, whether it has points: below the ground, on it, in the robot's way, and overhead.
     kinds = np.zeros((*raster.shape, 4), bool)
@@ -80,10 +79,7 @@ def _layers(rise: Floats) -> Indices:
 
 
 def _bins(values: Floats, start: float, count: int) -> Indices:
-    offsets = values - start
-    offsets.clip(0, (count - 0.5) * CELL, out=offsets)
-    offsets /= CELL
-    return offsets.astype(np.int32)
+    return np.asarray((values - start).clip(0, (count - 0.5) * CELL) / CELL, np.int32)
 
 
 def _without_gaps(floor: Mask, blocked: Mask) -> Mask:
@@ -93,10 +89,6 @@ def _without_gaps(floor: Mask, blocked: Mask) -> Mask:
     free = closed & near_floor & ~blocked
     free[[0, -1]] = free[:, [0, -1]] = False
     return np.asarray(free)
-
-
-_BLIND_RADIUS = 1.5  # metres around a robot in which its own camera may never have seen the floor
-_EIGHT_CONNECTED = np.ones((3, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +115,8 @@ class FreeSpace:
         if free.flat[distances.argmin()] and regions.flat[nearest] and distances.flat[nearest] <= self.radius:
             return np.array([regions.flat[nearest]])
         # What lies under the robot is the robot itself, scanned.
-        passable = _passable(
-            _clearance(~occupancy.blocked[window] | (distances < self.radius), cell), self.radius, cell
-        )
+        clearance = _clearance(~occupancy.blocked[window] | (distances < self.radius), cell)
+        passable = _passable(clearance, self.radius, cell)
         parts, _ = ndimage.label(passable & (distances <= _BLIND_RADIUS), _EIGHT_CONNECTED)
         start = np.where(passable, distances, np.inf).argmin()
         if not parts.flat[start] or distances.flat[start] > leeway:

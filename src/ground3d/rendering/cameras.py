@@ -10,7 +10,7 @@ import numpy as np
 
 from ground3d.errors import NoSceneError
 from ground3d.geometry.arrays import Floats, Points, transform
-from ground3d.geometry.camera import Camera, look_at
+from ground3d.geometry.camera import Camera, camera_at, look_at
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import SceneObject
 
@@ -28,6 +28,7 @@ _MAX_PREVIEWS = 12
 _MIN_PREVIEW_SPACING = 0.55  # metres
 _MAX_POSITIONS = 400
 _PREVIEW_SCALE = 1 / 8  # of a picture's side
+_PREVIEW_SIZE = round(ROOM_SIZE[0] * _PREVIEW_SCALE), round(ROOM_SIZE[1] * _PREVIEW_SCALE)
 _DIRECTIONS = np.exp(2j * pi * np.arange(24) / 24)
 
 _PAPER_OFFSET = (0.0, 0.0, 1.5)
@@ -50,9 +51,8 @@ def speaker_camera(renderer: ViewRenderer, weights: Floats, headings: Sequence[t
     ahead = np.maximum(offsets.real, 1e-3)
     edge = (np.abs(offsets.imag) + half_sizes) / ahead
     framed = np.clip((1.25 * _MAX_HALF_VIEW - edge) / (0.5 * _MAX_HALF_VIEW), 0, 1) * np.clip(ahead - 0.4, 0, 1)
-    estimates = (framed * (1 - 0.04 * np.minimum(np.abs(offsets), 15))) @ weights + _heading_score(
-        _DIRECTIONS, headings
-    )
+    estimates = (framed * (1 - 0.04 * np.minimum(np.abs(offsets), 15))) @ weights
+    estimates += _heading_score(_DIRECTIONS, headings)
 
     samples = [_subject_points(renderer, subject)[:60] for subject in range(len(weights))]
     cameras: list[Camera] = []
@@ -66,7 +66,7 @@ def speaker_camera(renderer: ViewRenderer, weights: Floats, headings: Sequence[t
         cameras.append(_camera_framing(eye, np.concatenate([samples[subject] for subject in in_frame])))
 
     def score(camera: Camera) -> float:
-        shares, empty = renderer.preview(_scaled(camera, _PREVIEW_SCALE))
+        shares, empty = renderer.preview(_resized(camera, _PREVIEW_SCALE, *_PREVIEW_SIZE))
         whole = np.array([_share_in_frame(camera, sample) for sample in samples])
         shown = np.log1p(np.minimum(shares, 0.06) / 0.0005) / 5 * (0.4 + 0.6 * whole)
         return float(shown @ weights + _heading_score(np.array([heading_of(camera)]), headings)[0] - 0.15 * empty)
@@ -151,14 +151,7 @@ def _camera_facing(
 ) -> Camera:
     """Return a camera tilted upwards by `tilt`. Unlike `look_at`, it keeps its heading looking straight down."""
     x, y, level, rise = heading.real, heading.imag, cos(tilt), sin(tilt)
-    world_to_camera = np.array(
-        [[y, -x, 0, 0], [x * rise, y * rise, -level, 0], [x * level, y * level, rise, 0], [0, 0, 0, 1]]
-    )
-    world_to_camera[:3, 3] = -world_to_camera[:3, :3] @ eye
-    width, height = size
-    return Camera(
-        np.array([[focal, 0, (width - 1) / 2], [0, focal, (height - 1) / 2], [0, 0, 1]]), world_to_camera, *size
-    )
+    return camera_at(eye, [[y, -x, 0], [x * rise, y * rise, -level], [x * level, y * level, rise]], *size, focal)
 
 
 def _camera_framing(eye: Floats, points: Points) -> Camera:
@@ -170,9 +163,8 @@ def _camera_framing(eye: Floats, points: Points) -> Camera:
     heading = complex(np.exp(1j * (mean + (turns.min() + turns.max()) / 2)))
     tilt = min(max((tilts.min() + tilts.max()) / 2 - _DOWNWARD_TILT, -0.8), 0.2)
     half = 1.15 * np.max(np.abs(_rays(_camera_facing(eye, heading, tilt), points)) * (1, ROOM_SIZE[0] / ROOM_SIZE[1]))
-    return _camera_facing(
-        eye, heading, tilt, ROOM_SIZE, ROOM_SIZE[0] / 2 / min(max(half, _MIN_HALF_VIEW), _MAX_HALF_VIEW)
-    )
+    focal = ROOM_SIZE[0] / 2 / np.clip(half, _MIN_HALF_VIEW, _MAX_HALF_VIEW)
+    return _camera_facing(eye, heading, tilt, ROOM_SIZE, focal)
 
 
 def _cropped(camera: Camera, points: Points, margin: float, pixels: int) -> Camera:
@@ -193,10 +185,6 @@ def _rays(camera: Camera, points: Points) -> Floats:
 def _share_in_frame(camera: Camera, points: Points) -> float:
     pixels = np.abs(_rays(camera, points)) * camera.intrinsic[0, 0]
     return float(np.mean((pixels[:, 0] < camera.width / 2) & (pixels[:, 1] < camera.height / 2)))
-
-
-def _scaled(camera: Camera, factor: float) -> Camera:
-    return _resized(camera, factor, round(camera.width * factor), round(camera.height * factor))
 
 
 def _resized(camera: Camera, zoom: float, width: int, height: int) -> Camera:

@@ -6,8 +6,9 @@ views need it, and is kept for as long as the cloud is.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from itertools import product
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -19,7 +20,7 @@ from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud, voxel_keys
 from ground3d.geometry.floor import floor_level
 from ground3d.geometry.occupancy import Positions
-from ground3d.rendering.render import height_colors
+from ground3d.rendering.render import point_colors
 
 _TILE = 2.0  # metres
 _MAX_TILE_POINTS = 50_000  # about a point to a square centimetre, which is finer than the views
@@ -48,28 +49,20 @@ class Discs:
     point_index: NDArray[np.int32]  # in the cloud
     in_preview: Mask  # an even sample, for trying out cameras
 
-    @classmethod
-    def concatenate(cls, parts: Sequence[Discs]) -> Discs:
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
-
 
 class _TiledCloud:
-    """Makes a tile's discs on first use, so that only the sort into tiles takes longer in a larger cloud."""
+    """Makes each tile's discs on first use, and holds the last map that was built from them."""
 
     def __init__(self, cloud: Cloud) -> None:
-        self._xyz, self._rgb = cloud.xyz, height_colors(cloud) if cloud.rgb is None else cloud.rgb
-        keys = _tile_keys(*np.floor(cloud.xyz[:, :2].T / _TILE))
-        self._order = np.argsort(keys, kind="stable")  # a radix sort, since they have 16 bits
-        self._starts = np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=1 << 16))])
+        self._xyz, self._rgb = cloud.xyz, point_colors(cloud)
+        self._tile_x, self._tile_y = (np.floor(cloud.xyz[:, axis] / _TILE) for axis in (0, 1))
         self._tiles: dict[tuple[int, int], Discs] = {}
+        self.last_map: tuple[list[Discs], LocalMap] | None = None
 
-    def tile(self, index: tuple[int, int]) -> Discs:
-        if index not in self._tiles:
-            key = int(_tile_keys(*np.array(index)[:, None])[0])
-            rows = self._order[self._starts[key] : self._starts[key + 1]]
-            rows = rows[(np.floor(self._xyz[rows, :2] / _TILE) == index).all(axis=1)]
-            self._tiles[index] = self._build_discs(rows)
-        return self._tiles[index]
+    def tile(self, x: int, y: int) -> Discs:
+        if (x, y) not in self._tiles:
+            self._tiles[x, y] = self._build_discs(np.flatnonzero((self._tile_x == x) & (self._tile_y == y)))
+        return self._tiles[x, y]
 
     def _build_discs(self, rows: Indices) -> Discs:
         random = np.random.default_rng(0)
@@ -86,22 +79,15 @@ class _TiledCloud:
         return Discs(xyz, self._rgb[rows], radii, rows.astype(np.int32), in_preview)
 
 
-def _tiles_around(corners: Points, margin: float) -> set[tuple[int, int]]:
-    (left, near), (right, far) = (
-        np.floor((pick(corners[:, :2], axis=0) + side * margin) / _TILE).astype(int).tolist()
-        for pick, side in ((np.min, -1), (np.max, 1))
-    )
-    return {(x, y) for x in range(left, right + 1) for y in range(near, far + 1)}
+def _tiles_around(box: Box) -> Iterator[tuple[int, int]]:
+    corners = np.clip(box.corners, np.subtract(box.center, _MAX_BOX_EXTENT), np.add(box.center, _MAX_BOX_EXTENT))
+    left, near, _ = np.floor((corners.min(axis=0) - _MARGIN) / _TILE).astype(int)
+    right, far, _ = np.floor((corners.max(axis=0) + _MARGIN) / _TILE).astype(int)
+    return product(range(left, right + 1), range(near, far + 1))
 
 
 def _subsample(count: int, rows: Indices, random: np.random.Generator) -> Indices:
     return rows if len(rows) <= count else rows[np.sort(random.choice(len(rows), count, replace=False))]
-
-
-def _tile_keys(x: NDArray[np.generic], y: NDArray[np.generic]) -> NDArray[np.uint16]:
-    """Return a 16-bit key for each tile. Tiles that are 512 m apart share one."""
-    with np.errstate(invalid="ignore"):
-        return np.asarray((x.astype(np.int64) & 255) << 8 | y.astype(np.int64) & 255, np.uint16)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +101,6 @@ class LocalMap:
 
 
 _TILED_CLOUDS: WeakKeyDictionary[Cloud, _TiledCloud] = WeakKeyDictionary()
-_LAST_MAPS: WeakKeyDictionary[Cloud, tuple[list[tuple[int, int]], LocalMap]] = WeakKeyDictionary()
 
 
 def local_map_around(cloud: Cloud, boxes: Sequence[Box]) -> LocalMap | None:
@@ -123,22 +108,18 @@ def local_map_around(cloud: Cloud, boxes: Sequence[Box]) -> LocalMap | None:
     if cloud not in _TILED_CLOUDS:
         _TILED_CLOUDS[cloud] = _TiledCloud(cloud)
     tiled = _TILED_CLOUDS[cloud]
-    extents = (
-        np.clip(box.corners, np.subtract(box.center, _MAX_BOX_EXTENT), np.add(box.center, _MAX_BOX_EXTENT))
-        for box in boxes
-    )
-    near = set().union(*(_tiles_around(corners, _MARGIN) for corners in extents))
-    tiles = [index for index in sorted(near) if len(tiled.tile(index).xyz)]
-    if (last := _LAST_MAPS.get(cloud)) and last[0] == tiles:
-        return last[1]
-    if sum(len(tiled.tile(index).xyz) for index in tiles) < _MIN_POINTS:
+    near = sorted({index for box in boxes for index in _tiles_around(box)})
+    tiles = [tile for x, y in near if len((tile := tiled.tile(x, y)).xyz)]
+    if sum(len(tile.xyz) for tile in tiles) < _MIN_POINTS:
         return None
-    local_map = _build_local_map(Discs.concatenate([tiled.tile(index) for index in tiles]))
-    _LAST_MAPS[cloud] = tiles, local_map
-    return local_map
+    last = tiled.last_map
+    if not last or last[0] != tiles:
+        last = tiled.last_map = tiles, _build_local_map(tiles)
+    return last[1]
 
 
-def _build_local_map(discs: Discs) -> LocalMap:
+def _build_local_map(tiles: Sequence[Discs]) -> LocalMap:
+    discs = Discs(*(np.concatenate([getattr(tile, field.name) for tile in tiles]) for field in fields(Discs)))
     sample = discs.xyz[discs.in_preview] if discs.in_preview.sum() >= _MIN_POINTS else discs.xyz
     floor = floor_level(sample[:, 2])
     origin = sample[:, :2].min(axis=0).astype(np.float64)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import PIL.Image
@@ -14,10 +13,15 @@ from ground3d.geometry.camera import Camera, project
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.rendering.render import SegmentedView, View
 
-_ID_RED = 220, 0, 0
-_FONT_SHARE = 0.026  # of the image's shorter side
+MIN_VISIBLE_PIXELS = 120  # an object with fewer gets no letter mark
+MARK_SIZE = 24  # of a letter mark, in pixels
+_STEP = 4  # letter marks are placed on a grid of this many pixels
+_MIN_LARGE_PIXELS = 12 * MARK_SIZE**2  # an object with this many pixels can spare those under a mark
+
+_FONT_SHARE = 0.026  # of the image's shorter side, for ids
 _MIN_FONT_SIZE = 11
 _PADDING = 3
+_ID_RED, _RED, _BLUE, _WHITE = (220, 0, 0), (215, 0, 0), (0, 70, 215), (255, 255, 255)
 
 
 @dataclass(frozen=True)
@@ -56,14 +60,6 @@ def draw_marks(image: Image, marks: Iterable[Mark]) -> Image:
     return np.array(picture)
 
 
-MIN_VISIBLE_PIXELS = 120  # pixels; an object with fewer gets no mark
-MARK_SIZE = 24  # of a mark, in pixels
-
-_RED, _BLUE, _WHITE = (215, 0, 0), (0, 70, 215), (255, 255, 255)
-_STEP = 4  # marks are placed on a grid of this many pixels
-_MIN_LARGE_PIXELS = 12 * MARK_SIZE**2  # an object with this many pixels can spare those under a mark
-
-
 @dataclass(frozen=True)
 class LetterMark:
     """Holds the text of a mark and its position in the picture."""
@@ -72,16 +68,17 @@ class LetterMark:
     corner: tuple[int, int]  # the left column and the top row
     line_end: tuple[int, int] | None = None  # where a line ends on the object, if the mark lies beside it
 
+    @property
+    def color(self) -> tuple[int, int, int]:
+        return _BLUE if self.text.isdigit() else _RED
+
 
 def place_letter_marks(rendered: SegmentedView, texts: Sequence[str], objects: ObjectTable) -> list[LetterMark]:
     """Place each subject's entry of `texts` where it hides nothing small. One that finds no room gets no mark."""
     owner, cells = rendered.owner[_STEP // 2 :: _STEP, _STEP // 2 :: _STEP], MARK_SIZE // _STEP
     small = np.append(rendered.areas < _MIN_LARGE_PIXELS, False)[rendered.owner]
-    blocks = small.reshape(len(owner), _STEP, -1, _STEP)
-    taken = (
-        _window_sums(np.asarray(blocks.any(axis=1)).any(axis=2) | _small_object_cells(rendered.view, objects), cells)
-        > 0
-    )
+    small_cells = np.asarray(small.reshape(len(owner), _STEP, -1, _STEP).any(axis=1)).any(axis=2)
+    taken = _window_sums(small_cells | _small_object_cells(rendered.view, objects), cells) > 0
     crowded = _window_sums(owner >= 0, cells)
     rows, columns = np.indices(taken.shape) + (cells - 1) / 2
     marks = []
@@ -96,9 +93,8 @@ def place_letter_marks(rendered: SegmentedView, texts: Sequence[str], objects: O
             continue
         top, left = (int(index) for index in np.unravel_index(cost.argmin(), cost.shape))
         taken[max(top - cells, 0) : top + cells + 1, max(left - cells, 0) : left + cells + 1] = True
-        line_end = (
-            None if covered[top, left] > 0.8 * cells**2 else (column * _STEP + _STEP // 2, row * _STEP + _STEP // 2)
-        )
+        is_on_object = covered[top, left] > 0.8 * cells**2
+        line_end = None if is_on_object else (column * _STEP + _STEP // 2, row * _STEP + _STEP // 2)
         marks.append(LetterMark(texts[subject], (left * _STEP, top * _STEP), line_end))
     return marks
 
@@ -112,20 +108,18 @@ def corner_mark(text: str, mask: Mask) -> LetterMark:
 def draw_letter_marks(image: Image, marks: Sequence[LetterMark]) -> Image:
     """Return a copy of `image` with letters on red and digits on blue."""
     picture = PIL.Image.fromarray(image)
-    draw = ImageDraw.Draw(picture)
+    draw, font = ImageDraw.Draw(picture), ImageFont.load_default(19)
     for mark in marks:
         if mark.line_end:
-            line, (u, v) = (
-                [(mark.corner[0] + MARK_SIZE // 2, mark.corner[1] + MARK_SIZE // 2), mark.line_end],
-                mark.line_end,
-            )
+            u, v = mark.line_end
+            line = [(mark.corner[0] + MARK_SIZE // 2, mark.corner[1] + MARK_SIZE // 2), (u, v)]
             draw.line(line, _WHITE, 4)
-            draw.line(line, _color(mark), 2)
-            draw.ellipse((u - 3, v - 3, u + 3, v + 3), _color(mark), _WHITE)
+            draw.line(line, mark.color, 2)
+            draw.ellipse((u - 3, v - 3, u + 3, v + 3), mark.color, _WHITE)
     for mark in marks:
         left, top = mark.corner
-        draw.rectangle((left, top, left + MARK_SIZE - 1, top + MARK_SIZE - 1), _color(mark), _WHITE)
-        draw.text((left + MARK_SIZE / 2, top + MARK_SIZE / 2), mark.text, _WHITE, _font(), "mm", stroke_width=0.4)
+        draw.rectangle((left, top, left + MARK_SIZE - 1, top + MARK_SIZE - 1), mark.color, _WHITE)
+        draw.text((left + MARK_SIZE / 2, top + MARK_SIZE / 2), mark.text, _WHITE, font, "mm", stroke_width=0.4)
     return np.array(picture)
 
 
@@ -138,20 +132,10 @@ def _small_object_cells(view: View, objects: ObjectTable) -> Mask:
     cells = np.zeros(depth.shape, bool)
     for row in np.flatnonzero(framed & (depths > 0) & (sides > _STEP) & (sides**2 < 2 * _MIN_LARGE_PIXELS)).tolist():
         corners, corner_depths = project(camera, objects[row].corners)
-        (left, top), (right, bottom) = (
-            np.maximum(ends // _STEP, 0).astype(int) for ends in (corners.min(axis=0), corners.max(axis=0) + _STEP)
-        )
+        left, top = np.maximum(corners.min(axis=0) // _STEP, 0).astype(int)
+        right, bottom = np.maximum((corners.max(axis=0) + _STEP) // _STEP, 0).astype(int)
         cells[top:bottom, left:right] |= depth[top:bottom, left:right] > corner_depths.min() - 0.05
     return cells
-
-
-def _color(mark: LetterMark) -> tuple[int, int, int]:
-    return _BLUE if mark.text.isdigit() else _RED
-
-
-@cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(19)
 
 
 def _innermost_cell(mask: Mask) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.torch_support import pick_device
 
 NEAR = 0.05  # metres; a nearer point is not drawn
+_WHITE = np.full((1, 3), 255, np.uint8)
 
 # Floor to ceiling, with no white (the background) and no red (the marks).
 _HEIGHT_COLORS = np.array([(55, 45, 105), (45, 115, 175), (50, 175, 135), (170, 205, 80), (235, 205, 90)])
@@ -48,7 +49,7 @@ def render(
     world_radius: float = 0.0,
 ) -> View:
     """Draw each point as a disc of `radius` pixels, or of `world_radius` metres where that looks larger."""
-    from ground3d.rendering.splat import flat_colors, splat  # numba is slow to import
+    from ground3d.rendering.splat import splat  # numba is slow to import
 
     shape = camera.height, camera.width
     if backend == "splat":
@@ -58,7 +59,7 @@ def render(
         raise ValueError("Only the splat renderer sizes discs in metres.")
     else:
         depth, point_index = _rasterize_with_pytorch3d(cloud, camera, radius, device)
-    image = flat_colors(point_index, height_colors(cloud) if cloud.rgb is None else cloud.rgb)
+    image = np.concatenate([point_colors(cloud), _WHITE]).take(point_index, axis=0)  # the background's index is -1
     return View(image, point_index >= 0, depth, point_index, camera)
 
 
@@ -76,9 +77,9 @@ def _rasterize_with_pytorch3d(
     return rasterize(cloud.xyz, camera.intrinsic, camera.world_to_camera, shape, radius, NEAR, pick_device(device))
 
 
-def height_colors(cloud: Cloud) -> Colors:
-    """Return colours that show height, for a cloud that has none of its own."""
-    return color_ramp(cloud.xyz[:, 2], _HEIGHT_COLORS)
+def point_colors(cloud: Cloud) -> Colors:
+    """Return the cloud's colours, or colours that show height if it has none."""
+    return color_ramp(cloud.xyz[:, 2], _HEIGHT_COLORS) if cloud.rgb is None else cloud.rgb
 
 
 def color_ramp(values: Floats, palette: Indices) -> Colors:

@@ -114,19 +114,6 @@ def _pixels_within(center: float, radius: float, size: int) -> range:
 
 
 @compiled
-def flat_colors(point_index: IndexMap, colors: Colors) -> Image:
-    """Return the image in which each pixel has the colour of its point, on white."""
-    height, width = point_index.shape
-    image = np.empty((height, width, 3), np.uint8)
-    for row in range(height):
-        for column in range(width):
-            index = point_index[row, column]
-            for channel in range(3):
-                image[row, column, channel] = 255 if index < 0 else colors[np.uint32(index), channel]
-    return image
-
-
-@compiled
 def blend(discs: Floats, colors: Colors, front: DepthMap, nearest: IndexMap, focal: float) -> tuple[Image, IndexMap]:
     """Return the image in which the discs of one surface are blended, and the disc that weighs most at each pixel.
 

@@ -55,10 +55,9 @@ class ViewRenderer:
         """Render a view without the walls that hide a subject, or without anything that hides the subject `alone`."""
         surface = self.local_map.discs
         unhidden = range(len(self.subjects)) if alone is None else [alone]
-        bounds = np.array([row for subject in unhidden if (row := self._image_bounds(camera, subject))]).reshape(-1, 5)
         is_removable = self.local_map.is_wall & (self._owner < 0) if alone is None else self._owner != alone
         discs, rows = _project(camera, surface.xyz, surface.radii)
-        kept = self._is_drawn.take(rows) & ~_occluders(discs, is_removable.take(rows), bounds)
+        kept = self._is_drawn.take(rows) & ~self._occluders(camera, discs, is_removable.take(rows), unhidden)
         discs, rows = discs.compress(kept, axis=0), rows.compress(kept)
 
         front, nearest = z_buffer(discs, (camera.height, camera.width))
@@ -69,12 +68,17 @@ class ViewRenderer:
         owner = np.append(self._owner.take(rows), np.int32(-1)).take(seen)
         return SegmentedView(View(image, seen >= 0, depth, point_index, camera), owner, self._areas(owner))
 
-    def _image_bounds(self, camera: Camera, subject: int) -> tuple[float, ...]:
-        """Return a subject's (left, top, right, bottom, depth), or nothing unless all of it is ahead of the camera."""
-        pixels, depths = project(camera, self.points[subject])
-        if not len(depths) or depths.min() <= 0:
-            return ()
-        return *pixels.min(axis=0), *pixels.max(axis=0), depths.min() - 0.05
+    def _occluders(self, camera: Camera, discs: Floats, is_removable: Mask, subjects: Sequence[int]) -> Mask:
+        """Return which removable discs lie in front of one of `subjects` that is wholly ahead of the camera."""
+        occludes, rows = np.zeros(len(discs), bool), np.flatnonzero(is_removable)
+        u, v, depth, radius = np.ascontiguousarray(discs.take(rows, axis=0).T, np.float64)
+        for subject in subjects:
+            pixels, depths = project(camera, self.points[subject])
+            if len(depths) and depths.min() > 0:
+                (left, top), (right, bottom) = pixels.min(axis=0), pixels.max(axis=0)
+                overlaps = (left - radius < u) & (u < right + radius) & (top - radius < v) & (v < bottom + radius)
+                occludes[rows[overlaps & (depth < depths.min() - 0.05)]] = True
+        return occludes
 
     def _areas(self, owner: Indices) -> Indices:
         return np.bincount(owner.ravel() + 1, minlength=len(self.subjects) + 1)[1:]
@@ -84,19 +88,6 @@ def _project(camera: Camera, xyz: Points, radii: Floats) -> tuple[Floats, Indice
     radii_at_1m = np.multiply(radii, camera.intrinsic[0, 0], dtype=np.float64)
     discs, rows = project_discs(xyz, camera.projection, (camera.height, camera.width), _MIN_RADIUS, radii_at_1m, _NEAR)
     return discs.astype(np.float32), rows
-
-
-@compiled
-def _occluders(discs: Floats, is_removable: Mask, bounds: Floats) -> Mask:
-    """Return which removable discs lie in front of a row of `bounds`."""
-    occludes = np.zeros(len(discs), np.bool_)
-    for index in np.flatnonzero(is_removable):
-        u, v, depth, radius = discs[index, 0], discs[index, 1], discs[index, 2], discs[index, 3]
-        for row in range(len(bounds)):
-            left, top, right, bottom = bounds[row, 0], bounds[row, 1], bounds[row, 2], bounds[row, 3]
-            overlaps = left - radius < u < right + radius and top - radius < v < bottom + radius
-            occludes[index] |= overlaps and depth < bounds[row, 4]
-    return occludes
 
 
 def _owning_subjects(xyz: Points, subjects: Sequence[SceneObject], table: ObjectTable) -> Indices:

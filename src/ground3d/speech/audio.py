@@ -13,7 +13,7 @@ from ground3d.errors import InputError, MissingExtraError
 from ground3d.io.files import reading
 
 SAMPLE_RATE = 16_000
-Samples: TypeAlias = NDArray[np.float32]  # one channel, at RATE, from -1 to 1
+Samples: TypeAlias = NDArray[np.float32]  # one channel, at SAMPLE_RATE, from -1 to 1
 
 _UNKNOWN_LENGTH = 0x7FFF0000  # a recorder that writes to a pipe puts this many bytes, or more, in the header
 _MIN_FRACTION = 0.95  # of the samples that a header declares; an MP3's count may be an estimate

@@ -15,6 +15,14 @@ from ground3d.speech.voice_activity import Segmenter, Utterance, VoiceDetector
 from ground3d.speech.whisper import Whisper
 
 _RECORDED_PAUSE = 1.0  # seconds; longer ones are cut out of a recording
+_MAX_STOP_SECONDS = 1.5  # speech that is no longer than this may be a stop
+_STOP_GRACE_SECONDS = 60.0
+_HESITATION_SECONDS = 3.0
+
+_MIN_SIMILARITY = 0.8  # one letter in five may be wrong, since Whisper spells a name in many ways
+_GREETINGS = {"hey", "hi", "hello", "ok", "okay"}
+_AWAKE_SECONDS = 5.0
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 
 
 class Listener:
@@ -49,11 +57,6 @@ class Listener:
 
     def _transcribe(self, samples: Samples, wake_word: str) -> str:
         return self._whisper.transcribe(samples, [wake_word, *self.hints])
-
-
-_MAX_STOP_SECONDS = 1.5  # speech that is no longer than this may be a stop
-_STOP_GRACE_SECONDS = 60.0
-_HESITATION_SECONDS = 3.0
 
 
 class TranscriptionQueue:
@@ -103,12 +106,6 @@ class TranscriptionQueue:
             command = f"{self._last_command} {command}"
         self._last_command, self._last_end = command, utterance.end
         return command
-
-
-_MIN_SIMILARITY = 0.8  # one letter in five may be wrong, since Whisper spells a name in many ways
-_GREETINGS = {"hey", "hi", "hello", "ok", "okay"}
-_AWAKE_SECONDS = 5.0
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 
 
 @dataclass

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
-from typing import Any
 
 import numpy as np
 
 from ground3d.errors import Ground3dError, one_line
-from ground3d.speech.audio import Samples, import_for_speech
+from ground3d.speech.audio import SAMPLE_RATE, Samples, import_for_speech
 from ground3d.speech.voice_activity import FRAME_SIZE
 
 _TIMEOUT_SECONDS = 3.0
@@ -38,7 +37,7 @@ class Microphone:
                 samplerate=SAMPLE_RATE,
                 blocksize=FRAME_SIZE,
                 channels=1,
-                callback=self._on_block,
+                callback=lambda block, *_: self._recorded.put(block[:, 0].copy()),
             ):
                 yield self._blocks()
         except (self._portaudio.PortAudioError, ValueError) as error:
@@ -46,9 +45,6 @@ class Microphone:
                 f"The microphone can't be opened: {one_line(error)}. Set 'microphone' to a name from "
                 "`python -m sounddevice`. It must record at 16 kHz, as 'default' and 'pulse' do."
             ) from None
-
-    def _on_block(self, block: Samples, *_: Any) -> None:
-        self._recorded.put(block[:, 0].copy())
 
     def _blocks(self) -> Iterator[Samples]:
         try:
