@@ -7,12 +7,10 @@ from typing import Annotated
 import typer
 
 from ground3d.cli.bag import bag
-from ground3d.cli.compare import compare
 from ground3d.cli.demo import demo
 from ground3d.cli.detect import detect
 from ground3d.cli.doctor import doctor
-from ground3d.cli.eval import evaluate
-from ground3d.cli.fit import fit
+from ground3d.cli.eval import compare, evaluate, fit
 from ground3d.cli.ground import ground
 from ground3d.errors import Ground3dError, InputError, printable
 

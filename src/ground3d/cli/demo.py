@@ -6,13 +6,12 @@ from typing import Annotated
 
 import typer
 
+from ground3d.cli.options import option
 from ground3d.cli.output import as_text, write_files, writing
 
 
 def demo(
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write a picture of each answer, and the room's files, here.")
-    ] = None,
+    out: Annotated[Path | None, option("DIR", "Write a picture of each answer, and the room's files, here.")] = None,
 ) -> None:
     """Answer a few commands in a built-in room. Needs no download."""
     from ground3d.demo.room import COMMANDS, export_room, load_room

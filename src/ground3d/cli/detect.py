@@ -13,7 +13,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ground3d.cli import options
+from ground3d.cli.options import (
+    ConfigOption,
+    SetOption,
+    chosen_settings,
+    option,
+)
 from ground3d.cli.output import write_files
 from ground3d.errors import InputError, one_line, printable
 from ground3d.settings import BagSettings
@@ -21,7 +26,6 @@ from ground3d.settings import BagSettings
 if TYPE_CHECKING:
     from ground3d.detection.detector import Detection
     from ground3d.geometry.arrays import Image
-    from ground3d.geometry.objects import ObjectTable
     from ground3d.scene.scene import Scene
 
 
@@ -29,26 +33,24 @@ def detect(
     source: Annotated[
         Path, typer.Argument(metavar="CLOUD|FRAMES_DIR|BAG", help="A cloud, RGB-D frames, a bag or a saved scene.")
     ],
-    out: Annotated[
-        Path | None, typer.Option(metavar="TABLE.json", help="Write the table here. Names given in it before stay.")
-    ] = None,
-    save: Annotated[Path | None, typer.Option(metavar="SCENE", help="Save cloud, table and photographs here.")] = None,
-    detector: Annotated[
-        str | None, typer.Option(metavar="MODEL", help=BagSettings.model_fields["detector"].description)
-    ] = None,
+    out: Annotated[Path | None, option("TABLE.json", "Write the table here. Names given in it before stay.")] = None,
+    save: Annotated[Path | None, option("SCENE", "Save cloud, table and photographs here.")] = None,
+    detector: Annotated[str | None, option("MODEL", BagSettings.model_fields["detector"].description)] = None,
     objects: Annotated[
-        Path | None, typer.Option(metavar="TABLE", help="Take these objects, a table or Mask3D's, and detect none.")
+        Path | None, option("TABLE", "Take these objects, a table or Mask3D's, and detect none.")
     ] = None,
-    assignments: options.SetOption = None,
-    config: options.ConfigOption = None,
+    assignments: SetOption = None,
+    config: ConfigOption = None,
 ) -> None:
     """Find a room's objects, and write them as a table."""
     from ground3d.detection.user_labels import has_user_label
-    from ground3d.io.tables import write_table
+    from ground3d.geometry.objects import ObjectTable
+    from ground3d.io.tables import read_table, write_table
+    from ground3d.scene.association import carry_over_ids, photographs_for
     from ground3d.scene.scene import Scene
     from ground3d.scene.snapshot import check_replaceable, is_saved_scene
 
-    keywords = options.chosen_settings(config, assignments, detector=detector)[1]
+    keywords = chosen_settings(config, assignments, detector=detector)[1]
     settings = BagSettings.of(**keywords)
     if out == save:
         raise InputError("Name a file for the table with --out, or another for the whole scene with --save.")
@@ -57,14 +59,20 @@ def detect(
         write_files(path.parent, {})
     if save:
         check_replaceable(save)
-    earlier = _earlier_table(out, settings)
+    earlier = ObjectTable()  # the table that --out will replace
+    if out and (out.is_dir() or (out.is_file() and out.stat().st_size)):
+        try:
+            earlier = read_table(out, settings.max_objects)
+        except InputError as error:
+            raise InputError(f"{error} It is left as it is; mend it, remove it, or name another file.") from None
 
     if objects or is_saved_scene(source):
         scene = Scene.load(source, objects, **keywords).detected()
     else:
         scene = _run_detector(source, settings)
-    if earlier and not objects:
-        scene = _with_earlier_names(scene, earlier)
+    if earlier and not objects:  # the objects keep the ids and the user's names that they had
+        renamed = carry_over_ids(earlier, scene.objects)
+        scene = replace(scene, objects=renamed, photographs=photographs_for(renamed, scene.objects, scene.photographs))
     if out:
         write_table(out, scene.objects)
     if save:
@@ -74,19 +82,6 @@ def detect(
     typer.echo(printable(f"Wrote {' and '.join(str(path) for path in (out, save) if path)}: {found}."), err=True)
     if not objects and (names := [item.label for item in earlier if has_user_label(item)]):
         typer.echo(printable(f"Kept from the earlier table: {one_line(', '.join(names))}."), err=True)
-
-
-def _earlier_table(out: Path | None, settings: BagSettings) -> ObjectTable:
-    """Return the table that `--out` will replace, or an empty one."""
-    from ground3d.geometry.objects import ObjectTable
-    from ground3d.io.tables import read_table
-
-    if not out or not (out.is_dir() or (out.is_file() and out.stat().st_size)):
-        return ObjectTable()
-    try:
-        return read_table(out, settings.max_objects)
-    except InputError as error:
-        raise InputError(f"{error} It is left as it is; mend it, remove it, or name another file.") from None
 
 
 def _run_detector(source: Path, settings: BagSettings) -> Scene:
@@ -104,11 +99,3 @@ def _run_detector(source: Path, settings: BagSettings) -> Scene:
             return model(settings)(image)
 
         return Scene.from_snapshot(detect_scene(source, settings, detector))
-
-
-def _with_earlier_names(scene: Scene, earlier: ObjectTable) -> Scene:
-    """Give the scene's objects the ids and the user's names that they had in the earlier table."""
-    from ground3d.scene.association import carry_over_ids, photographs_for
-
-    objects = carry_over_ids(earlier, scene.objects)
-    return replace(scene, objects=objects, photographs=photographs_for(objects, scene.objects, scene.photographs))

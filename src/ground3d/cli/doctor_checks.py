@@ -90,23 +90,19 @@ def _check_extra(name: str, is_needed: bool) -> Check:
     return Check("ok", f"extra {name}", "Installed.")
 
 
-def _weight_files(name: str) -> list[Path]:
-    """Return a model's safetensors files, or an empty list unless all of them are on this disk."""
-    folder = Path(name)
-    if not folder.is_dir():
-        cached = import_module("huggingface_hub").try_to_load_from_cache(name, "config.json")
-        if not isinstance(cached, str):
-            return []
-        folder = Path(cached).parent
-    index = folder / "model.safetensors.index.json"
-    shards = set(json.loads(index.read_bytes())["weight_map"].values()) if index.exists() else {"model.safetensors"}
-    files = [folder / shard for shard in shards]
-    return files if all(file.is_file() for file in files) else []
-
-
 def _weights_gib(name: str) -> float:
+    """Return the size of a model's safetensors files, or 0 unless all of them are on this disk."""
+    folder = Path(name)
     try:
-        return sum(file.stat().st_size for file in _weight_files(name)) / 2**30
+        if not folder.is_dir():
+            cached = import_module("huggingface_hub").try_to_load_from_cache(name, "config.json")
+            if not isinstance(cached, str):
+                return 0.0
+            folder = Path(cached).parent
+        index = folder / "model.safetensors.index.json"
+        shards = set(json.loads(index.read_bytes())["weight_map"].values()) if index.exists() else {"model.safetensors"}
+        files = [folder / shard for shard in shards]
+        return sum(file.stat().st_size for file in files) / 2**30 if all(map(Path.is_file, files)) else 0.0
     except (OSError, ValueError, KeyError):  # no model can have that name, or its index is damaged
         return 0.0
 

@@ -1,70 +1,97 @@
-"""Implements `ground3d eval`, which scores the grounder on a benchmark or a recording."""
+"""Implements `eval`, `compare` and `fit`, the subcommands that work on labelled commands."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
+from dataclasses import replace
+from json import dumps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ground3d.cli import options
+from ground3d.cli.options import option
 from ground3d.cli.output import writing
-from ground3d.errors import printable
+from ground3d.errors import InputError, printable
 from ground3d.settings import BagSettings
 
 
-def _option(metavar: str, text: str, **more: Any) -> Any:
-    return typer.Option(metavar=metavar, help=text, **more)
-
-
 def evaluate(
-    queries: Annotated[Path, _option("FILE", "Nr3D, Sr3D or ScanRefer queries, SeeGround's query folder, or a bag.")],
-    out: Annotated[Path, _option("DIR", "The run's folder. The same command resumes a run that was stopped.")],
-    objects: Annotated[Path | None, _option("DIR", "The tables to choose from, as ROOM.json, or ScanNet.")] = None,
-    truth: Annotated[Path | None, _option("DIR", "The true tables, as ROOM.json, or ScanNet.")] = None,
-    scans: Annotated[Path | None, _option("DIR", "The clouds, as ROOM.ply or ROOM.pcd, or ScanNet.")] = None,
-    rooms: Annotated[Path | None, _option("FILE", "Score these rooms alone, one a line: scannetv2_val.txt.")] = None,
+    queries: Annotated[Path, option("FILE", "Nr3D, Sr3D or ScanRefer queries, SeeGround's query folder, or a bag.")],
+    out: Annotated[Path, option("DIR", "The run's folder. The same command resumes a run that was stopped.")],
+    objects: Annotated[Path | None, option("DIR", "The tables to choose from, as ROOM.json, or ScanNet.")] = None,
+    truth: Annotated[Path | None, option("DIR", "The true tables, as ROOM.json, or ScanNet.")] = None,
+    scans: Annotated[Path | None, option("DIR", "The clouds, as ROOM.ply or ROOM.pcd, or ScanNet.")] = None,
+    rooms: Annotated[Path | None, option("FILE", "Score these rooms alone, one a line: scannetv2_val.txt.")] = None,
     mode: options.ModeOption = None,
     vlm: options.VlmOption = None,
     depth: options.DepthOption = None,
     labels: options.LabelsOption = None,
     assignments: options.SetOption = None,
     config: options.ConfigOption = None,
-    limit: Annotated[int | None, _option("N", "Score the first N queries.")] = None,
+    limit: Annotated[int | None, option("N", "Score the first N queries.")] = None,
     parses: Annotated[
-        str, _option("cached|fresh|stored", "Reuse the VLM's earlier parses, ask again, or take the query file's.")
+        str, option("cached|fresh|stored", "Reuse the VLM's earlier parses, ask again, or take the query file's.")
     ] = "cached",
-    turn: Annotated[float, _option("DEGREES", "Turn each room and its truth about z.")] = 0.0,
+    turn: Annotated[float, option("DEGREES", "Turn each room and its truth about z.")] = 0.0,
     without_target: Annotated[
         bool, typer.Option("--without-target", help="Remove the target and its namesakes, so that 'found' is wrong.")
     ] = False,
     workers: Annotated[
-        int | None, _option("N", "Queries under way at once. The default is 8 with a server, else 1.", min=1, max=256)
+        int | None, option("N", "Queries under way at once. The default is 8 with a server, else 1.", min=1, max=256)
     ] = None,
-    ray: Annotated[str | None, _option("ADDRESS", "Spread the rooms over the machines of a Ray cluster.")] = None,
+    ray: Annotated[str | None, option("ADDRESS", "Spread the rooms over the machines of a Ray cluster.")] = None,
 ) -> None:
     """Score the grounder on a benchmark or a bag, and write a report."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
     from ground3d.evaluation.run import REPORT_FILE, RunOptions, Sources, make_plan, run
     from ground3d.evaluation.tables import summary_tables
 
-    settings, scene_settings = options.chosen_settings(
-        config, assignments, mode=mode, vlm=vlm, depth=depth, labels=labels
-    )
+    grounding, scene = options.chosen_settings(config, assignments, mode=mode, vlm=vlm, depth=depth, labels=labels)
     chosen = RunOptions.of(limit=limit, parses=parses, turn=turn, without_target=without_target)
-    plan = make_plan(Sources(queries, objects, truth, scans, rooms), settings, BagSettings.of(**scene_settings), chosen)
-    with redirect_stdout(sys.stderr), writing(out), _progress_bar(len(plan)) as progress:
-        summary = run(plan, out, progress, workers, ray)
+    plan = make_plan(Sources(queries, objects, truth, scans, rooms), grounding, BagSettings.of(**scene), chosen)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with redirect_stdout(sys.stderr), writing(out), Progress(*columns, console=Console(stderr=True)) as bar:
+        task = bar.add_task("Grounding", total=len(plan))
+        summary = run(plan, out, lambda done: bar.update(task, completed=done), workers, ray)
     typer.echo("\n\n".join(map(str, summary_tables(summary))))
     typer.echo(printable(f"The report is {out / REPORT_FILE}"), err=True)
 
 
-@contextmanager
-def _progress_bar(total: int) -> Iterator[Callable[[int], None]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+def compare(
+    a: Annotated[Path, typer.Argument(metavar="A", help="A folder that 'ground3d eval' wrote.")],
+    b: Annotated[Path, typer.Argument(metavar="B", help="Another, on the same queries.")],
+    json: Annotated[bool, typer.Option("--json", help="Print the comparison as JSON.")] = False,
+) -> None:
+    """Show how much better run B is than run A, and the queries that flipped."""
+    from ground3d.evaluation.comparison import compare_runs, comparison_text
 
-    console = Console(stderr=True)
-    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as bar:
-        task = bar.add_task("Grounding", total=total)
-        yield lambda done: bar.update(task, completed=done)
+    comparison = compare_runs(a, b)
+    typer.echo(dumps(comparison, indent=2) if json else comparison_text(comparison))
+
+
+def fit(
+    queries: Annotated[list[Path], option("FILE", "Commands with their objects, as for 'eval'. May be repeated.")],
+    truth: Annotated[Path, option("DIR", "The true object tables, as ROOM.json.")],
+    out: Annotated[Path, option("YAML", "The weights file to write.")],
+    objects: Annotated[
+        list[Path] | None,
+        option("DIR", "A detector's tables of the same rooms, for noisy labels. May be repeated."),
+    ] = None,
+    start: Annotated[str, option("fitted|judged|YAML", "The weights to start from, and to stay near.")] = "fitted",
+) -> None:
+    """Fit the geometric scorer to your own labelled commands."""
+    from ground3d.evaluation.rooms import labelled_rooms
+    from ground3d.scoring.fitting.fit import fit_weights
+    from ground3d.scoring.weights import load_weights_file
+
+    if out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"{out}: --out must name a file in a folder that exists.")
+    earlier, rooms = load_weights_file(start), labelled_rooms(queries, truth, objects or [])
+    fitted = fit_weights(rooms, earlier, lambda step: typer.echo(step, err=True))
+    source = f"{sum(len(room.commands) for room in rooms)} commands in {len(rooms)} rooms"
+    names = ", ".join(path.name for path in queries)
+    replace(fitted, fitted_on="; then ".join(filter(None, (earlier.fitted_on, f"{source} ({names})")))).save(out)
+    typer.echo(f"Fitted on {source}. Use the weights with --set weights={out}")

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ground3d.cli import options
+from ground3d.cli.options import option
 from ground3d.cli.output import as_json, as_text, write_files
 from ground3d.errors import Ground3dError, InputError, printable
 from ground3d.settings import Settings, SpeechSettings
 
 if TYPE_CHECKING:
     from ground3d.answer import Answer
-    from ground3d.evidence import Evidence
     from ground3d.geometry.arrays import Image
     from ground3d.scene.scene import Scene
 
@@ -29,10 +29,8 @@ def ground(
     text: Annotated[
         str | None, typer.Argument(metavar="TEXT", help="The command, like 'the chair left of the desk'.")
     ] = None,
-    audio: Annotated[Path | None, typer.Option(metavar="FILE", help="The command spoken, in place of TEXT.")] = None,
-    objects: Annotated[
-        Path | None, typer.Option(metavar="TABLE", help="A JSON table. Else objects are detected.")
-    ] = None,
+    audio: Annotated[Path | None, option("FILE", "The command spoken, in place of TEXT.")] = None,
+    objects: Annotated[Path | None, option("TABLE", "A JSON table. Else objects are detected.")] = None,
     mode: options.ModeOption = None,
     vlm: options.VlmOption = None,
     depth: options.DepthOption = None,
@@ -40,7 +38,7 @@ def ground(
     assignments: options.SetOption = None,
     config: options.ConfigOption = None,
     json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON, and nothing else.")] = False,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the answer and its pictures here.")] = None,
+    out: Annotated[Path | None, option("DIR", "Write the answer and its pictures here.")] = None,
 ) -> None:
     """Find the object that TEXT means in CLOUD."""
     from ground3d.grounding import Grounder
@@ -49,14 +47,12 @@ def ground(
     if (text is None) == (audio is None):
         raise InputError("Give the command either as TEXT or as --audio FILE.")
     speech, assignments = options.speech_settings(assignments or [])
-    settings, scene_settings = options.chosen_settings(
-        config, assignments, mode=mode, vlm=vlm, depth=depth, labels=labels
-    )
+    grounding, loading = options.chosen_settings(config, assignments, mode=mode, vlm=vlm, depth=depth, labels=labels)
     with redirect_stdout(sys.stderr):  # model libraries print as they load
-        scene = Scene.load(cloud, objects, **scene_settings)
+        scene = Scene.load(cloud, objects, **loading)
         if out:
             write_files(out, {})  # a bad folder is refused before a model is waited for
-        grounder = Grounder(**settings)
+        grounder = Grounder(**grounding)
         answer = grounder.ground(scene, _transcribe(audio, scene, speech) if audio else text or "")
     typer.echo(as_json(answer) if json else as_text(answer))
     if out:
@@ -80,26 +76,20 @@ def _transcribe(path: Path, scene: Scene, settings: SpeechSettings) -> str:
 def _output_files(settings: Settings, scene: Scene, answer: Answer) -> dict[str, Image | str]:
     """Return the contents of the files that `--out` writes, by name."""
     from ground3d.drawing.answer import draw_answer, draw_depth
+    from ground3d.grounding import Grounder
 
     files: dict[str, Image | str] = {"answer.json": as_json(answer), "answer.png": draw_answer(scene, answer)}
-    if answer.evidence:
-        files["prompt.txt"] = answer.evidence.prompt
-    evidence = answer.evidence or _evidence_without_models(settings, scene, answer.command)
+    if evidence := answer.evidence:
+        files["prompt.txt"] = evidence.prompt
+    else:  # what a VLM would have been shown, with depth from the z-buffer so that no model is loaded
+        mode = "hybrid" if settings.chosen_mode == "hybrid" else "geometric"
+        without_models = settings.model_copy(update={"mode": mode, "depth": "zbuffer"})
+        try:
+            evidence = Grounder(**without_models.model_dump()).evidence(scene, answer.command)
+        except Ground3dError as error:  # such as a table of walls alone: it has an answer, and nothing to mark
+            typer.echo(printable(f"No view was drawn: {error}"), err=True)
     if evidence:
         files |= zip(_VIEWS, evidence.question.images or [view.image for view in evidence.views], strict=False)
     if evidence and evidence.relative_depth is not None:
         files["depth.png"] = draw_depth(evidence.relative_depth)
     return files
-
-
-def _evidence_without_models(settings: Settings, scene: Scene, command: str) -> Evidence | None:
-    """Return what a VLM would have been shown, with depth from the z-buffer so that no model is loaded."""
-    from ground3d.grounding import Grounder
-
-    mode = "hybrid" if settings.chosen_mode == "hybrid" else "geometric"
-    without_models = settings.model_copy(update={"mode": mode, "depth": "zbuffer"})
-    try:
-        return Grounder(**without_models.model_dump()).evidence(scene, command)
-    except Ground3dError as error:  # such as a table of walls alone: it has an answer, and nothing to mark
-        typer.echo(printable(f"No view was drawn: {error}"), err=True)
-        return None

@@ -6,11 +6,16 @@ from typing import Annotated, Any, get_args
 import typer
 
 from ground3d.errors import InputError, one_line
+from ground3d.io.files import reading
 from ground3d.settings import BagSettings, Declaration, ModeName, Settings, SpeechSettings
 
 
 class _AllSettings(Settings, BagSettings):
     """Checks both groups together, so that a misspelt name gets a hint from either."""
+
+
+def option(metavar: str, text: str, **limits: Any) -> Any:
+    return typer.Option(metavar=metavar, help=text, **limits)
 
 
 def _flag(name: str, metavar: str) -> Any:
@@ -57,8 +62,6 @@ def speech_settings(assignments: list[str]) -> tuple[SpeechSettings, list[str]]:
 
 def _read_config(path: Path) -> dict[str, Any]:
     import yaml
-
-    from ground3d.io.files import reading
 
     with reading(path) as file:
         try:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ground3d.errors import InputError
+from ground3d.errors import InputError, printable
 from ground3d.evaluation.accuracy import AccuracyTally
 from ground3d.evaluation.result import Result
 from ground3d.evaluation.run_folder import read_record, read_results
+from ground3d.evaluation.tables import accuracy_table
 
 _Key = tuple[str, str, int, int]
 
@@ -25,11 +26,14 @@ def compare_runs(a: Path, b: Path) -> dict[str, Any]:
     flipped: dict[str, list[dict[str, Any]]] = {"gained": [], "lost": []}
     for before, after in ((in_a[key], in_b[key]) for key in shared):
         gains = {name: after.hits[name] - hit for name, hit in before.hits.items()}
-        tallies["a"].add(before, before.hits, _has_true_ids(before))
-        tallies["b"].add(before, after.hits, _has_true_ids(after))
-        tallies["difference"].add(before, gains, _has_true_ids(before) and _has_true_ids(after))
+        ids_in_a, ids_in_b = (bool(result.score and result.score.true_ids) for result in (before, after))
+        tallies["a"].add(before, before.hits, ids_in_a)
+        tallies["b"].add(before, after.hits, ids_in_b)
+        tallies["difference"].add(before, gains, ids_in_a and ids_in_b)
         if gain := gains["acc_at_25"]:
-            flipped["gained" if gain > 0 else "lost"].append(_flip(before, after))
+            was, now = (f"{item.label} {item.id}" if item else "nothing" for item in (before.chosen, after.chosen))
+            flip = {"room": before.room, "number": before.number, "command": before.command, "a": was, "b": now}
+            flipped["gained" if gain > 0 else "lost"].append(flip)
     return {
         "version": 1,
         "queries": len(shared),
@@ -51,10 +55,20 @@ def _results_by_query(folder: Path) -> Iterator[tuple[_Key, Result]]:
             yield (*query, seen[query]), result
 
 
-def _has_true_ids(result: Result) -> bool:
-    return result.score is not None and result.score.true_ids
-
-
-def _flip(before: Result, after: Result) -> dict[str, Any]:
-    a, b = (f"{result.chosen.label} {result.chosen.id}" if result.chosen else "nothing" for result in (before, after))
-    return {"room": before.room, "number": before.number, "command": before.command, "a": a, "b": b}
+def comparison_text(comparison: dict[str, Any]) -> str:
+    """Format a comparison. The figures come last, where a long list of flips can't push them off the screen."""
+    flips = [
+        f'{direction:6} {flip["room"]} #{flip["number"]} "{flip["command"]}": {flip["a"]} -> {flip["b"]}'
+        for direction in ("gained", "lost")
+        for flip in comparison[direction]
+    ]
+    before, after = (comparison[run]["acc_at_25"] for run in "ab")
+    notes = [
+        f"Acc@0.25 went from {before:.1f} in A to {after:.1f} in B: "
+        f"{len(comparison['gained'])} gained and {len(comparison['lost'])} lost of {comparison['queries']} queries.",
+        *(f"From A to B, {change}." for change in comparison["changes"]),
+    ]
+    if comparison["only_in_a"] or comparison["only_in_b"]:
+        notes.append(f"Left out: {comparison['only_in_a']} queries only in A, and {comparison['only_in_b']} only in B.")
+    table = str(accuracy_table(comparison["difference"], "B less A, in points", "+.1f")).splitlines()
+    return "\n\n".join("\n".join(map(printable, lines)) for lines in (flips, table, notes) if lines)

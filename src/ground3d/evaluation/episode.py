@@ -51,46 +51,26 @@ class Episode(Protocol):
 
 @dataclass(frozen=True)
 class Job:
-    """Selects the trials of an episode that are to be answered."""
+    """Selects the trials of an episode that are to be answered, and may turn their scenes or remove their targets."""
 
     episode: Episode
     numbers: frozenset[int]  # of the trials that are wanted
-
-    def trials(self) -> Iterator[tuple[int, Trial]]:
-        needed = islice(self.episode.trials(), max(self.numbers, default=-1) + 1)
-        return ((number, trial) for number, trial in enumerate(needed) if number in self.numbers)
-
-
-@dataclass(frozen=True)
-class PerturbedEpisode:
-    """Wraps an episode to turn its scenes, or to remove each trial's target from them."""
-
-    episode: Episode
     turn: float  # degrees about z, for scene and truth alike
     without_target: bool
 
-    @property
-    def name(self) -> str:
-        return self.episode.name
-
-    @property
-    def files(self) -> tuple[Path, ...]:
-        return self.episode.files
-
-    def __len__(self) -> int:
-        return len(self.episode)
-
-    def trials(self) -> Iterator[Trial]:
+    def trials(self) -> Iterator[tuple[int, Trial]]:
         # The grounder keeps what it works out for each table, so trials that can share one do.
         turned_scene, without = lru_cache(1)(_turned_scene), lru_cache(8)(_without_objects)
         angle = radians(self.turn)
-        for trial in self.episode.trials():
+        for number, trial in enumerate(islice(self.episode.trials(), max(self.numbers, default=-1) + 1)):
+            if number not in self.numbers:
+                continue
             scene, truth = trial.scene, trial.truth
             if angle:
                 scene, truth = turned_scene(scene, angle), truth and _turned(truth, angle)
             if self.without_target:
                 scene = without(scene, _ids_like_target(scene.objects, truth))
-            yield replace(trial, scene=scene, truth=truth)
+            yield number, replace(trial, scene=scene, truth=truth)
 
 
 def _turned(item: SceneObject, angle: float) -> SceneObject:

@@ -44,7 +44,11 @@ class Evaluator:
     def __init__(self, settings: Settings, parses: ParseSource, workers: int | None) -> None:
         self._grounder = Grounder(**settings.model_dump())
         self._grounder.warm_up()
-        self.model = _model_name(settings)
+        self.model = None if settings.chosen_mode == "geometric" else settings.vlm or PAPER_VLM
+        if self.model and is_served(settings):  # the server is asked, since one URL may serve another model tomorrow
+            from ground3d.vlm.server import ServerVlm  # openai is slow to import
+
+            self.model = ServerVlm(settings).model_name(settings.vlm_timeout)
         self._parses = parses if settings.chosen_mode in PAPER_MODES else "fresh"
         self._cache = ParseCache(self.model or "", settings)
         self._workers = workers or (_SERVER_WORKERS if self.model and is_served(settings) else 1)
@@ -73,7 +77,8 @@ class Evaluator:
             raise failure
 
     def _evaluate(self, room: str, number: int, trial: Trial) -> Result:
-        known = self._known_parse(trial)
+        stored = trial.parse if self._parses == "stored" else None
+        known = self._cache.get(trial.command) if self._parses == "cached" else stored
         trace = Trace(nouns=known)
         answer = self._ground(trial, trace)
         if self._parses == "cached" and trace.nouns and not known:
@@ -101,11 +106,6 @@ class Evaluator:
             **_result_fields(answer),
         )
 
-    def _known_parse(self, trial: Trial) -> NounParse | None:
-        if self._parses == "cached":
-            return self._cache.get(trial.command)
-        return trial.parse if self._parses == "stored" else None
-
     def _ground(self, trial: Trial, trace: Trace) -> Answer | str:
         """Return the answer, or the reason that there is none. The grounder is given nothing of the truth."""
         try:
@@ -132,17 +132,6 @@ def _result_fields(answer: Answer | str) -> dict[str, Any]:
         "anchors": [item.id for item in answer.anchors],
         "depth_text": answer.evidence.depth_text if answer.evidence else "",
     }
-
-
-def _model_name(settings: Settings) -> str | None:
-    """Return the name of the VLM in use. A server is asked for it, since one URL may serve another model tomorrow."""
-    if settings.chosen_mode == "geometric":
-        return None
-    if not is_served(settings):
-        return settings.vlm or PAPER_VLM
-    from ground3d.vlm.server import ServerVlm  # openai is slow to import
-
-    return ServerVlm(settings).model_name(settings.vlm_timeout)
 
 
 @dataclass(frozen=True)

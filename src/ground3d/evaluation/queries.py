@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from ground3d.errors import InputError, UnusableReplyError, one_line
 from ground3d.io.files import reading
@@ -66,10 +66,8 @@ class BenchmarkQuery:
     parse: NounParse | None = None  # SeeGround's files store one
 
 
-class _Row(BaseModel):
+class _Row(BaseModel, str_strip_whitespace=True):
     """Validates a row of any of the three formats, under the names that each gives its fields."""
-
-    model_config = ConfigDict(str_strip_whitespace=True)
 
     room: str = Field(validation_alias=AliasChoices("scan_id", "scene_id"), pattern=r"^\w[\w .-]*$")
     text: str = Field(validation_alias=AliasChoices("utterance", "description", "caption"))
@@ -103,7 +101,8 @@ def read_queries(path: Path, rooms: Collection[str] | None = None) -> list[Bench
     splits: dict[bool, list[tuple[BenchmarkQuery, str | None]]] = {False: [], True: []}
     for row in chain.from_iterable(map(_read_rows, query_files(path))):
         if row.mentions_target_class and (rooms is None or row.room in rooms):
-            splits[row.is_train and rooms is None].append((_query_of(row), row.object_name))
+            scanrefer_class = row.object_name and _CLASS_OF_LABEL.get(" ".join(words(row.object_name)), "others")
+            splits[row.is_train and rooms is None].append((_query_of(row), scanrefer_class))
     if not (kept := splits[False] or splits[True]):
         raise InputError(f"{path}: There are no queries{'' if rooms is None else ' in the rooms asked for'}.")
     return _with_uniqueness(kept)
@@ -121,7 +120,11 @@ def _read_rows(path: Path) -> Iterator[_Row]:
             try:
                 yield _Row.model_validate(fields)
             except ValidationError as error:
-                raise InputError(f"Row {number}: {_describe_error(error)}") from None
+                first = error.errors()[0]
+                problem = f"'{first['loc'][0]}' can't be {first['input']!r:.100}. {first['msg']}."
+                if first["type"] == "missing":
+                    problem = f"There is no '{first['loc'][0]}'. A query needs {_REQUIRED_FIELDS}."
+                raise InputError(f"Row {number}: {problem}") from None
 
 
 def _json_rows(file: BinaryIO) -> Iterator[tuple[int, Any]]:
@@ -161,50 +164,24 @@ def _lines(file: BinaryIO) -> Iterator[str]:
         raise InputError("The file is not UTF-8 text. In a spreadsheet, save it as 'CSV UTF-8'.") from None
 
 
-def _describe_error(error: ValidationError) -> str:
-    first = error.errors()[0]
-    name = first["loc"][0]
-    if first["type"] == "missing":
-        return f"There is no '{name}'. A query needs {_REQUIRED_FIELDS}."
-    return f"'{name}' can't be {first['input']!r:.100}. {first['msg']}."
-
-
 def _query_of(row: _Row) -> BenchmarkQuery:
     easy, view_dependent = row.easy, row.view_dep
     if row.stimulus_id:
         easy = int(row.stimulus_id.split("-")[2]) <= 2
         view_dependent = not _VIEW_WORDS.isdisjoint(_TOKEN.findall(str(row.tokens or row.text).lower()))
     flags = (easy, view_dependent, row.unique)
-    return BenchmarkQuery(
-        room=row.room,
-        text=row.text,
-        target_id=row.target_id,
-        subsets=tuple(pair[not flag] for pair, flag in zip(_SUBSET_PAIRS, flags, strict=True) if flag is not None),
-        parse=None if row.parsed_query is None else _stored_parse(row.parsed_query),
-    )
-
-
-def _stored_parse(stored: object) -> NounParse:
-    """Read a reply that SeeGround stored. Where it names no target, every object is a candidate."""
+    subsets = tuple(pair[not flag] for pair, flag in zip(_SUBSET_PAIRS, flags, strict=True) if flag is not None)
     try:
-        return read_parse(Reply(json.dumps(stored)))
-    except UnusableReplyError:
-        return NounParse(None)
+        parse = None if row.parsed_query is None else read_parse(Reply(json.dumps(row.parsed_query)))
+    except UnusableReplyError:  # the reply that SeeGround stored names no target, so every object is a candidate
+        parse = NounParse(None)
+    return BenchmarkQuery(room=row.room, text=row.text, target_id=row.target_id, subsets=subsets, parse=parse)
 
 
-def _with_uniqueness(named: list[tuple[BenchmarkQuery, str | None]]) -> list[BenchmarkQuery]:
+def _with_uniqueness(classified: list[tuple[BenchmarkQuery, str | None]]) -> list[BenchmarkQuery]:
     """Mark ScanRefer's queries as unique, where the room has no other described object of the class, or multiple."""
-    described: dict[tuple[str, str], set[int]] = defaultdict(set)
-    for query, label in named:
-        if label:
-            described[query.room, _scanrefer_class(label)].add(query.target_id)
-
-    def marked(query: BenchmarkQuery, label: str) -> BenchmarkQuery:
-        alone = len(described[query.room, _scanrefer_class(label)]) == 1
-        return replace(query, subsets=("unique" if alone else "multiple",))
-
-    return [marked(query, label) if label else query for query, label in named]
-
-
-def _scanrefer_class(label: str) -> str:
-    return _CLASS_OF_LABEL.get(" ".join(words(label)), "others")
+    described = defaultdict(set)
+    for query, kind in classified:
+        described[query.room, kind].add(query.target_id)
+    subsets = {key: ("unique" if len(ids) == 1 else "multiple",) for key, ids in described.items()}
+    return [replace(query, subsets=subsets[query.room, kind]) if kind else query for query, kind in classified]

@@ -22,6 +22,9 @@ from ground3d.geometry.floor import floor_level
 from ground3d.geometry.objects import SceneObject
 
 _MAX_PHOTOGRAPHS = 400  # of about 20 kB each
+_MAX_PIXELS = 480  # along a side
+_MAX_POINTS = 500_000
+_MAX_HEIGHT = 2.0  # metres; what is higher would hide the room
 _COLUMNS = (
     *("room", "number", "command", "subsets", "status", "chosen_id", "chosen_label", "probability"),
     *("true_id", "true_label", "iou", "cause", "decided_by", "fallback", "seconds", "explanation"),
@@ -77,18 +80,16 @@ def write_csv(path: Path, results: Iterable[Result]) -> None:
         # Quoted, or a spreadsheet that splits at semicolons would start a cell in the middle of a sentence.
         writer = csv.DictWriter(file, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
         writer.writeheader()
-        writer.writerows({name: _escape_formula(cell) for name, cell in _cells(result).items()} for result in results)
-
-
-def _cells(result: Result) -> dict[str, object]:
-    cells = result.model_dump(include=set(_COLUMNS))
-    cells |= {"subsets": " ".join(result.subsets), "seconds": result.cost.timings["total"]}
-    if chosen := result.chosen:
-        cells |= {"chosen_id": chosen.id, "chosen_label": chosen.label, "probability": result.candidates[0].probability}
-    if score := result.score:
-        truth = score.truth
-        cells |= {"true_id": truth.id, "true_label": truth.label, "iou": round(score.iou, 4), "cause": score.cause}
-    return cells
+        for result in results:
+            cells = result.model_dump(include=set(_COLUMNS))
+            cells.update(subsets=" ".join(result.subsets), seconds=result.cost.timings["total"])
+            if chosen := result.chosen:
+                probability = result.candidates[0].probability
+                cells.update(chosen_id=chosen.id, chosen_label=chosen.label, probability=probability)
+            if score := result.score:
+                truth = score.truth
+                cells.update(true_id=truth.id, true_label=truth.label, iou=round(score.iou, 4), cause=score.cause)
+            writer.writerow({name: _escape_formula(cell) for name, cell in cells.items()})
 
 
 def _escape_formula(cell: object) -> object:
@@ -97,11 +98,6 @@ def _escape_formula(cell: object) -> object:
         return cell
     text = cell.replace("\0", " ")
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
-_MAX_PIXELS = 480  # along a side
-_MAX_POINTS = 500_000
-_MAX_HEIGHT = 2.0  # metres; what is higher would hide the room
 
 
 def footprint_row(item: SceneObject | StoredObject) -> list[Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, Field
 
 from ground3d.geometry.arrays import Vector
 from ground3d.geometry.box import iou
@@ -17,10 +17,8 @@ _SAME_BOX_IOU = 0.8  # leaves room for a thin box in a table with rounded number
 Cause = Literal["failed", "not_detected", "mislabelled", "misparsed", "wrong_instance"]
 
 
-class StoredObject(BaseModel):
+class StoredObject(BaseModel, from_attributes=True):
     """Holds the fields of a scene object that a result stores."""
-
-    model_config = ConfigDict(from_attributes=True)
 
     id: int
     label: str
@@ -29,9 +27,7 @@ class StoredObject(BaseModel):
     yaw: float
 
 
-class RankedCandidate(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
-
+class RankedCandidate(BaseModel, from_attributes=True):
     id: int
     probability: float | None
 
@@ -98,11 +94,20 @@ def score(
     overlaps = {item.id: iou(item, truth) for item in objects}
     ranked = [iou(item, truth) for item in candidates or ()]
     rank = next((position for position, overlap in enumerate(ranked, start=1) if overlap > LOOSE_IOU), None)
-    cause: Cause | None = None
+    right_labels = [item.label for item in objects if overlaps[item.id] > LOOSE_IOU]
+    cause: Cause | None  # the earliest step that went wrong
     if candidates is None:
         cause = "failed"
-    elif rank != 1:
-        cause = _cause([item.label for item in objects if overlaps[item.id] > LOOSE_IOU], target_name, truth.label)
+    elif rank == 1:
+        cause = None
+    elif not right_labels:
+        cause = "not_detected"
+    elif all(match_label(truth.label, label) < LabelMatch.SIBLING for label in right_labels):
+        cause = "mislabelled"
+    elif match_label(target_name or "", truth.label) < LabelMatch.ALIKE:
+        cause = "misparsed"
+    else:
+        cause = "wrong_instance"
     return Score(
         truth=StoredObject.model_validate(truth),
         iou=ranked[0] if ranked else 0.0,
@@ -111,14 +116,3 @@ def score(
         rank=rank,
         cause=cause,
     )
-
-
-def _cause(labels: Sequence[str], target_name: str | None, true_label: str) -> Cause:
-    """Return the earliest step that went wrong. `labels` are those of the objects that would have been right."""
-    if not labels:
-        return "not_detected"
-    if all(match_label(true_label, label) < LabelMatch.SIBLING for label in labels):
-        return "mislabelled"
-    if match_label(target_name or "", true_label) < LabelMatch.ALIKE:
-        return "misparsed"
-    return "wrong_instance"

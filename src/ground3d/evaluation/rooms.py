@@ -20,6 +20,7 @@ from ground3d.settings import SceneSettings
 
 _TABLES, _CLOUDS = (".json",), (".ply", ".pcd")
 _MAX_NAMED = 5
+_MAX_QUERIES_PER_FILE = 2500  # or the many sentences that a template makes would drown those that people wrote
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +53,8 @@ class BenchmarkRoom:
         truth = self._table(self.truth)
         if unknown := sorted({query.target_id for query in self.queries} - {item.id for item in truth}):
             raise InputError(f"{self.truth}: A query's target is object {unknown[0]}, and there is none with that id.")
-        scene = Scene(self._cloud(), truth if self.objects == self.truth else self._table(self.objects))
+        cloud = read_cloud(self.scan, self.settings) if self.scan else Cloud()
+        scene = Scene(cloud, truth if self.objects == self.truth else self._table(self.objects))
         try:
             check_objects_in_cloud(scene.cloud, scene.objects)
         except InputError as error:
@@ -63,13 +65,6 @@ class BenchmarkRoom:
         if path.is_dir():
             return scannet.read_scan_objects(path, self.settings.max_points)
         return read_table(path, self.settings.max_objects)
-
-    def _cloud(self) -> Cloud:
-        if self.scan is None:
-            return Cloud()
-        if self.scan.is_dir():
-            return scannet.read_scan_cloud(self.scan, self.settings.max_points)
-        return read_cloud(self.scan, self.settings)
 
 
 def find_rooms(
@@ -122,30 +117,21 @@ def _files_of(path: Path, objects: bool) -> list[Path]:
     return scannet.scan_files(path, objects) if path.is_dir() else [path]
 
 
-_MAX_QUERIES_PER_FILE = 2500  # or the many sentences that a template makes would drown those that people wrote
-
-
 def labelled_rooms(queries: Sequence[Path], truth: Path, detectors: Sequence[Path]) -> list[LabelledRoom]:
     """Load the rooms that the queries name. A detector's folder need not hold every room."""
-    commands = [query for path in queries for query in _subsample(read_queries(path))]
+    commands = []
+    for in_file in map(read_queries, queries):
+        count = min(len(in_file), _MAX_QUERIES_PER_FILE)
+        commands += [in_file[number * len(in_file) // count] for number in range(count)]
     rooms = sorted(find_rooms(commands, truth, truth, None, SceneSettings.of()), key=lambda room: room.name)
     for folder in detectors:
         if not any((folder / f"{room.name}.json").is_file() for room in rooms):
             raise InputError(f"{folder}: There is no table, as ROOM.json, for any room of the queries.")
-    return [_labelled(room, detectors) for room in rooms]
-
-
-def _subsample(queries: list[BenchmarkQuery]) -> list[BenchmarkQuery]:
-    count = min(len(queries), _MAX_QUERIES_PER_FILE)
-    return [queries[number * len(queries) // count] for number in range(count)]
-
-
-def _labelled(room: BenchmarkRoom, detectors: Sequence[Path]) -> LabelledRoom:
-    _, truth = room.load()
-    paths = [path for folder in detectors if (path := folder / f"{room.name}.json").is_file()]
-    tables = [read_table(path, room.settings.max_objects) for path in paths]
-    return LabelledRoom(
-        truth=Scene(objects=truth),
-        detected=[Scene(objects=table) for table in tables if len(table)],
-        commands=[(query.text, query.target_id) for query in room.queries],
-    )
+    labelled = []
+    for room in rooms:
+        _, true_objects = room.load()
+        paths = [path for folder in detectors if (path := folder / f"{room.name}.json").is_file()]
+        detected = [Scene(objects=table) for path in paths if (table := read_table(path, room.settings.max_objects))]
+        sentences = [(query.text, query.target_id) for query in room.queries]
+        labelled.append(LabelledRoom(truth=Scene(objects=true_objects), detected=detected, commands=sentences))
+    return labelled

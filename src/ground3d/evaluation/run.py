@@ -2,9 +2,9 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,13 @@ from pydantic import Field
 
 from ground3d.errors import InputError
 from ground3d.evaluation.bag import bag_episode
-from ground3d.evaluation.cluster import Cluster, open_cluster
-from ground3d.evaluation.episode import Episode, Job, PerturbedEpisode
+from ground3d.evaluation.cluster import open_cluster
+from ground3d.evaluation.episode import Episode, Job
 from ground3d.evaluation.evaluator import PAPER_MODES, Evaluator, ParseSource, peak_memory_mb
 from ground3d.evaluation.queries import query_files, read_queries, read_rooms
 from ground3d.evaluation.report import write_csv, write_report
 from ground3d.evaluation.rooms import describe_missing, find_rooms
-from ground3d.evaluation.run_folder import ResultLog, RunRecord, open_result_log
+from ground3d.evaluation.run_folder import RunRecord, open_result_log
 from ground3d.evaluation.summary import summarise
 from ground3d.io.bag_files import is_bag
 from ground3d.settings import BagSettings, Declaration, SceneSettings, Settings
@@ -61,34 +61,30 @@ class Plan:
 
 def make_plan(sources: Sources, keywords: dict[str, Any], scene_settings: BagSettings, options: RunOptions) -> Plan:
     """Plan a run with the grounder's `keywords`. Whatever is missing is refused here, before a model is loaded."""
-    settings = _without_paper_fallback(Settings.of(**keywords))
+    settings = Settings.of(**keywords)
+    if settings.chosen_mode in PAPER_MODES:
+        if settings.fallback and "fallback" in settings.model_fields_set:
+            raise InputError(
+                f"Nothing may fall back in '{settings.chosen_mode}': geometry would raise the paper's score."
+            )
+        settings = settings.model_copy(update={"fallback": False})
+    files: list[Path]
     if is_bag(sources.queries):
-        episodes, files = _bag_episodes(sources, scene_settings, options)
+        episodes, files = [_bag_episode(sources, scene_settings, options)], []
     else:
         episodes, files = _benchmark_episodes(sources, settings, scene_settings, options)
     files += [file for episode in episodes for file in episode.files]
     if settings.prompt_template:
         files.append(Path(settings.prompt_template))
     jobs = tuple(
-        Job(
-            PerturbedEpisode(episode, options.turn, options.without_target),
-            frozenset(range(len(episode))[: options.limit]),
-        )
+        Job(episode, frozenset(range(len(episode))[: options.limit]), options.turn, options.without_target)
         for episode in episodes
     )
     described = settings.model_dump() | scene_settings.model_dump() | options.model_dump()
     return Plan(jobs, settings, options, RunRecord.of(described | {"mode": settings.chosen_mode}, files))
 
 
-def _without_paper_fallback(settings: Settings) -> Settings:
-    if settings.chosen_mode not in PAPER_MODES:
-        return settings
-    if settings.fallback and "fallback" in settings.model_fields_set:
-        raise InputError(f"Nothing may fall back in '{settings.chosen_mode}': geometry would raise the paper's score.")
-    return settings.model_copy(update={"fallback": False})
-
-
-def _bag_episodes(sources: Sources, settings: BagSettings, options: RunOptions) -> tuple[list[Episode], list[Path]]:
+def _bag_episode(sources: Sources, settings: BagSettings, options: RunOptions) -> Episode:
     if sources.truth or sources.scans or sources.rooms or options.parses == "stored":
         raise InputError("--truth, --scans, --rooms and '--parses stored' are for query files, not for a bag.")
     if sources.objects and sources.objects.is_dir():
@@ -96,7 +92,7 @@ def _bag_episodes(sources: Sources, settings: BagSettings, options: RunOptions) 
     episode = bag_episode(sources.queries.absolute(), settings, sources.objects and sources.objects.absolute())
     if not len(episode):
         raise InputError(f"{sources.queries}: The bag holds no commands.")
-    return [episode], []
+    return episode
 
 
 def _benchmark_episodes(
@@ -128,8 +124,10 @@ def run(
     with open_result_log(out) as log:
         log.check_resumable(plan.record)
         progress(len(log))
-        if jobs := _unfinished(plan, log):
-            with _open_evaluator(plan, workers, ray) as evaluator:
+        unanswered = (replace(job, numbers=job.numbers.difference(log.offsets[job.episode.name])) for job in plan.jobs)
+        if jobs := [job for job in unanswered if job.numbers]:
+            setup = plan.settings, plan.options.parses, workers
+            with nullcontext(Evaluator(*setup)) if ray is None else open_cluster(ray, *setup) as evaluator:
                 record = plan.record.model_copy(update={"model": evaluator.model})
                 for _ in log.extend(record, evaluator.results(jobs)):
                     progress(len(log))
@@ -138,17 +136,3 @@ def run(
         write_csv(out / CSV_FILE, log)
         write_report(out / REPORT_FILE, summary, plan.jobs, log)
     return summary
-
-
-def _unfinished(plan: Plan, log: ResultLog) -> list[Job]:
-    jobs = (Job(job.episode, job.numbers.difference(log.offsets[job.episode.name])) for job in plan.jobs)
-    return [job for job in jobs if job.numbers]
-
-
-@contextmanager
-def _open_evaluator(plan: Plan, workers: int | None, ray: str | None) -> Iterator[Evaluator | Cluster]:
-    if ray is None:
-        yield Evaluator(plan.settings, plan.options.parses, workers)
-    else:
-        with open_cluster(ray, plan.settings, plan.options.parses, workers) as cluster:
-            yield cluster

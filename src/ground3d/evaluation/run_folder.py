@@ -40,7 +40,11 @@ class RunRecord(BaseModel):
     @classmethod
     def of(cls, settings: dict[str, Any], files: Iterable[Path]) -> "RunRecord":
         inputs = {str(path): _digest(path) for path in dict.fromkeys(path.resolve() for path in files)}
-        return cls(settings=settings, code=code_digest(), versions=_versions(), inputs=inputs)
+        versions = {"python": platform.python_version()}
+        for name in _PACKAGES:
+            with suppress(metadata.PackageNotFoundError):
+                versions[name] = metadata.version(name)
+        return cls(settings=settings, code=code_digest(), versions=versions, inputs=inputs)
 
     def changes_since(self, earlier: "RunRecord") -> list[str]:
         """List what could make the two runs answer differently. A setting that only one of them has is not listed."""
@@ -56,9 +60,8 @@ class RunRecord(BaseModel):
         if self.model and earlier.model and self.model != earlier.model:
             changes.append(f"the VLM was {earlier.model!r} and is {self.model!r}")
         if list(self.inputs.values()) != list(earlier.inputs.values()):  # by content, so that data may be moved
-            differing = (
-                path for path in self.inputs | earlier.inputs if self.inputs.get(path) != earlier.inputs.get(path)
-            )
+            paths = self.inputs | earlier.inputs
+            differing = (path for path in paths if self.inputs.get(path) != earlier.inputs.get(path))
             changes.append(f"the input {next(differing, 'order')} differs")
         if self.code != earlier.code:
             changes.append("ground3d's code differs")
@@ -81,14 +84,6 @@ def _digest(path: Path) -> str:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}.") from None
     return digest.hexdigest()
-
-
-def _versions() -> dict[str, str]:
-    versions = {"python": platform.python_version()}
-    for name in _PACKAGES:
-        with suppress(metadata.PackageNotFoundError):
-            versions[name] = metadata.version(name)
-    return versions
 
 
 def read_record(folder: Path) -> RunRecord:

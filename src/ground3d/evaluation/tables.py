@@ -1,5 +1,6 @@
 """Lays a run's summary out as tables of text, for the terminal and the HTML report."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ class Table:
 
     title: str
     headings: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[Sequence[str]]
 
     def __str__(self) -> str:
         rows = [self.headings, *self.rows] if self.headings else self.rows
@@ -41,20 +42,19 @@ def accuracy_table(figures: dict[str, Any], title: str = "Accuracy in percent", 
 
 
 def summary_tables(summary: dict[str, Any]) -> list[Table]:
-    scored = [accuracy_table(summary), _causes_table(summary)] if summary["scored"] else []
-    fitted = [_fit_table(summary["fit"])] if summary["fit"] else []
-    return [*scored, _answers_table(summary), *fitted, _stages_table(summary), _cost_table(summary)]
-
-
-def _fit_table(fit: dict[str, Any]) -> Table:
-    rows: list[tuple[str, ...]] = [(name, str(fit[name])) for name in ("vlm_weight", "letter_bias")]
-    rows += [(_spaced(name), f"{fit[name]:.1f} %") for name in ("right_without_votes", "right_with_votes")]
-    return Table(f"Settings that fit the VLM's {fit['votes']:,} votes", (), rows)
-
-
-def _causes_table(summary: dict[str, Any]) -> Table:
-    rows: list[tuple[str, ...]] = [(_spaced(cause), f"{count:,}") for cause, count in summary["causes"].items()]
-    return Table("Wrong answers", ("cause", "queries"), rows)
+    tables = []
+    if summary["scored"]:
+        causes = [(_spaced(cause), f"{count:,}") for cause, count in summary["causes"].items()]
+        tables += [accuracy_table(summary), Table("Wrong answers", ("cause", "queries"), causes)]
+    tables.append(_answers_table(summary))
+    if fit := summary["fit"]:
+        fitted = [(name, str(fit[name])) for name in ("vlm_weight", "letter_bias")]
+        fitted += [(_spaced(name), f"{fit[name]:.1f} %") for name in ("right_without_votes", "right_with_votes")]
+        tables.append(Table(f"Settings that fit the VLM's {fit['votes']:,} votes", (), fitted))
+    stages = sorted(summary["stages"].items(), key=lambda stage: stage[0] == "total")
+    rows = [(stage, *(f"{1000 * times[name]:,.1f}" for name in ("mean", "median", "p95"))) for stage, times in stages]
+    tables.append(Table("Milliseconds a query", ("stage", "mean", "median", "95th centile"), rows))
+    return [*tables, _cost_table(summary)]
 
 
 def _answers_table(summary: dict[str, Any]) -> Table:
@@ -65,24 +65,14 @@ def _answers_table(summary: dict[str, Any]) -> Table:
         "target in the first 5": summary["recall_at_5"],
         "target in the table": summary["ceiling_at_25"],
     }
-    rows: list[tuple[str, ...]] = [(name, f"{share:.1f} %") for name, share in shares.items() if share is not None]
-    return Table(
-        "Answers", (), [*rows, ("failed", f"{summary['failed']:,}"), ("fell back", f"{summary['fell_back']:,}")]
-    )
-
-
-def _stages_table(summary: dict[str, Any]) -> Table:
-    stages = sorted(summary["stages"].items(), key=lambda stage: stage[0] == "total")
-    rows = [(stage, *(f"{1000 * times[name]:,.1f}" for name in ("mean", "median", "p95"))) for stage, times in stages]
-    return Table("Milliseconds a query", ("stage", "mean", "median", "95th centile"), rows)
+    rows = [(name, f"{share:.1f} %") for name, share in shares.items() if share is not None]
+    rows += [(_spaced(name), f"{summary[name]:,}") for name in ("failed", "fell_back")]
+    return Table("Answers", (), rows)
 
 
 def _cost_table(summary: dict[str, Any]) -> Table:
     vlm, gpu = summary["vlm"], summary["peak_gpu_memory_mb"]
-    rows: list[tuple[str, ...]] = [
-        ("time", f"{summary['seconds']:,.1f} s"),
-        ("peak memory", f"{summary['peak_memory_mb']:,} MiB"),
-    ]
+    rows = [("time", f"{summary['seconds']:,.1f} s"), ("peak memory", f"{summary['peak_memory_mb']:,} MiB")]
     if gpu:
         rows.append(("peak GPU memory", f"{gpu:,} MiB"))
     if vlm["calls"]:

@@ -42,9 +42,6 @@ def typestore() -> Typestore:
     return store
 
 
-_LEGACY_TYPES = {"tf/msg/tfMessage": TRANSFORMS}
-
-
 @dataclass(frozen=True, eq=False)
 class Record:
     """Holds one recorded message, both serialised and decoded."""
@@ -75,12 +72,15 @@ class Bag:
         """Yield the topics' messages in the order of recording, reading each as it is asked for."""
         streams = []
         for reader in self._readers:
-            # Given no connections, a reader would yield them all.
-            if wanted := [
-                connection for connection in reader.connections if absolute_topic(connection.topic) in topics
-            ]:
-                for connection in wanted:
-                    self._check_layout(connection)
+            wanted = [connection for connection in reader.connections if absolute_topic(connection.topic) in topics]
+            for connection in wanted:
+                definition = connection.msgdef.data
+                if connection.msgtype == DETECTIONS and definition and "class_id" not in definition:
+                    raise InputError(
+                        f"{self.path}: {connection.topic} holds detections from before vision_msgs 4, which can't be "
+                        "read. Give an object table in their place."
+                    )
+            if wanted:  # given no connections, a reader would yield them all
                 streams.append(reader.messages(wanted))
         ros1 = is_ros1(self.path)
         with _reporting_damage(self.path):
@@ -97,14 +97,6 @@ class Bag:
                 f"{self.path}: The message on {topic} at {time:.3f} s is not a {message_type} as ROS 2 has had it "
                 f"since Humble. It is older, damaged, or compressed and parted from its {METADATA}."
             ) from None
-
-    def _check_layout(self, connection: Connection) -> None:
-        definition = connection.msgdef.data
-        if connection.msgtype == DETECTIONS and definition and "class_id" not in definition:
-            raise InputError(
-                f"{self.path}: {connection.topic} holds detections from before vision_msgs 4, which can't be read. "
-                "Give an object table in their place."
-            )
 
 
 @contextmanager
@@ -130,7 +122,7 @@ def absolute_topic(topic: str) -> str:
 
 
 def _message_type(connection: Connection) -> str:
-    return _LEGACY_TYPES.get(connection.msgtype, connection.msgtype)
+    return TRANSFORMS if connection.msgtype == "tf/msg/tfMessage" else connection.msgtype  # ROS 1's older name
 
 
 @contextmanager

@@ -58,16 +58,12 @@ def _find_camera(bag: Bag, settings: BagSettings) -> dict[Role, str]:
     if not (depth := _find(bag, settings, "depth")) or not (color := _find(bag, settings, "color")):
         return {}
     infos = bag.topics(CAMERA_INFO)
-    beside = (f"{namespace}/camera_info" for topic in (color, depth) for namespace in _namespaces(topic))
+    namespaces = (topic.rsplit("/", up)[0] for topic in (color, depth) for up in range(1, topic.count("/") + 1))
+    beside = (f"{namespace}/camera_info" for namespace in namespaces)  # innermost first
     info = None if settings.camera_info_topic else next((topic for topic in beside if topic in infos), None)
     if not (info := info or _find(bag, settings, "camera_info")):
         raise missing_topic_error(bag, "camera_info")
     return {"color": color, "depth": depth, "camera_info": info}
-
-
-def _namespaces(topic: str) -> list[str]:
-    """Return the namespaces around a topic, innermost first."""
-    return [topic.rsplit("/", levels)[0] for levels in range(1, topic.count("/") + 1)]
 
 
 def _image_topics(topics: set[str], role: Role) -> set[str]:

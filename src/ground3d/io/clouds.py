@@ -94,7 +94,12 @@ def to_metres_z_up(cloud: Cloud, settings: SceneSettings, name: str) -> Cloud:
         raise InputError("The cloud is empty: it has no points with finite coordinates.")
     sample = cloud.xyz[:: 1 + len(cloud) // _SAMPLE_SIZE].astype(np.float64)
     if settings.units == "auto":
-        _check_metres(sample)
+        extent = _extent(sample)
+        if extent.max() > 1000 or extent.min() > 100:  # as a room in mm or cm is
+            raise InputError(
+                f"The cloud spans {' x '.join(f'{side:.0f}' for side in extent)}, which looks like millimetres or "
+                "centimetres. Set 'units' to 'mm' or 'cm', or to 'm' if it really is that large."
+            )
     conversion = _METRES_PER_UNIT[settings.units] * TO_Z_UP[settings.up_axis]
     sample = sample @ conversion.T
     if settings.up_axis == "z" and (_looks_like_optical_frame(sample) or _looks_y_up(sample)):
@@ -114,16 +119,6 @@ def _extent(points: Points) -> Floats:
     """Return the size along each axis, leaving out stray points."""
     low, high = np.percentile(points, [1, 99], axis=0)
     return np.asarray(high - low)
-
-
-def _check_metres(points: Points) -> None:
-    """Refuse a cloud that is a kilometre long or 100 m in every direction, as a room in mm or cm is."""
-    extent = _extent(points)
-    if extent.max() > 1000 or extent.min() > 100:
-        raise InputError(
-            f"The cloud spans {' x '.join(f'{side:.0f}' for side in extent)}, which looks like millimetres or "
-            "centimetres. Set 'units' to 'mm' or 'cm', or to 'm' if it really is that large."
-        )
 
 
 def _looks_like_optical_frame(points: Points) -> bool:

@@ -29,13 +29,11 @@ def read_frames(path: Path) -> Iterator[RgbdFrame]:
 
 
 def _read_folder(folder: Path) -> Iterator[RgbdFrame]:
-    colors, depths, poses = (
-        _numbered_files(folder / name, suffixes)
-        for name, suffixes in (("color", (".jpg", ".jpeg", ".png")), ("depth", (".png",)), ("pose", (".txt",)))
-    )
-    color_intrinsics, depth_intrinsics = (
-        _read_intrinsics(folder / "intrinsic" / f"intrinsic_{name}.txt") for name in ("color", "depth")
-    )
+    colors = _numbered_files(folder / "color", ".jpg", ".jpeg", ".png")
+    depths = _numbered_files(folder / "depth", ".png")
+    poses = _numbered_files(folder / "pose", ".txt")
+    color_intrinsics = _read_intrinsics(folder / "intrinsic" / "intrinsic_color.txt")
+    depth_intrinsics = _read_intrinsics(folder / "intrinsic" / "intrinsic_depth.txt")
     info = folder / f"{folder.resolve().name}.txt"
     alignment = read_alignment(info) if info.exists() else np.eye(4)
     complete = sorted(colors.keys() & depths.keys() & poses.keys())
@@ -67,7 +65,7 @@ def _sized_for(intrinsics: Intrinsics, width: int, height: int) -> Intrinsics:
     return Intrinsics(intrinsics.matrix, round(full_width), round(full_height))
 
 
-def _numbered_files(folder: Path, suffixes: tuple[str, ...]) -> dict[int, Path]:
+def _numbered_files(folder: Path, *suffixes: str) -> dict[int, Path]:
     files = {int(f.stem): f for f in folder.glob("*") if f.stem.isdecimal() and f.suffix.lower() in suffixes}
     if not files:
         raise InputError(f"{folder}: There are no files like 0{suffixes[0]}. Frames need color/, depth/ and pose/.")

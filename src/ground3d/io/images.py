@@ -56,7 +56,7 @@ def decode_camera_info(message: Any) -> Intrinsics:
 
 
 def decode_color(message: Any) -> Image:
-    if is_compressed(message):
+    if hasattr(message, "format"):  # a CompressedImage
         # The file holds true colours whatever the format says: the publisher converted them for its encoder.
         return np.asarray(open_picture(bytes(message.data)).convert("RGB"))
     if message.encoding not in _COLOR_ENCODINGS:
@@ -67,15 +67,11 @@ def decode_color(message: Any) -> Image:
 
 def decode_depth(message: Any) -> NDArray[np.float32]:
     """Return (H, W) depths in metres, with NaN where nothing was measured."""
-    if is_compressed(message):
+    if hasattr(message, "format"):  # a CompressedImage
         return _compressed_depth(message.format, bytes(message.data))
     if message.encoding not in _DEPTH_ENCODINGS:
         raise InputError(f"A depth image can't be {message.encoding!r}. Send 16UC1 in millimetres or 32FC1 in metres.")
     return _to_metres(_pixels(message, _DEPTH_ENCODINGS[message.encoding], 1)[..., 0])
-
-
-def is_compressed(message: Any) -> bool:
-    return hasattr(message, "format")
 
 
 def open_picture(data: bytes) -> PIL.Image.Image:

@@ -41,11 +41,16 @@ def is_predictions(path: Path) -> bool:
 def read_predictions(path: Path, cloud: Cloud, settings: SceneSettings) -> ObjectTable:
     """Return an object for each distinct mask. Its id is the line of its best-scored prediction, from 0."""
     predictions = _read_list(path, settings.max_objects)
-    names = _class_names(path, {prediction.label_id for prediction in predictions}, settings.mask_classes)
+    classes: dict[str, dict[int, str]] = yaml.safe_load((files(__package__) / "scannet_classes.yaml").read_bytes())
+    label_ids, chosen = {prediction.label_id for prediction in predictions}, settings.mask_classes
+    if chosen == "auto":
+        chosen = "scannet20" if label_ids <= classes["scannet20"].keys() else "scannet200"
+    if unknown := label_ids - classes[chosen].keys():
+        raise InputError(f"{path}: {min(unknown)} is no label id of {chosen} (setting 'mask_classes').")
     instances: list[tuple[int, Indices, dict[str, float]]] = []
     for number, prediction in sorted(enumerate(predictions), key=lambda entry: -entry[1].score):
         mask = _read_mask(prediction.mask, len(cloud))
-        size, label = int(mask.sum()), names[prediction.label_id]
+        size, label = int(mask.sum()), classes[chosen][prediction.label_id]
         for _, rows, scores in instances:
             if (shared := mask[rows].sum()) >= _SAME_MASK_IOU * (size + len(rows) - shared):
                 scores.setdefault(label, prediction.score)
@@ -75,15 +80,6 @@ def _read_list(path: Path, max_objects: int) -> list[_Prediction]:
                     f"Line {number} is not like 'pred_mask/room_0.txt 5 0.93': a mask, a label id and a score."
                 ) from None
         return predictions
-
-
-def _class_names(path: Path, ids: set[int], chosen: str) -> dict[int, str]:
-    sets: dict[str, dict[int, str]] = yaml.safe_load((files(__package__) / "scannet_classes.yaml").read_bytes())
-    if chosen == "auto":
-        chosen = "scannet20" if ids <= sets["scannet20"].keys() else "scannet200"
-    if unknown := ids - sets[chosen].keys():
-        raise InputError(f"{path}: {min(unknown)} is no label id of {chosen} (setting 'mask_classes').")
-    return sets[chosen]
 
 
 def _read_mask(path: Path, points: int) -> Mask:

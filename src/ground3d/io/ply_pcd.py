@@ -3,7 +3,7 @@
 import struct
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 
@@ -14,27 +14,11 @@ from ground3d.io.files import check_bytes_left
 
 _MAX_HEADER_LINES = 10_000
 _MAX_LINE_BYTES = 10_000
-_BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
-_PLY_TYPES = {
-    "char": "i1",
-    "uchar": "u1",
-    "short": "i2",
-    "ushort": "u2",
-    "int": "i4",
-    "uint": "u4",
-    "int8": "i1",
-    "uint8": "u1",
-    "int16": "i2",
-    "uint16": "u2",
-    "int32": "i4",
-    "uint32": "u4",
-    "float": "f4",
-    "double": "f8",
-    "float32": "f4",
-    "float64": "f8",
-    "int64": "i8",
-    "uint64": "u8",
-}
+_BYTE_ORDERS: dict[str, Literal["=", "<", ">"]] = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
+_PLY_SIZED_TYPES = ("int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64")
+_PLY_TYPES = {name: name for name in _PLY_SIZED_TYPES}  # numpy has the same names
+_PLY_TYPES |= {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4"}
+_PLY_TYPES |= {"float": "f4", "double": "f8"}
 
 
 @dataclass(frozen=True)
@@ -101,7 +85,7 @@ def _parse_ply_header(lines: list[list[str]]) -> tuple[str, list[_PlyElement]]:
 
 
 def _ply_dtype(kind: str, encoding: str) -> np.dtype[Any]:
-    return np.dtype(_BYTE_ORDERS[encoding] + _PLY_TYPES[kind])
+    return np.dtype(_PLY_TYPES[kind]).newbyteorder(_BYTE_ORDERS[encoding])
 
 
 def read_pcd(file: BinaryIO, max_points: int) -> Cloud:

@@ -112,10 +112,4 @@ def object_of_points(number: int, label: str, cloud: Cloud, rows: Indices) -> Sc
     if cloud.rgb is not None:
         red, green, blue = map(round, cloud.rgb[rows].mean(axis=0).tolist())
         color = red, green, blue
-    return SceneObject(
-        id=number,
-        label=label,
-        center=vector((low + high) / 2),
-        size=vector(high - low),
-        color=color,
-    )
+    return SceneObject(id=number, label=label, center=vector((low + high) / 2), size=vector(high - low), color=color)

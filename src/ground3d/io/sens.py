@@ -12,7 +12,7 @@ import PIL.Image
 from numpy.typing import NDArray
 
 from ground3d.errors import InputError, one_line
-from ground3d.geometry.arrays import Image, Matrix
+from ground3d.geometry.arrays import Image
 from ground3d.geometry.camera import Camera, RgbdFrame
 from ground3d.io.files import check_bytes_left, reading
 from ground3d.io.scannet import read_alignment
@@ -64,8 +64,12 @@ def read_sens(path: Path, every: int = 1) -> Iterator[RgbdFrame]:
             yield RgbdFrame(
                 color=color,
                 depth=depth,
-                color_camera=_camera(header["color_intrinsic"], world_to_camera, color),
-                depth_camera=_camera(header["depth_intrinsic"], world_to_camera, depth),
+                color_camera=Camera(
+                    header["color_intrinsic"][:3, :3].astype(float), world_to_camera, *color.shape[1::-1]
+                ),
+                depth_camera=Camera(
+                    header["depth_intrinsic"][:3, :3].astype(float), world_to_camera, *depth.shape[::-1]
+                ),
                 stamp=int(frame["microseconds"].max()) / 1e6,
             )
 
@@ -101,7 +105,3 @@ def _depth(data: bytes, header: Any) -> NDArray[np.float32]:
     width, height = header["depth_size"]
     units = np.frombuffer(data if header["depth_codec"] == _RAW else zlib.decompress(data), "<u2")
     return np.where(units, units / header["units_per_metre"], np.nan).astype(np.float32).reshape(height, width)
-
-
-def _camera(intrinsic: Matrix, world_to_camera: Matrix, picture: NDArray[Any]) -> Camera:
-    return Camera(intrinsic[:3, :3].astype(np.float64), world_to_camera, picture.shape[1], picture.shape[0])

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import IO, Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
 
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import vector
@@ -28,9 +28,7 @@ _MIN_BYTE_LIMIT = 10_000_000
 _MAX_TYPICAL_SIZE = 50.0  # metres
 
 
-class _Row(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
-
+class _Row(BaseModel, allow_inf_nan=False, coerce_numbers_to_str=True):
     bbox_id: int = Field(ge=-(2**31), lt=2**31)  # what a ROS marker's id can hold
     target: _Label
     bbox_3d: list[float] = Field(min_length=6, max_length=6)
@@ -94,7 +92,11 @@ def _validated_table(rows: Any, max_objects: int) -> ObjectTable:
         if (first := row_of_id.setdefault(item.id, number)) != number:
             raise InputError(f"Rows {first} and {number} have the duplicate id {item.id}. Give each its own.")
         objects.append(item)
-    _check_metres(objects)
+    if objects and (typical := median(max(item.size) for item in objects)) > _MAX_TYPICAL_SIZE:
+        raise InputError(
+            f"A typical object is {typical:.0f} long, which looks like millimetres or centimetres. "
+            "Convert the table to metres; the setting 'units' is for the cloud alone."
+        )
     return ObjectTable(objects)
 
 
@@ -107,14 +109,6 @@ def table_text(table: ObjectTable) -> str:
     """Return the table as JSON with one row a line, so that tables can be compared as text."""
     rows = ",\n".join(json.dumps(_row_of(item)) for item in table)
     return f"[\n{rows}\n]\n"
-
-
-def _check_metres(objects: list[SceneObject]) -> None:
-    if objects and (typical := median(max(item.size) for item in objects)) > _MAX_TYPICAL_SIZE:
-        raise InputError(
-            f"A typical object is {typical:.0f} long, which looks like millimetres or centimetres. "
-            "Convert the table to metres; the setting 'units' is for the cloud alone."
-        )
 
 
 def _object_of(raw: Any) -> SceneObject:
