@@ -13,7 +13,7 @@ from ground3d import Grounder, Scene
 @pytest.fixture
 def run(cli, monkeypatch):  # noqa: F811
     export(Path("frames"), tour([CHAIR, DESK]))
-    for module in ("detection.detector", "scene.scene"):
+    for module in ("detection.detector", "scene.loading"):
         monkeypatch.setattr(f"ground3d.{module}.open_detector", lambda _: detect_by_color)
     return cli
 
@@ -65,7 +65,7 @@ def test_ground_needs_no_table(run, source):
 def test_detection_waits_for_a_sound_command_and_runs_once(run, monkeypatch):
     opened = []
     monkeypatch.setattr(
-        "ground3d.scene.scene.open_detector", lambda settings: opened.append(settings) or detect_by_color
+        "ground3d.scene.loading.open_detector", lambda settings: opened.append(settings) or detect_by_color
     )
     run("ground", "frames", "?", code=2)
     scene, grounder = Scene.load("frames", detector="mine"), Grounder()
