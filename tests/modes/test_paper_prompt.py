@@ -1,13 +1,51 @@
+import pytest
 from support.office import office
 
 from ground3d import Scene
 from ground3d.context import Context
 from ground3d.geometry.objects import ObjectTable
 from ground3d.modes.depth_estimator import DepthEstimator
-from ground3d.modes.paper_prompt import build_paper_prompt
+from ground3d.modes.paper_prompt import build_paper_prompt, matching_labels, select
 from ground3d.settings import Settings
 from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.prompt_template import PromptTemplate
+
+LABELS = ["chair", "Office_Chair", "table", "table lamp", "bookshelf", "refrigerator", "trash can", "doors", "?"]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("Chairs", {"chair", "Office_Chair"}),
+        ("wooden chair", {"chair"}),
+        ("table", {"table"}),
+        ("door", {"doors"}),
+        ("book shelf", {"bookshelf"}),
+        ("trashcan", {"trash can"}),
+        ("refridgerator", {"refrigerator"}),
+        ("desk lamp", {"table lamp"}),
+        ("cable", set()),
+        ("giraffe", set()),
+        ("", set()),
+    ],
+)
+def test_names_match_labels_by_stem_and_spelling(name, expected):
+    assert matching_labels(name, LABELS) == expected
+
+
+@pytest.mark.parametrize(
+    ("parse", "targets", "landmarks"),
+    [
+        (NounParse("chair", ("desk", "sofa")), [2, 13], [1, 4]),
+        (NounParse("chair", ("giraffe", "floor")), [2, 13], [2, 13]),
+        (NounParse("giraffe", ("desk",)), [1, 2, 13, 4], [1]),
+        (NounParse(None), [1, 2, 13, 4], [1, 2, 13, 4]),
+    ],
+)
+def test_what_stands_in_when_nothing_matches(parse, targets, landmarks):
+    selection = select(parse, office().objects)
+    assert [item.id for item in selection.targets] == targets
+    assert [item.id for item in selection.landmarks] == landmarks
 
 
 def test_depth_sentences_are_trimmed_by_relevance_and_keep_their_order():

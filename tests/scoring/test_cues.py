@@ -5,8 +5,8 @@ import pytest
 from support.rooms import scene_of, thing, walls
 
 from ground3d.language import lexicon
+from ground3d.scoring.cues import CUES
 from ground3d.scoring.cues.context import CueContext, Robot
-from ground3d.scoring.cues.registry import CUES
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.weights import load_weights_file
 
@@ -96,7 +96,7 @@ def odds(cue, word, candidates, anchors, with_robot=True):
     count = len(candidates)
     position, ahead = index.from_map(np.array([-2j, -1j]))
     robot, peers = Robot(position, ahead - position) if with_robot else None, 1 - np.eye(count)
-    ctx = CueContext(word, scene, index, rows[:count], rows[[count]], rows[[count + 1]], peers, robot)
+    ctx = CueContext(word, index, rows[:count], rows[[count]], rows[[count + 1]], peers, robot)
     return np.broadcast_to(CUES[cue].log_odds(ctx), (count, 1, 8))[:2, 0, NORTH]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,8 +38,9 @@ class OpenCandidates:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, entry: int) -> SceneObject:
-        return self.scorer.index.objects[int(self.rows[entry])]
+    @cached_property
+    def objects(self) -> list[SceneObject]:
+        return [self.scorer.index.objects[row] for row in self.rows]
 
     @property
     def order(self) -> list[int]:
@@ -69,9 +71,8 @@ class DescriptionMatch:
 
     def singles_out(self, entry: int) -> bool:
         """Return whether the description is true of this candidate, and fits it far better than any other."""
-        return bool((np.delete(self.odds, entry) * _MIN_ODDS_RATIO <= self.odds[entry]).all()) and self.is_true_of(
-            entry
-        )
+        stands_out = (np.delete(self.odds, entry) * _MIN_ODDS_RATIO <= self.odds[entry]).all()
+        return bool(stands_out) and self.is_true_of(entry)
 
 
 def keep_plausible(probabilities: Mapping[int, float]) -> dict[int, float]:

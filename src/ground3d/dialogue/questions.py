@@ -33,16 +33,17 @@ def question_for(context: Context, scores: Scores, decision: Decision) -> Questi
 
 def _build_question(candidates: OpenCandidates) -> Question:
     order = candidates.order
-    probabilities = {candidates[entry].id: float(candidates.probabilities[entry]) for entry in order}
+    probabilities = {candidates.objects[entry].id: float(candidates.probabilities[entry]) for entry in order}
     gaps = _landmark_gaps(candidates)
     if len(candidates) == 1:
         near = min(gaps, key=lambda label: gaps[label][0], default=None)
-        phrase = f"the {candidates[0].label}" + (f" by the {near}" if near and gaps[near][0] < _NEAR_DISTANCE else "")
-        return Question(f"Do you mean {phrase}?", (Option(phrase, candidates[0].id),), probabilities)
+        item = candidates.objects[0]
+        phrase = f"the {item.label}" + (f" by the {near}" if near and gaps[near][0] < _NEAR_DISTANCE else "")
+        return Question(f"Do you mean {phrase}?", (Option(phrase, item.id),), probabilities)
 
     described = (option for entry in order[:_MAX_DESCRIBED] if (option := _option(candidates, entry, gaps)))
     options = tuple(islice(described, _MAX_OPTIONS))
-    labels = {candidates[entry].label for entry in order}
+    labels = {candidates.objects[entry].label for entry in order}
     which = f"Which {labels.pop() if len(labels) == 1 else 'one'} do you mean"
     if not options:
         return Question(f"{which}? Say where it is, or what it is next to.", options, probabilities)
@@ -51,7 +52,7 @@ def _build_question(candidates: OpenCandidates) -> Question:
 
 
 def _option(candidates: OpenCandidates, entry: int, gaps: dict[str, Array]) -> Option | None:
-    item = candidates[entry]
+    item = candidates.objects[entry]
     for phrase in islice(_phrases(candidates, entry, gaps), _MAX_PHRASES):
         if candidates.match(candidates.parse(phrase)).singles_out(entry):
             return Option(phrase, item.id)
@@ -67,8 +68,8 @@ def _phrases(candidates: OpenCandidates, entry: int, gaps: dict[str, Array]) -> 
     def margin(values: Array) -> float:
         return float(np.delete(values, entry).min() - values[entry])
 
-    if index.label_rows[candidates.rows].tolist().count(index.label_rows[candidates.rows[entry]]) == 1:
-        yield f"the {candidates[entry].label}"
+    if [item.label for item in candidates.objects].count(candidates.objects[entry].label) == 1:
+        yield f"the {candidates.objects[entry].label}"
     if color := _distinct_color(candidates, entry):
         yield f"the {color} one"
     own = {label: gaps[label][entry] for label in gaps}

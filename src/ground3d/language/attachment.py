@@ -124,9 +124,7 @@ class Attacher:
             self._attach_modifiers(phrase)
         else:
             known = (other for other in self.others if phrase.determiner == "the" and other.phrase.noun == phrase.noun)
-            bare = NounPhrase(
-                determiner=phrase.determiner, noun=phrase.noun, count=phrase.count, unknown_head=phrase.unknown_head
-            )
+            bare = NounPhrase(phrase.determiner, phrase.noun, count=phrase.count, unknown_head=phrase.unknown_head)
             self.subject, self.last_anchor = next(known, None) or self._add_mention(bare), None
             self._attach_modifiers(phrase)
 

@@ -53,11 +53,6 @@ def corefer(one: str | None, other: str | None) -> bool:
     return bool(one and other and match_label(one, other) >= LabelMatch.BROADER)
 
 
-def is_area(noun: str) -> bool:
-    """Return whether a noun names a part of a home, such as the kitchen."""
-    return stems(noun) in lexicon.members("areas")
-
-
 @lru_cache(maxsize=65536)
 def _hypernyms(name: Phrase) -> tuple[Phrase, ...]:
     """Return a name and its head nouns, each as its canonical synonym."""

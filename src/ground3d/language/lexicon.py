@@ -7,6 +7,8 @@ from typing import Any
 
 import yaml
 
+Phrase = tuple[str, ...]
+
 _WORD = re.compile(r"[^\W_]+")
 _PLURALS = (
     ("lves", "lf"),
@@ -24,7 +26,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
-def stems(text: str) -> tuple[str, ...]:
+def stems(text: str) -> Phrase:
     """Return the singular, lower-case words of `text`, so that `Dining_Tables` and "dining table" are equal."""
     return tuple(map(singular, words(text)))
 
@@ -37,9 +39,6 @@ def singular(word: str) -> str:
         if word.endswith(plural):
             return word.removesuffix(plural) + ending
     return word[:-1]
-
-
-Phrase = tuple[str, ...]
 
 
 @cache

@@ -55,10 +55,6 @@ def chunk_at(chunks: list[Chunk], index: int) -> Chunk:
 
 def chunk_tokens(tokens: list[Token]) -> list[Chunk]:
     """Return the tokens with each noun phrase grouped into one chunk."""
-    return _resolve_of_phrases(_noun_phrases(tokens))
-
-
-def _noun_phrases(tokens: list[Token]) -> list[Chunk]:
     chunks: list[Chunk] = []
     index = 0
     while index < len(tokens):
@@ -68,7 +64,7 @@ def _noun_phrases(tokens: list[Token]) -> list[Chunk]:
         elif phrase := _read_phrase(tokens[index:end], chunks[-1] if chunks else SENTENCE_END):
             chunks.append(phrase)
         index = max(end, index + 1)
-    return chunks
+    return _resolve_of_phrases(chunks)
 
 
 def _phrase_end(tokens: list[Token], start: int) -> int:

@@ -1,7 +1,8 @@
 """Parses a command into a Query: tokenize, chunk noun phrases, rewrite, choose the target, attach modifiers."""
 
 from ground3d.language.attachment import Attacher
-from ground3d.language.label_match import canonical_names, corefer, is_area
+from ground3d.language.label_match import canonical_names, corefer
+from ground3d.language.lexicon import members, stems
 from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at, chunk_tokens
 from ground3d.language.query import Query
 from ground3d.language.rewrites import rewrite
@@ -13,8 +14,7 @@ _ROOM_SURFACES = ("wall", "floor", "ceiling")
 
 def parse(text: str, vocabulary: Vocabulary) -> Query:
     """Return the Query of a command, which may have several sentences. Any text parses."""
-    tokens = tokenize(text, vocabulary)
-    chunks = rewrite(chunk_tokens(tokens))
+    chunks = rewrite(chunk_tokens(tokenize(text, vocabulary)))
     return Attacher(chunks, choose_target(chunks)).attach()
 
 
@@ -76,5 +76,5 @@ def _salience(phrase: NounPhrase, chunks: list[Chunk], index: int) -> float:
         - 1.0 * (phrase.count > 1)
         - 2.0 * before.is_a("func:not")
         - 2.5 * phrase.unknown_head
-        - 4.0 * (canonical_names(noun)[0] in _ROOM_SURFACES or is_area(noun))
+        - 4.0 * (canonical_names(noun)[0] in _ROOM_SURFACES or stems(noun) in members("areas"))
     )

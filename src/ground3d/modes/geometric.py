@@ -18,6 +18,9 @@ _MIN_PRESENCE = 0.35  # a lower probability that the object is in the room at al
 _FALSE_BELOW = 0.1  # the probability that a clause holds
 _DOUBTFUL_BELOW = 0.2  # an object of which no clause holds better is worth a question
 _MIN_CLAUSE_MARGIN = 0.3  # log-odds from the clauses; less is no reason to prefer one chair to another
+_NOTHING_NAMED = "The command names no object. Say which, like 'the chair left of the desk'."
+_COMMAND_TOO_LONG = "The command says more than can be weighed, so this is a guess from its first part."
+_TOO_MANY_OBJECTS = "More objects fit than can be compared. Name something that it is near."
 
 
 class GeometricMode(Mode):
@@ -48,23 +51,23 @@ def _status_and_explanation(scores: Scores, threshold: float) -> tuple[Status, s
     stated = [term for term in target.terms if not term.clause.doubtful]
     truths = [term.probability_true(best) for term in stated]
     false_terms = [term for term, holds in zip(stated, truths, strict=True) if holds < _FALSE_BELOW]
-    guess = explanation.best_guess(target, scores.scorer.index, best)
+    guess = f"The best guess is the {target.objects[best].label} with id {target.objects[best].id}."
     if not query.target.noun and not target.terms:
-        return "not_found", explanation.nothing_named(missing)
+        return "not_found", explanation.missing_objects(missing) if missing else _NOTHING_NAMED
     if query.target.noun and target.label_match.max() < LabelMatch.ALIKE:
         return "not_found", explanation.missing_objects([query.target.noun])
     if missing:
         worth_asking = scores.presence >= _MIN_PRESENCE and (target.terms or _is_tied(scores))
         return "ambiguous" if worth_asking else "not_found", f"{explanation.missing_objects(missing)} {guess}"
     if scores.is_partial:
-        return "ambiguous", explanation.why_partial(query)
+        return "ambiguous", _COMMAND_TOO_LONG if query.cut_short else _TOO_MANY_OBJECTS
     if scores.presence < _MIN_PRESENCE or (false_terms and false_terms == stated):
         return "not_found", f"{explanation.why_no_match(query, false_terms, best)} {guess}"
     if false_terms or max(truths, default=1) < _DOUBTFUL_BELOW:
         return "ambiguous", f"{explanation.why_no_match(query, false_terms or stated, best)} {guess}"
     if probability < threshold or _is_tied(scores):
-        return "ambiguous", explanation.why_ambiguous(query, target, scores.scorer.index, scores.ranked)
-    return "found", explanation.why_chosen(target, scores.scorer.index, scores.order)
+        return "ambiguous", explanation.why_ambiguous(query, target, scores.ranked)
+    return "found", explanation.why_chosen(target, scores.order)
 
 
 def _is_tied(scores: Scores) -> bool:

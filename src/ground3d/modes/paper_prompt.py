@@ -25,6 +25,7 @@ from ground3d.vlm.paper_replies import NounParse, choice_form
 from ground3d.vlm.prompt_template import SYSTEM, PromptTemplate
 
 _UNLISTED = {stems(label) for label in ("wall", "floor", "ceiling", "object")}
+_TOKENS_PER_ROW = 16  # fewer than any row takes: an object that no prompt could list gets no mark
 _MIN_RATIO = 80  # exclusive: one wrong letter in five makes another word, as "cable" is to "table"
 
 
@@ -98,9 +99,6 @@ def _nearest_first(objects: Sequence[SceneObject], to: Sequence[SceneObject]) ->
         return []
     distances, _ = KDTree([item.center for item in to]).query(np.array([item.center for item in objects]))
     return [objects[row] for row in np.argsort(distances, kind="stable")]
-
-
-_TOKENS_PER_ROW = 16  # fewer than any row takes: an object that no prompt could list gets no mark
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Picks the objects that are worth scoring in full, since comparing candidates takes quadratic time."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -9,11 +8,10 @@ from scipy.special import log_expit
 
 from ground3d.geometry.box_array import Array, Rows
 from ground3d.language.query import Clause, Mention
-from ground3d.scene.scene import Scene
+from ground3d.scoring.cues import CUES
 from ground3d.scoring.cues.context import CueContext, Robot
-from ground3d.scoring.cues.registry import CUES
-from ground3d.scoring.noun_match import NounMatch
-from ground3d.scoring.scene_index import SceneIndex, index_of
+from ground3d.scoring.noun_match import match_noun
+from ground3d.scoring.scene_index import SceneIndex
 from ground3d.scoring.weights import ScorerWeights
 
 _MAX_CANDIDATES = 64
@@ -23,19 +21,13 @@ _MAX_ANCHORS = 24
 _NOUN_MARGIN = 2.5  # an object whose noun score is within this of the best is of the kind that was named
 
 
-@dataclass(frozen=True)
 class CandidatePool:
-    """Prunes the objects for a mention: by the noun, and by a coarse score if too many fit the noun."""
+    """Prunes the objects for a query's mentions: by the noun, and by a coarse score if too many fit the noun."""
 
-    scene: Scene
-    weights: ScorerWeights
-    robot: Robot | None
-    noun_match: Callable[[Mention], NounMatch]
-    coarse_cache: dict[Mention, Array]  # the coarse scores of this query so far
-
-    @property
-    def index(self) -> SceneIndex:
-        return index_of(self.scene)
+    def __init__(self, index: SceneIndex, weights: ScorerWeights, noisy: bool, robot: Robot | None) -> None:
+        self.index, self.weights, self.robot = index, weights, robot
+        self.noun_match = cache(partial(match_noun, index=index, weights=weights, noisy=noisy))
+        self._coarse_cache: dict[Mention, Array] = {}
 
     def candidates(self, mention: Mention) -> tuple[Rows, bool]:
         """Return the rows to score for the target, and whether others that fit as well were left out."""
@@ -59,9 +51,9 @@ class CandidatePool:
 
     def _coarse_scores(self, mention: Mention) -> Array:
         """Return a cheap score for every object, from the distances to its anchors and the fast cues."""
-        if mention in self.coarse_cache:
-            return self.coarse_cache[mention]
-        scores = self.coarse_cache[mention] = self.noun_match(mention).scores.copy()
+        if mention in self._coarse_cache:
+            return self._coarse_cache[mention]
+        scores = self._coarse_cache[mention] = self.noun_match(mention).scores.copy()
         rows = np.flatnonzero(scores > scores.max() - _NOUN_MARGIN)
         gain = np.zeros(len(rows))
         for clause in mention.clauses:
@@ -83,9 +75,8 @@ class CandidatePool:
         if cue is None or not cue.fast or (cue.needs_robot and not self.robot):
             return 0.0
         candidates, peers = rows[:, None, None], np.ones((1, len(rows)))
-        odds = cue.log_odds(
-            CueContext(clause.name, self.scene, self.index, candidates, candidates, candidates, peers, self.robot)
-        ).ravel()
+        ctx = CueContext(clause.name, self.index, candidates, candidates, candidates, peers, self.robot)
+        odds = cue.log_odds(ctx).ravel()
         return np.asarray(log_expit(odds) + odds / 4)
 
     def _distance(self, rows: Rows, others: Rows) -> Array:

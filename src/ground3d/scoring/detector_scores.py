@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ground3d.detection.user_labels import detected_label, has_user_label
 from ground3d.geometry.box_array import Array, Rows
 from ground3d.geometry.objects import SceneObject
 from ground3d.language.label_match import LabelMatch, canonical_names, match_label
@@ -53,17 +54,14 @@ class DetectorScores:
 
 def has_own_name(item: SceneObject) -> bool:
     """Return whether the label names one object, as "my desk" or "Bertha" does and "office chair" does not."""
-    return _is_possessive(item.label) or (_is_renamed(item) and stems(item.label) not in known_nouns())
+    is_renamed = item.label != detected_label(item)
+    return _is_possessive(item.label) or (is_renamed and stems(item.label) not in known_nouns())
 
 
 def _effective_scores(item: SceneObject) -> tuple[tuple[str, float], ...]:
     """Return the scores that count. A corrected label replaces the detector's; a name like "Bertha" doesn't."""
-    is_corrected = _is_renamed(item) and any(stems(name) in known_nouns() for name in canonical_names(item.label))
+    is_corrected = has_user_label(item) and any(stems(name) in known_nouns() for name in canonical_names(item.label))
     return ((item.label, 1.0),) if is_corrected else item.scores
-
-
-def _is_renamed(item: SceneObject) -> bool:
-    return bool(item.scores) and item.label != item.scores[0][0]
 
 
 @lru_cache(maxsize=4096)

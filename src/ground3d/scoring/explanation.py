@@ -7,7 +7,6 @@ import numpy as np
 from ground3d.geometry.box_array import BoxPairs
 from ground3d.language.label_match import LabelMatch
 from ground3d.language.query import Query
-from ground3d.scoring.scene_index import SceneIndex
 from ground3d.scoring.scorer import MentionScores
 from ground3d.scoring.terms import Term
 
@@ -45,27 +44,27 @@ _MEASURES = {
 _DISTANCE_CUES = ("close", "distant")
 
 
-def why_chosen(target: MentionScores, index: SceneIndex, order: list[int]) -> str:
+def why_chosen(target: MentionScores, order: list[int]) -> str:
     """Say which clause most favours the best candidate over the runner-up. `order` is best first."""
-    best, label = order[0], _label(target, index, order[0])
+    best, label = order[0], target.objects[order[0]].label
     min_match = min(LabelMatch.BROADER, target.label_match[best])
     runner_up = next((entry for entry in order[1:] if target.label_match[entry] >= min_match), None)
     if runner_up is None or not target.terms:
         return f"The only {label} in the room." if runner_up is None else f"The {label} fits the name best."
     deciding = max(target.terms, key=lambda term: term.score[best] - term.score[runner_up])
-    return f"The {label} {_comparison(deciding, best, runner_up, _label(target, index, runner_up))}."
+    return f"The {label} {_comparison(deciding, best, runner_up, target.objects[runner_up].label)}."
 
 
-def why_ambiguous(query: Query, target: MentionScores, index: SceneIndex, ranked: list[tuple[int, float]]) -> str:
+def why_ambiguous(query: Query, target: MentionScores, ranked: list[tuple[int, float]]) -> str:
     """Say how many objects fit, and which words geometry could not check."""
-    (best, probability), label = ranked[0], _label(target, index, ranked[0][0])
+    (best, probability), label = ranked[0], target.objects[ranked[0][0]].label
     unchecked = f" Geometry can't check {', '.join(map(repr, query.target.looks))}." if query.target.looks else ""
     others = [entry for entry, other in ranked[1:] if other > probability / 8]
     if not others:
         unlike = query.target.noun and target.label_match[best] < LabelMatch.BROADER
         unlabelled = f"Nothing is labelled {query.target.noun}. " if unlike else ""
         return f"{unlabelled}One {label} may be meant, but only with a probability of {probability:.0%}.{unchecked}"
-    kinds = " or ".join(dict.fromkeys(_label(target, index, entry) for entry in (best, *others)))
+    kinds = " or ".join(dict.fromkeys(target.objects[entry].label for entry in (best, *others)))
     count = f"{len(others) + 1}{' or more' * (len(others) + 1 == len(ranked) == 10)}"
     return f"{count} objects fit ({kinds}), and the likeliest has a probability of only {probability:.0%}.{unchecked}"
 
@@ -76,25 +75,8 @@ def why_no_match(query: Query, false_terms: list[Term], best: int) -> str:
     return f"There seems to be no {query.target.noun or 'object'}{wording}."
 
 
-def best_guess(target: MentionScores, index: SceneIndex, best: int) -> str:
-    return f"The best guess is the {_label(target, index, best)} with id {index.objects[target.rows[best]].id}."
-
-
 def missing_objects(nouns: Sequence[str]) -> str:
     return f"There is no {' and no '.join(nouns)} in the room."
-
-
-def nothing_named(missing: Sequence[str]) -> str:
-    if missing:
-        return missing_objects(missing)
-    return "The command names no object. Say which, like 'the chair left of the desk'."
-
-
-def why_partial(query: Query) -> str:
-    """Say why a part of the command, or some of the objects, went unscored."""
-    if query.cut_short:
-        return "The command says more than can be weighed, so this is a guess from its first part."
-    return "More objects fit than can be compared. Name something that it is near."
 
 
 def _comparison(term: Term, best: int, runner_up: int, runner_up_label: str) -> str:
@@ -105,7 +87,7 @@ def _comparison(term: Term, best: int, runner_up: int, runner_up_label: str) -> 
         own, theirs = np.maximum(getattr(ctx.target, side).ravel()[[best, runner_up]], 0)
         return f"is {own:.2f} m {unit}; {other} is {theirs:.2f} m"
     if term.clause.anchors:
-        anchor = ctx.anchor_rows.ravel()[term.best_anchor(best)]
+        anchor = term.best_anchors(best)[0]
         own, theirs = BoxPairs(ctx.target[[best, runner_up], 0, 0], ctx.index.boxes[[anchor]]).gap
         if main_cue in _DISTANCE_CUES and f"{own:.1f}" != f"{theirs:.1f}":
             landmark = f"the {ctx.index.objects[anchor].label}"
@@ -121,13 +103,8 @@ def _comparison(term: Term, best: int, runner_up: int, runner_up_label: str) -> 
 
 
 def _wording(term: Term, candidate: int) -> str:
-    ctx, entry = term.context, term.best_anchor(candidate)
-    choices = (ctx.anchor_rows, ctx.second_rows)[: len(term.clause.anchors)]
-    anchors = [ctx.index.objects[rows.ravel()[entry]].label for rows in choices]
+    ctx = term.context
+    anchors = [ctx.index.objects[row].label for row in term.best_anchors(candidate)]
     words = ["not"] * term.clause.negated + [f"number {term.clause.ordinal}"] * (term.clause.ordinal > 1)
     words += [_WORDING.get(ctx.word, ctx.word.replace("_", " ")), " and ".join(f"the {label}" for label in anchors)]
     return " ".join(words).strip()
-
-
-def _label(target: MentionScores, index: SceneIndex, entry: int) -> str:
-    return str(index.objects[target.rows[entry]].label)

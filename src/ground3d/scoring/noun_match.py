@@ -7,11 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from ground3d.geometry.box_array import Array
-from ground3d.language.label_match import LabelMatch, canonical_names, match_label
+from ground3d.language.label_match import LabelMatch, canonical_names, corefer, match_label
 from ground3d.language.lexicon import singular, words
 from ground3d.language.query import Mention
-from ground3d.scene.scene import Scene
-from ground3d.scoring.scene_index import SceneIndex, index_of
+from ground3d.scoring.scene_index import SceneIndex
 from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
 
 _GENERIC_LABELS = ("object", "unknown", "other", "furniture", "otherfurniture")
@@ -27,9 +26,9 @@ class NounMatch:
     scores: Array
 
 
-def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bool) -> NounMatch:
+def match_noun(mention: Mention, index: SceneIndex, weights: ScorerWeights, noisy: bool) -> NounMatch:
     """Score every object against a mention's noun. data/judged.yaml describes each feature."""
-    index, noun = index_of(scene), mention.noun or ""
+    noun = mention.noun or ""
     by_label = np.array([_label_features(noun, label, weights) for label in index.labels])[index.label_rows]
     matches, called, confused, unnamed, plural = by_label.T
     confidence = np.zeros(len(index))
@@ -60,7 +59,7 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
 
 def _overlap_features(index: SceneIndex, named: Array) -> list[Array]:
     """Describe how each box overlaps others, since a detector may box an object twice, in parts, or with another."""
-    rows, volume = np.flatnonzero(named | index.has_duplicate), index.boxes.volume
+    rows, volume = np.flatnonzero(named | index.is_duplicate.any(axis=1)), index.boxes.volume
     near, is_duplicate = index.neighbours[rows], index.is_duplicate[rows]
     agreeing = (is_duplicate & named[near]).sum(axis=1)
     disagreeing = is_duplicate.sum(axis=1) - agreeing
@@ -81,11 +80,7 @@ def _any_of(nouns: Sequence[str], index: SceneIndex) -> Array:
 def _label_features(noun: str, label: str, weights: ScorerWeights) -> tuple[float, ...]:
     said, written = (next(iter(canonical_names(text)), "") for text in (noun, label))
     uses, true_labels = weights.called.get(said, {}), weights.confused.get(written, {})
-    fitting = sum(
-        count
-        for probability_true, count in true_labels.items()
-        if match_label(noun, probability_true) >= LabelMatch.BROADER
-    )
+    fitting = sum(count for true_label, count in true_labels.items() if corefer(noun, true_label))
     return (
         match_label(noun, label),
         _frequency_feature(uses.get(written, 0), sum(uses.values())),

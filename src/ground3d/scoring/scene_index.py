@@ -65,9 +65,8 @@ class SceneIndex:
         """Return which boxes are one object, as (rows, others). With exact labels, their labels must agree too."""
         duplicates = np.where(self.is_duplicate[rows], self.neighbours[rows], rows[:, None])
         same_object = (duplicates[:, :, None] == others).any(axis=1) | (rows[:, None] == others)
-        return np.asarray(
-            same_object if noisy else same_object & (self.label_rows[rows, None] == self.label_rows[others])
-        )
+        same_label = self.label_rows[rows, None] == self.label_rows[others]
+        return np.asarray(same_object if noisy else same_object & same_label)
 
     def clearance(self, rows: Rows) -> Array:
         """Return the metres to a wall along each heading, as a last axis."""
@@ -139,10 +138,6 @@ class SceneIndex:
         shared, iou = np.zeros(near.shape), np.zeros(near.shape)
         shared[close], iou[close] = pairs.shared_volume, pairs.iou
         return shared, iou
-
-    @cached_property
-    def has_duplicate(self) -> Array:
-        return np.asarray(self.is_duplicate.any(axis=1))
 
     @cached_property
     def is_duplicate(self) -> Array:

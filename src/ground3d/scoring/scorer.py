@@ -13,16 +13,16 @@ from math import log
 import numpy as np
 
 from ground3d.geometry.box_array import Array, Rows
+from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.transforms import RobotPose
 from ground3d.language.label_match import LabelMatch
 from ground3d.language.lexicon import sense
 from ground3d.language.query import Clause, Mention, Query
 from ground3d.scene.scene import Scene
 from ground3d.scoring.candidate_pool import CandidatePool
+from ground3d.scoring.cues import CUES
 from ground3d.scoring.cues.context import CueContext, Robot
-from ground3d.scoring.cues.registry import CUES
 from ground3d.scoring.cues.viewpoint import StatedViewpoint, heading_features
-from ground3d.scoring.noun_match import NounMatch, match_noun
 from ground3d.scoring.scene_index import SceneIndex, index_of
 from ground3d.scoring.terms import IMPOSSIBLE, Term, log_sum_exp
 from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
@@ -36,6 +36,7 @@ class MentionScores:
 
     mention: Mention
     rows: Rows
+    objects: list[SceneObject]
     noun_features: Features
     label_match: Array  # values of LabelMatch
     noun_scores: Array
@@ -60,15 +61,6 @@ class MentionScores:
             pooled[first] = pooled.get(first, 0.0) + probabilities[candidate]
         return sorted(pooled.items(), key=lambda entry: -round(log(entry[1] + 1e-300), 5))
 
-    def anchors_of(self, candidate: int) -> list[int]:
-        """Return the rows of the objects by which the clauses locate a candidate."""
-        rows = [
-            int(choices.ravel()[term.best_anchor(candidate)])
-            for term in self.terms
-            for choices in (term.context.anchor_rows, term.context.second_rows)[: len(term.clause.anchors)]
-        ]
-        return [row for row in dict.fromkeys(rows) if row != self.rows[candidate]]
-
 
 class Scorer:
     """Scores one query in a scene, and caches its anchors. `noisy` says that the labels may be wrong."""
@@ -80,31 +72,21 @@ class Scorer:
         self.missing_anchors: list[Mention] = []  # anchors that no label in the room fits
         self.truncated = False  # whether more objects fit than could be scored
         self._viewpoint: StatedViewpoint = {}
-        self._noun_matches: dict[Mention, NounMatch] = {}
-        self._coarse_scores: dict[Mention, Array] = {}
+        self._pool = CandidatePool(self.index, weights, noisy, self.robot)
         self._anchors: dict[Mention, MentionScores | None] = {}
 
     def score(self, query: Query, among: Rows | None = None) -> MentionScores:
         """Score the query's target. If `among` is given, only those rows, in rising order, are candidates."""
         for role, mention in query.viewpoint.stated().items():
             if anchor := self._anchor(mention, None):
-                self._viewpoint = self._viewpoint | {role: (anchor.rows, np.exp(anchor.log_probabilities))}
+                self._viewpoint[role] = anchor.rows, np.exp(anchor.log_probabilities)
         rows, self.truncated = self._pool.candidates(query.target) if among is None else (among, False)
         return self._score_rows(query.target, rows)
-
-    @property
-    def _pool(self) -> CandidatePool:
-        return CandidatePool(self.scene, self.weights, self.robot, self._noun_match, self._coarse_scores)
-
-    def _noun_match(self, mention: Mention) -> NounMatch:
-        if mention not in self._noun_matches:
-            self._noun_matches[mention] = match_noun(mention, self.scene, self.weights, self.noisy)
-        return self._noun_matches[mention]
 
     def _anchor(self, mention: Mention, targets: Rows | None) -> MentionScores | None:
         """Score an anchor, or return None if no label fits it. If labels are noisy, it may be there under another."""
         if mention not in self._anchors:
-            unmatched = not mention.noun or self._noun_match(mention).label_match.max() < LabelMatch.ALIKE
+            unmatched = not mention.noun or self._pool.noun_match(mention).label_match.max() < LabelMatch.ALIKE
             self.missing_anchors += [mention] if unmatched and mention.noun else []
             is_missing = unmatched and mention.noun and not self.noisy
             scored = None if is_missing else self._score_rows(mention, self._pool.anchors(mention, targets))
@@ -112,7 +94,7 @@ class Scorer:
         return self._anchors[mention]
 
     def _score_rows(self, mention: Mention, rows: Rows) -> MentionScores:
-        match = self._noun_match(mention)
+        match = self._pool.noun_match(mention)
         features = {entry: values[:, rows] for entry, values in match.features.items()}
         noun_scores = weighted_sum(features, self.weights.coefficients)
         same_object = self.index.same_object(rows, rows, self.noisy)
@@ -122,7 +104,8 @@ class Scorer:
             # In "the left one of the chairs at the desk", only the chairs at the desk compete for "left".
             total = noun_scores + sum(term.score for term in terms)
             terms = [term.with_competitors(_peer_weights(total - term.score, same_object)) for term in terms]
-        return MentionScores(mention, rows, features, match.label_match[rows], noun_scores, same_object, terms)
+        objects = [self.index.objects[row] for row in rows]
+        return MentionScores(mention, rows, objects, features, match.label_match[rows], noun_scores, same_object, terms)
 
     def _term(self, clause: Clause, rows: Rows, peers: Array, clause_count: int) -> Term | None:
         """Evaluate a clause's cues, or return None if its word has no weights or an anchor is missing."""
@@ -132,7 +115,7 @@ class Scorer:
         if section is None or len(anchors) < len(clause.anchors):
             return None
         first, second, prior = self._anchor_choices(rows, anchors)
-        ctx = CueContext(word, self.scene, self.index, rows[:, None, None], first, second, peers, self.robot)
+        ctx = CueContext(word, self.index, rows[:, None, None], first, second, peers, self.robot)
         cues = {cue: CUES[cue].log_odds(ctx) for cue in self.weights.cues[section]}
         needs_heading = any(odds.shape[-1] > 1 for odds in cues.values())
         anchor_match = min((anchor.label_match.max() for anchor in anchors), default=LabelMatch.SAME)

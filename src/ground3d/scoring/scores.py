@@ -38,11 +38,7 @@ class Scores:
     @property
     def ranking(self) -> list[tuple[SceneObject, float]]:
         """Return the objects with their probabilities, best first."""
-        return [(self.scorer.index.objects[self.target.rows[entry]], probability) for entry, probability in self.ranked]
-
-    @property
-    def labels_are_noisy(self) -> bool:
-        return self.scorer.noisy
+        return [(self.target.objects[entry], probability) for entry, probability in self.ranked]
 
     @property
     def is_partial(self) -> bool:
@@ -51,22 +47,18 @@ class Scores:
 
     def probabilities_by_id(self) -> dict[int, float]:
         """Return the probability of every object that was scored, and not just of the best few."""
-        objects, rows = self.scorer.index.objects, self.target.rows
-        return {objects[rows[entry]].id: probability for entry, probability in self.target.ranked()}
+        return {self.target.objects[entry].id: probability for entry, probability in self.target.ranked()}
 
     def anchors_of(self, rank: int) -> list[SceneObject]:
         """Return the objects by which the command locates a candidate."""
-        return [self.scorer.index.objects[row] for row in self.target.anchors_of(self.order[rank])]
+        entry = self.order[rank]
+        rows = dict.fromkeys(row for term in self.target.terms for row in term.best_anchors(entry))
+        return [self.scorer.index.objects[row] for row in rows if row != self.target.rows[entry]]
 
-    def anchor_pairs_of(self, rank: int) -> list[tuple[SceneObject, SceneObject]]:
+    def anchor_pairs_of(self, rank: int) -> list[list[SceneObject]]:
         """Return the pairs of objects that a candidate is said to be between."""
-        objects = self.scorer.index.objects
-        return [
-            (objects[term.context.anchor_rows.ravel()[choice]], objects[term.context.second_rows.ravel()[choice]])
-            for term in self.target.terms
-            if len(term.clause.anchors) == 2
-            for choice in [term.best_anchor(self.order[rank])]
-        ]
+        pairs = (term.best_anchors(self.order[rank]) for term in self.target.terms if len(term.clause.anchors) == 2)
+        return [[self.scorer.index.objects[row] for row in pair] for pair in pairs]
 
     def viewpoint_objects(self) -> list[SceneObject]:
         """Return the objects that the speaker says they face, stand at or use."""
@@ -74,7 +66,7 @@ class Scores:
         for mention in self.query.viewpoint.stated().values():
             if mention.noun and mention not in scorer.missing_anchors:
                 scored = Scorer(scorer.scene, scorer.weights, scorer.noisy, scorer.robot_pose).score(Query(mention))
-                objects.append(scorer.index.objects[scored.rows[scored.log_probabilities.argmax()]])
+                objects.append(scored.objects[scored.log_probabilities.argmax()])
         return objects
 
     def snap_to_walls(self, heading: complex) -> complex:
@@ -90,9 +82,8 @@ class Scores:
         shares = np.zeros(len(HEADINGS))
         for term in self.target.terms:
             if term.heading_features:
-                anchors = np.exp(term.hypothesis_scores - term.hypothesis_scores.max(axis=(1, 2), keepdims=True)).sum(
-                    axis=2
-                )
+                peak = term.hypothesis_scores.max(axis=(1, 2), keepdims=True)
+                anchors = np.exp(term.hypothesis_scores - peak).sum(axis=2)
                 headings = np.exp(term.prior - term.prior.max(axis=2, keepdims=True))
                 headings = headings / headings.sum(axis=2, keepdims=True)
                 weights = np.exp(self.target.log_probabilities)[:, None] * anchors / anchors.sum(axis=1, keepdims=True)

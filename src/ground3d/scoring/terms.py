@@ -75,8 +75,11 @@ class Term:
     def sign(self) -> int:
         return -1 if self.clause.negated else 1
 
-    def best_anchor(self, candidate: int) -> int:
-        return int(self.hypothesis_scores[candidate].max(axis=-1).round(6).argmax())
+    def best_anchors(self, candidate: int) -> list[int]:
+        """Return the rows of the clause's anchors, in the hypothesis that fits a candidate best."""
+        choice = self.hypothesis_scores[candidate].max(axis=-1).round(6).argmax()
+        choices = (self.context.anchor_rows, self.context.second_rows)[: len(self.clause.anchors)]
+        return [int(rows.ravel()[choice]) for rows in choices]
 
     def probability_true(self, candidate: int) -> float:
         """Return the probability that the main cue holds of a candidate, averaged over its hypotheses."""

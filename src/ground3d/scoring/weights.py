@@ -1,7 +1,5 @@
 """Loads and saves the scorer's weights, with the size priors and label statistics that are fitted alongside."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -82,12 +80,9 @@ def load_weights_file(source: str) -> ScorerWeights:
     except (OSError, yaml.YAMLError) as error:
         raise InputError(f"Can't read the weights file {path}: {one_line(error)}") from None
     except ValidationError as error:
-        first_error = error.errors()[0]
-        why = (
-            f"{'/'.join(map(str, first_error['loc']))}: {first_error['msg']}"
-            if first_error["loc"]
-            else "it has no 'version' or 'weights'"
-        )
+        first = error.errors()[0]
+        location = "/".join(map(str, first["loc"]))
+        why = f"{location}: {first['msg']}" if first["loc"] else "it has no 'version' or 'weights'"
         raise InputError(f"{path} is no weights file: {why}.") from None
     listed = content.weights.items()
     weights = {(section, entry): np.array(values) for section, entries in listed for entry, values in entries.items()}

@@ -1,74 +1,30 @@
-"""Writes `hybrid`'s multiple-choice prompt, and reads the VLM's reply as a vote over the candidates' letters."""
+"""Reads the VLM's reply to `hybrid`'s multiple-choice prompt as a vote over the candidates' letters."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import exp, log
 
 import numpy as np
 
 from ground3d.errors import UnusableReplyError, one_line
-from ground3d.geometry.arrays import Floats, Image
-from ground3d.geometry.objects import SceneObject
-from ground3d.vlm.chat import Prompt, Reply, escape_text, printable_line, without_reasoning
+from ground3d.geometry.arrays import Floats
+from ground3d.vlm.chat import Reply, printable_line, without_reasoning
 
 LETTERS = "ABCDEF"
 NONE_LETTER = "N"  # none of these
 
-_SYSTEM = "You find the object that a description means in a scanned room."
-_MAX_LABEL_LENGTH = 60
 _MIN_LOG_PROBABILITY = -10.0  # a model that is more confident than this is not right more often
 _UNCHOSEN_LOG_PROBABILITY = -6.0  # of each other letter, where a server gives none
 # A capital that stands alone, and is not the article in "A chair".
 _LETTER = re.compile(r"(?<![\w'])(?!A (?!is\b|or\b|and\b)[a-z])([A-Z])(?![\w'])|\b[Nn]one\b")
 
 
-def choice_prompt(
-    command: str,
-    candidates: Mapping[str, SceneObject],
-    landmarks: Mapping[str, SceneObject],
-    pictures: Sequence[tuple[Image, str]],
-    depth_text: str,
-    *,
-    described: bool,
-) -> Prompt:
-    """Return the prompt, given each picture with its caption. It hides geometry's ranking, lest that sway the VLM."""
-    letters = sorted(candidates)
-    parts = [
-        "\n".join(f"Picture {number} {caption}." for number, (_, caption) in enumerate(pictures, start=1)),
-        "Red letters mark the candidates, and blue digits mark landmarks." * bool(pictures),
-        "\n".join(f"{letter}: {_label(candidates[letter])}, {_size(candidates[letter])}" for letter in letters)
-        * described,
-        "\n".join(f"Landmark {digit}: {_label(item)}" for digit, item in landmarks.items()),
-        depth_text and f"Measured in the room:\n{depth_text}",
-        f"Description: {escape_text(command)}",
-        f"Which is meant? Reply with one letter: {', '.join(letters)}, or {NONE_LETTER} for none of these.",
-    ]
-    images = tuple(image for image, _ in pictures)
-    return Prompt(_SYSTEM, "\n\n".join(filter(None, parts)), images, letters=(*letters, NONE_LETTER))
-
-
-def reason_prompt(prompt: Prompt, letter: str) -> Prompt:
-    """Return a prompt that asks why `letter` is right. It shares the first one's prefix, which a server has cached."""
-    answer = "none of these" if letter == NONE_LETTER else letter
-    text = f"{prompt.text.rpartition('Which is meant?')[0]}The answer is {answer}. Say why, in one sentence."
-    return replace(prompt, text=text, letters=())
-
-
-def _label(item: SceneObject) -> str:
-    return escape_text(item.label[:_MAX_LABEL_LENGTH])
-
-
-def _size(item: SceneObject) -> str:
-    return f"{max(item.size[:2]):.1f} by {min(item.size[:2]):.1f} m, {item.size[2]:.1f} m tall"
-
-
 def read_vote(reply: Reply, letters: Sequence[str]) -> dict[str, float]:
     """Return each letter's log-probability, less that of the likeliest."""
     text = without_reasoning(reply.text).strip()
-    named = {found[1] or NONE_LETTER for found in _LETTER.finditer(text.upper() if len(text) == 1 else text)} & {
-        *letters
-    }
+    capitals = _LETTER.finditer(text.upper() if len(text) == 1 else text)
+    named = {found[1] or NONE_LETTER for found in capitals} & set(letters)
     listed = _by_letter(reply.first_token, letters)
     # The first token is the answer only if it is the whole reply, or the one letter that the reply names.
     if listed and (reply.reply_tokens == 1 or len(text) <= 1 or named == {text[0]}):

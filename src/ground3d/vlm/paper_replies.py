@@ -29,6 +29,14 @@ Description: """
 _PROPERTIES = {"target": {"type": "string"}, "anchors": {"type": "array", "items": {"type": "string"}}}
 _FORM = ReplyFormat.of(_PROPERTIES, ['{"target": "'])
 _FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
+# Both forms are read by pattern, since the id comes first and still counts when the explanation is cut short.
+_ID = re.compile(
+    r"""(?: "(?:predicted_)?id" | predicted[ ]id ) [\s*"]{0,20} : [\s*"'`<\[#]{0,80} (?:(?:object|id)[ ]){0,2}
+        (-?\d{1,20}) (?! \d | \.\d | [ ]?(?:,|/|or|and)[ ]?\d )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_JSON_EXPLANATION = re.compile(r'"explanation"\s*:\s*"((?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*)')
+_PLAIN_EXPLANATION = re.compile(r"explanation\**:\**(.*)", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -63,16 +71,6 @@ def read_parse(reply: Reply) -> NounParse:
 
 def _is_name(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and bool(words(value))
-
-
-# Both forms are read by pattern, since the id comes first and still counts when the explanation is cut short.
-_ID = re.compile(
-    r"""(?: "(?:predicted_)?id" | predicted[ ]id ) [\s*"]{0,20} : [\s*"'`<\[#]{0,80} (?:(?:object|id)[ ]){0,2}
-        (-?\d{1,20}) (?! \d | \.\d | [ ]?(?:,|/|or|and)[ ]?\d )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_JSON_EXPLANATION = re.compile(r'"explanation"\s*:\s*"((?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*)')
-_PLAIN_EXPLANATION = re.compile(r"explanation\**:\**(.*)", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass(frozen=True)

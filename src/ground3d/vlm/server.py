@@ -168,22 +168,19 @@ class ServerVlm:
         return Reply(choice.message.content or "", cut_short, usage.prompt_tokens, usage.completion_tokens, logprobs)
 
     def _request(self, send: Callable[..., Any], schema: type[_Body], deadline: float, **request: Any) -> _Body:
-        def seconds_left() -> float:
-            return deadline - monotonic()
-
         def fetch() -> bytes:
             # The client's timeout starts afresh with each byte, so it alone would wait on a trickle for ever.
             body = b""
-            with send(**request, timeout=max(seconds_left(), 0) + 0.1) as response:
+            with send(**request, timeout=max(deadline - monotonic(), 0) + 0.1) as response:
                 for chunk in response.iter_bytes():
                     body += chunk
-                    if seconds_left() < -0.1 or len(body) > _MAX_BODY_BYTES:
+                    if monotonic() > deadline + 0.1 or len(body) > _MAX_BODY_BYTES:
                         break
             return body
 
         server = f"The VLM server at {self._url}"
         try:
-            return schema.model_validate_json(run_with_timeout(seconds_left(), server, fetch, daemon=True))
+            return schema.model_validate_json(run_with_timeout(deadline - monotonic(), server, fetch, daemon=True))
         except ModelTimeoutError:
             raise
         except ValidationError:

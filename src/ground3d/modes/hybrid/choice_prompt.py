@@ -1,7 +1,7 @@
 """Builds `hybrid`'s multiple-choice prompt from its pictures and the depth text that is measured in them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,21 +10,25 @@ from ground3d.depth.fusion import MetricDepth, align_depth, locate_objects
 from ground3d.depth.layout_text import Layout
 from ground3d.errors import PromptOverflowError
 from ground3d.evidence import Evidence
+from ground3d.geometry.objects import SceneObject
 from ground3d.modes.depth_estimator import DepthEstimator
 from ground3d.modes.hybrid.shortlist import Shortlist
 from ground3d.modes.hybrid.views import Picture, render_pictures
-from ground3d.vlm.chat import estimate_tokens
-from ground3d.vlm.multiple_choice import choice_prompt
+from ground3d.vlm.chat import Prompt, escape_text, estimate_tokens
+from ground3d.vlm.multiple_choice import NONE_LETTER
 from ground3d.vlm.paper_replies import NounParse
 
+_SYSTEM = "You find the object that a description means in a scanned room."
+_MAX_LABEL_LENGTH = 60
 
-@dataclass(frozen=True)
+
 class ChoicePrompt:
-    """The parts of a prompt. The first picture is the one that matters most."""
+    """Renders a shortlist's pictures, the most important first, and writes prompts with them."""
 
-    shortlist: Shortlist
-    pictures: list[Picture]
-    estimate_depth: DepthEstimator | None
+    def __init__(self, shortlist: Shortlist, estimate_depth: DepthEstimator | None) -> None:
+        self.shortlist, self.estimate_depth = shortlist, estimate_depth
+        with shortlist.context.watch.stage("render"):
+            self.pictures = render_pictures(shortlist) if shortlist.context.settings.show_image else []
 
     def fitted_to(self, tokens: int) -> Evidence:
         """Write the prompt with all the pictures if they fit in a context of `tokens`, or else with the first."""
@@ -51,22 +55,25 @@ class ChoicePrompt:
             views=tuple(view for picture in pictures if (view := picture.view)),
             relative_depth=None,
             depth_text=depth_text,
-            question=choice_prompt(
-                context.command,
-                shortlist.candidates,
-                shortlist.anchors,
-                [(picture.image, picture.caption) for picture in pictures],
-                depth_text,
-                described=context.settings.show_table,
-            ),
+            question=_prompt(shortlist, pictures, depth_text),
         )
 
 
-def build_choice_prompt(shortlist: Shortlist, estimate_depth: DepthEstimator | None) -> ChoicePrompt:
-    """Render the pictures of a shortlist, unless the setting 'show_image' is off."""
-    with shortlist.context.watch.stage("render"):
-        pictures = render_pictures(shortlist) if shortlist.context.settings.show_image else []
-    return ChoicePrompt(shortlist, pictures, estimate_depth)
+def _prompt(shortlist: Shortlist, pictures: Sequence[Picture], depth_text: str) -> Prompt:
+    """Word the question. It hides geometry's ranking, lest that sway the VLM."""
+    context, candidates, letters = shortlist.context, shortlist.candidates, sorted(shortlist.candidates)
+    table = "\n".join(f"{letter}: {_label(candidates[letter])}, {_size(candidates[letter])}" for letter in letters)
+    parts = [
+        "\n".join(f"Picture {number} {picture.caption}." for number, picture in enumerate(pictures, start=1)),
+        "Red letters mark the candidates, and blue digits mark landmarks." if pictures else "",
+        table if context.settings.show_table else "",
+        "\n".join(f"Landmark {digit}: {_label(item)}" for digit, item in shortlist.anchors.items()),
+        depth_text and f"Measured in the room:\n{depth_text}",
+        f"Description: {escape_text(context.command)}",
+        f"Which is meant? Reply with one letter: {', '.join(letters)}, or {NONE_LETTER} for none of these.",
+    ]
+    images = tuple(picture.image for picture in pictures)
+    return Prompt(_SYSTEM, "\n\n".join(filter(None, parts)), images, letters=(*letters, NONE_LETTER))
 
 
 def describe_layout(shortlist: Shortlist, pictures: Sequence[Picture], estimate_depth: DepthEstimator | None) -> str:
@@ -85,11 +92,10 @@ def describe_layout(shortlist: Shortlist, pictures: Sequence[Picture], estimate_
 
 def _sentences(shortlist: Shortlist, layout: Layout, pictures: Sequence[Picture]) -> Iterator[str]:
     context, subjects = shortlist.context, list(layout.objects)
-    for number, picture in enumerate(pictures if context.settings.show_image else (), start=1):
+    for number, picture in enumerate(pictures, start=1):
         if picture.rendered and picture.marked is not None:
-            yield from say.in_picture(
-                layout, picture.rendered.view.camera, picture.marked, number, from_above=number > 1
-            )
+            camera = picture.rendered.view.camera
+            yield from say.in_picture(layout, camera, picture.marked, number, from_above=number > 1)
     for anchor in range(layout.candidates, len(subjects)):
         yield from say.by_distance(layout, anchor)
     pairs = (pair for rank in range(layout.candidates) for pair in shortlist.scores.anchor_pairs_of(rank))
@@ -100,3 +106,18 @@ def _sentences(shortlist: Shortlist, layout: Layout, pictures: Sequence[Picture]
     yield from say.by_volume(layout)
     if context.robot_pose is not None:
         yield from say.from_robot(layout, context.robot_pose)
+
+
+def reason_prompt(prompt: Prompt, letter: str) -> Prompt:
+    """Return a prompt that asks why `letter` is right. It shares the first one's prefix, which a server has cached."""
+    answer = "none of these" if letter == NONE_LETTER else letter
+    text = f"{prompt.text.rpartition('Which is meant?')[0]}The answer is {answer}. Say why, in one sentence."
+    return replace(prompt, text=text, letters=())
+
+
+def _label(item: SceneObject) -> str:
+    return escape_text(item.label[:_MAX_LABEL_LENGTH])
+
+
+def _size(item: SceneObject) -> str:
+    return f"{max(item.size[:2]):.1f} by {min(item.size[:2]):.1f} m, {item.size[2]:.1f} m tall"

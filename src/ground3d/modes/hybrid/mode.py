@@ -9,13 +9,13 @@ from ground3d.errors import InputError, ModelError, PromptOverflowError
 from ground3d.evidence import Evidence
 from ground3d.language.parser import parse
 from ground3d.modes.depth_estimator import DepthEstimator
-from ground3d.modes.hybrid.choice_prompt import ChoicePrompt, build_choice_prompt
+from ground3d.modes.hybrid.choice_prompt import ChoicePrompt, reason_prompt
 from ground3d.modes.hybrid.shortlist import Shortlist
 from ground3d.modes.hybrid.vote_fusion import fuse, vote_of
-from ground3d.modes.protocol import Mode
+from ground3d.modes.protocol import Mode, warm_up_vlm
 from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.settings import Settings
-from ground3d.vlm.multiple_choice import read_reason, read_vote, reason_prompt
+from ground3d.vlm.multiple_choice import read_reason, read_vote
 from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.session import VlmSession, open_vlm
 
@@ -36,12 +36,12 @@ class HybridMode(Mode):
             return shortlist.geometric
         vlm = VlmSession(self._vlm, context.settings, context.watch, trace.usage)
         tokens = vlm.context_tokens()
-        votes = _ask_for_vote(context, build_choice_prompt(shortlist, self._depth), vlm, tokens)
+        votes = _ask_for_vote(context, ChoicePrompt(shortlist, self._depth), vlm, tokens)
         trace.vote = vote_of(shortlist, votes)
         return fuse(shortlist, trace.vote, _ask_for_reason(context, vlm, votes))
 
     def evidence(self, context: Context, scores: Scores) -> Evidence:
-        return build_choice_prompt(Shortlist(context, scores), self._depth).fitted_to(context.settings.context_tokens)
+        return ChoicePrompt(Shortlist(context, scores), self._depth).fitted_to(context.settings.context_tokens)
 
     def review_reply(self, context: Context, scores: Scores, command: str, decision: Decision) -> Decision:
         """Put a reply such as "the leather one" to the VLM, after the command that it adds to."""
@@ -56,11 +56,8 @@ class HybridMode(Mode):
         return decision
 
     def warm_up(self, context: Context, scores: Scores) -> None:
-        build_choice_prompt(Shortlist(context, scores), self._depth).with_pictures(1)
-        try:
-            self._vlm.connect(context.watch.seconds_left)
-        except ModelError as error:
-            context.fall_back(error, "Geometry decides until the VLM answers.")
+        ChoicePrompt(Shortlist(context, scores), self._depth).with_pictures(1)
+        warm_up_vlm(self._vlm, context)
 
 
 def _ask_for_vote(context: Context, prompt: ChoicePrompt, vlm: VlmSession, tokens: int) -> dict[str, float]:

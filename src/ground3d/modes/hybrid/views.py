@@ -95,17 +95,15 @@ def _headings(shortlist: Shortlist) -> list[tuple[complex, float]]:
 def _marked_picture(rendered: SegmentedView, shortlist: Shortlist, caption: str) -> Picture:
     texts = list(shortlist.marks)
     marks = place_letter_marks(rendered, texts, shortlist.context.scene.objects)
-    return Picture(
-        draw_letter_marks(rendered.view.image, marks), caption, rendered, np.isin(texts, [mark.text for mark in marks])
-    )
+    marked = np.isin(texts, [mark.text for mark in marks])
+    return Picture(draw_letter_marks(rendered.view.image, marks), caption, rendered, marked)
 
 
 def _close_up(renderer: ViewRenderer, subject: int, letter: str, speaker: SegmentedView) -> Picture:
     rendered = renderer.render_view(cameras.close_up_camera(renderer, subject, speaker.view.camera), alone=subject)
     if _MIN_DETAIL_PIXELS / 2.2 < rendered.areas[subject] < 0.9 * _MIN_DETAIL_PIXELS:  # a thin thing, such as a lamp
-        rendered = renderer.render_view(
-            cameras.enlarged(rendered.view.camera, _MIN_DETAIL_PIXELS / rendered.areas[subject]), alone=subject
-        )
+        camera = cameras.enlarged(rendered.view.camera, _MIN_DETAIL_PIXELS / rendered.areas[subject])
+        rendered = renderer.render_view(camera, alone=subject)
     image = draw_letter_marks(rendered.view.image, [corner_mark(letter, rendered.owner == subject)])
     return Picture(image, f"shows {letter} close up", rendered)
 

@@ -7,7 +7,6 @@ import numpy as np
 from ground3d.answer import Candidate, Decision, Status
 from ground3d.geometry.objects import SceneObject
 from ground3d.modes.hybrid.shortlist import Shortlist
-from ground3d.settings import Settings
 from ground3d.vlm.multiple_choice import LETTERS, NONE_LETTER, Vote
 
 _MAX_ABSENCE = 0.65  # a higher probability that the object is not in the room is `not_found`
@@ -31,20 +30,17 @@ def vote_of(shortlist: Shortlist, log_probabilities: Mapping[str, float]) -> Vot
     )
 
 
-def letter_bias(settings: Settings) -> dict[str, float]:
-    """Read the setting 'letter_bias' into a log-probability for each letter."""
-    return dict(zip(LETTERS, map(float, settings.letter_bias.split(",") if settings.letter_bias else ()), strict=False))
-
-
 def fuse(shortlist: Shortlist, vote: Vote, reason: str) -> Decision:
     """Revise geometry's decision by the vote. What was left off the shortlist rises and falls with "none of these"."""
     scores, settings = shortlist.scores, shortlist.context.settings
-    *probabilities, none = vote.posterior(settings.vlm_weight, letter_bias(settings)).tolist()
+    biases = settings.letter_bias.split(",") if settings.letter_bias else []
+    bias = dict(zip(LETTERS, map(float, biases), strict=False))  # a log-probability for each letter
+    *probabilities, none = vote.posterior(settings.vlm_weight, bias).tolist()
     objects, scale = [item for item, _ in scores.ranking], none / vote.priors[-1]
     probabilities += [scale * probability for _, probability in scores.ranking[len(probabilities) :]]
     order = sorted(range(len(objects)), key=lambda rank: -round(probabilities[rank], 9))
     best, absence = order[0], min(scale * (1 - scores.presence), none)
-    choice = int(vote.unbiased(letter_bias(settings)).argmax())
+    choice = int(vote.unbiased(bias).argmax())
     chosen = objects[choice] if choice < len(vote.ids) else None
     vlm_agrees = settings.vlm_weight > 0 and chosen is objects[best]
     status = _status(shortlist, best, probabilities[best] >= settings.threshold, vlm_agrees, absence)
@@ -66,7 +62,7 @@ def _status(shortlist: Shortlist, best: int, is_likely: bool, vlm_agrees: bool, 
         return before
     if before == "not_found":
         # Against a label that is trusted, a vote is worth a question to the speaker, but no more.
-        label_is_doubted = scores.labels_are_noisy or shortlist.is_unnamed(scores.ranking[best][0])
+        label_is_doubted = scores.scorer.noisy or shortlist.is_unnamed(scores.ranking[best][0])
         return "not_found" if not vlm_agrees else "found" if is_likely and label_is_doubted else "ambiguous"
     return "found" if is_likely and (vlm_agrees or (before == "found" and best == 0)) else "ambiguous"
 

@@ -11,7 +11,6 @@ from scipy.special import expit
 
 from ground3d.geometry.box_array import Array, BoxArray, BoxPairs, Rows, along
 from ground3d.geometry.walls import HEADINGS
-from ground3d.scene.scene import Scene
 from ground3d.scoring.scene_index import SceneIndex
 
 LEFT_WORDS = frozenset({"left", "leftmost", "left_of", "left_part", "your_left"})
@@ -31,7 +30,6 @@ class CueContext:
     """Holds the input of a clause's cues. Arrays broadcast to (candidates, anchors, the speaker's headings)."""
 
     word: str
-    scene: Scene
     index: SceneIndex
     rows: Rows  # (candidates, 1, 1)
     anchor_rows: Rows  # (1, anchors, 1)

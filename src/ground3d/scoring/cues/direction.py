@@ -4,7 +4,7 @@ import numpy as np
 
 from ground3d.geometry.box_array import Array, along, unit
 from ground3d.geometry.walls import HEADINGS
-from ground3d.scoring.cues.context import CueContext, CueTable, Robot, within
+from ground3d.scoring.cues.context import CueContext, CueTable, within
 
 _FROM_NORTH = {"north": 1, "west": 1j, "south": -1, "east": -1j}
 _FROM_NORTH |= {"north_of": 1, "west_of": 1j, "south_of": -1, "east_of": -1j}
@@ -20,7 +20,7 @@ def to_the_side(ctx: CueContext) -> Array:
 
 @cues.register()
 def past_the_side(ctx: CueContext) -> Array:
-    return _clear_of(ctx, ctx.side)
+    return np.asarray(4 * np.tanh((along(ctx.pair.offset, ctx.side) - ctx.anchor.reach(ctx.side)) / 0.4))
 
 
 @cues.register()
@@ -74,25 +74,16 @@ def compass_of_room(ctx: CueContext) -> Array:
 
 @cues.register(fast=True, needs_robot=True)
 def around_robot(ctx: CueContext) -> Array:
-    robot = _robot(ctx)
-    return np.asarray(
-        6 * along(unit(ctx.target.position - robot.position, 0.1), robot.heading * _FROM_AHEAD[ctx.word]) - 1.5
-    )
+    assert ctx.robot, "Words about the robot are only weighed where its pose is known."
+    bearing = unit(ctx.target.position - ctx.robot.position, 0.1)
+    return np.asarray(6 * along(bearing, ctx.robot.heading * _FROM_AHEAD[ctx.word]) - 1.5)
 
 
 @cues.register(opposite="far_from_robot", fast=True, needs_robot=True)
 def near_robot(ctx: CueContext) -> Array:
-    return 3 * within(np.abs(ctx.target.position - _robot(ctx).position), 2.0)
-
-
-def _robot(ctx: CueContext) -> Robot:
     assert ctx.robot, "Words about the robot are only weighed where its pose is known."
-    return ctx.robot
+    return 3 * within(np.abs(ctx.target.position - ctx.robot.position), 2.0)
 
 
 def _towards(ctx: CueContext, direction: Array | complex) -> Array:
     return np.asarray(5 * along(unit(ctx.pair.offset, 0.15), direction) - 1.5)
-
-
-def _clear_of(ctx: CueContext, direction: Array) -> Array:
-    return np.asarray(4 * np.tanh((along(ctx.pair.offset, direction) - ctx.anchor.reach(direction)) / 0.4))

@@ -66,9 +66,8 @@ def amid_peers(ctx: CueContext) -> Array:
 
 @cues.register()
 def central(ctx: CueContext) -> Array:
-    return within(
-        np.hypot(np.abs(ctx.minus_peer_mean(ctx.target.position)), ctx.minus_peer_mean(ctx.target.level)), 0.6
-    )
+    offset, rise = ctx.minus_peer_mean(ctx.target.position), ctx.minus_peer_mean(ctx.target.level)
+    return within(np.hypot(np.abs(offset), rise), 0.6)
 
 
 @cues.register()
@@ -102,10 +101,9 @@ def tucked_in(ctx: CueContext) -> Array:
 def laden(ctx: CueContext) -> Array:
     """Test that smaller things stand on the target or in it."""
     pairs = BoxPairs(ctx.target[:, :, 0], ctx.index.boxes[~ctx.index.is_structure])
-    carried = (pairs.shared_footprint > pairs.second.footprint / 2) & (
-        pairs.second.footprint < pairs.first.footprint / 2
-    )
-    carried &= (pairs.second.bottom > pairs.first.bottom + 0.15) & (pairs.second.bottom < pairs.first.top + 0.2)
+    base, load = pairs.first, pairs.second
+    carried = (pairs.shared_footprint > load.footprint / 2) & (load.footprint < base.footprint / 2)
+    carried &= (load.bottom > base.bottom + 0.15) & (load.bottom < base.top + 0.2)
     return -within(_per_candidate(carried.sum(axis=1)), 0.7, slack=0.3)
 
 

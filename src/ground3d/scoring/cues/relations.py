@@ -71,9 +71,8 @@ def resting(ctx: CueContext) -> Array:
     """Test that the target lies on the anchor. Any height above its foot will do, as a couch's top is not its seat."""
     gap_above = np.maximum(ctx.target.bottom - ctx.anchor.top, 0)
     raised = (ctx.target.bottom - ctx.anchor.bottom - np.minimum(0.12, ctx.anchor.height - 0.1)) / 0.04
-    return np.asarray(
-        np.minimum(within(np.hypot(ctx.pair.floor_gap, gap_above), 0.2, slack=0.04), np.maximum(raised, -5))
-    )
+    in_contact = within(np.hypot(ctx.pair.floor_gap, gap_above), 0.2, slack=0.04)
+    return np.asarray(np.minimum(in_contact, np.maximum(raised, -5)))
 
 
 @cues.register()
@@ -149,10 +148,8 @@ def at_wall_end(ctx: CueContext) -> Array:
 @cues.register()
 def flanked(ctx: CueContext) -> Array:
     """Test that the two anchors lie in opposite directions from the target."""
-    return -4 * along(
-        unit(ctx.anchor.position - ctx.target.position, 0.1),
-        unit(ctx.second_anchor.position - ctx.target.position, 0.1),
-    )
+    to_first, to_second = ctx.anchor.position - ctx.target.position, ctx.second_anchor.position - ctx.target.position
+    return -4 * along(unit(to_first, 0.1), unit(to_second, 0.1))
 
 
 @cues.register()

@@ -27,8 +27,8 @@ Loss = Callable[[Array], tuple[float, Array]]
 
 
 def fit_weights(rooms: Sequence[LabelledRoom], start: ScorerWeights, report: Callable[[str], object]) -> ScorerWeights:
-    # A room is scored with counts from other rooms, or the counts would seem more telling than they are.
     """Return weights, size priors and label statistics fitted to `rooms`. `report` is told of each step."""
+    # A room is scored with counts from other rooms, or the counts would seem more telling than they are.
     folds = [
         count_label_stats([room for number, room in enumerate(rooms) if number % _FOLDS != fold], start)
         for fold in range(_FOLDS)

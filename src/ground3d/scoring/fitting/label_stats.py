@@ -1,7 +1,5 @@
 """Counts, in labelled rooms, the sizes of things, what people call them, and what detectors mistake them for."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

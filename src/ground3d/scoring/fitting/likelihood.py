@@ -3,8 +3,6 @@
 This is `terms.Term.score` again, for all commands at once. Terms with the same features are stacked into a block.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -46,9 +44,8 @@ class Likelihood:
         for target, credit in examples:
             kept = np.sort(np.argsort(-(target.log_probabilities + 99 * credit))[:_MAX_CANDIDATES])
             slots = count + np.arange(len(kept))
-            noun_blocks[tuple(target.noun_features)].append(
-                (slots, np.concatenate(list(target.noun_features.values())).T[kept])
-            )
+            noun_features = np.concatenate(list(target.noun_features.values())).T[kept]
+            noun_blocks[tuple(target.noun_features)].append((slots, noun_features))
             for term in target.terms:
                 names = tuple(term.features), tuple(term.heading_features), clause_names, ((term.section, "doubt"),)
                 terms[names].append(_block_rows(term, kept, slots, clause_names))
@@ -102,9 +99,8 @@ class _Block:
         row = np.repeat(np.arange(len(self.slots)), self.pair_counts)
         heading_prior = np.exp(_dot(self.heading_features, vector[self.heading_indices]))
         heading_prior /= heading_prior.sum(axis=1, keepdims=True)
-        hypothesis_scores = heading_prior * np.exp(
-            self.prior[:, None] + _dot(self.features, vector[self.feature_indices])
-        )
+        cue_scores = _dot(self.features, vector[self.feature_indices])
+        hypothesis_scores = heading_prior * np.exp(self.prior[:, None] + cue_scores)
         doubt = np.exp(vector[self.doubt_index])
         total = np.bincount(row, hypothesis_scores.sum(axis=1)) + doubt
         factor = self.signs * np.exp(self.clause_features @ vector[self.clause_indices])
@@ -135,10 +131,8 @@ def _block_rows(term: Term, kept: Rows, slots: Rows, clause_names: tuple[Name, .
         np.tile(clause_features, (len(kept), 1)),
         likely.sum(axis=1),
         term.anchor_prior[(*pairs, 0)],
-        *(
-            _of_pairs(features, term.hypothesis_scores.shape, pairs)
-            for features in (term.features, term.heading_features)
-        ),
+        _of_pairs(term.features, term.hypothesis_scores.shape, pairs),
+        _of_pairs(term.heading_features, term.hypothesis_scores.shape, pairs),
     ]
 
 

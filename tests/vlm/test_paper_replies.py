@@ -5,7 +5,7 @@ import pytest
 
 from ground3d.errors import UnusableReplyError
 from ground3d.vlm.chat import Reply
-from ground3d.vlm.paper_replies import Choice, read_choice, read_parse
+from ground3d.vlm.paper_replies import Choice, NounParse, read_choice, read_parse
 
 OFFERED = (1, 12, -3)
 
@@ -64,3 +64,16 @@ def test_scrambled_replies_are_read_or_refused():
             assert read_choice(reply, OFFERED).explanation.isprintable()
         with suppress(UnusableReplyError):
             assert isinstance(read_parse(reply).target, str)
+
+
+@pytest.mark.parametrize(
+    ("text", "anchors"),
+    [
+        ('{"target": "chair", "anchors": ["desk", "door"]}', ("desk", "door")),
+        ('Here {it is}: ```{"Target": "chair", "Anchor": "desk"}```', ("desk",)),
+        ('{"target": "chair", "anchors": [null, 3, ""]}', ()),
+        ('{"target": "chair"}', ()),
+    ],
+)
+def test_forms_of_a_parse(text, anchors):
+    assert read_parse(Reply(text)) == NounParse("chair", anchors)
