@@ -1,3 +1,5 @@
+"""Runs the `ground3d` program for `python -m ground3d`."""
+
 from ground3d.cli.app import main
 
 main()

@@ -97,7 +97,7 @@ class Answer:
 
 @dataclass(frozen=True, kw_only=True)
 class Decision:
-    """What a mode makes of a command, or the dialogue of a reply. The fields are those of `Answer`, and two more."""
+    """Holds the status, candidates and explanation that a mode or a reply gives, to build the `Answer` from."""
 
     status: Status
     candidates: tuple[Candidate, ...]

@@ -1,4 +1,4 @@
-"""What the stages of one command share: its inputs, its clock, and the trace that they fill in."""
+"""Checks a command's inputs, and holds them with the clock and the trace that its stages share."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -79,9 +79,10 @@ def test_detection_waits_for_a_sound_command_and_runs_once(run, monkeypatch):
 
 
 def test_a_missing_extra_is_named(cli, monkeypatch):  # noqa: F811
-    monkeypatch.setitem(sys.modules, "torch", None)
+    export(Path("frames"), tour([CHAIR]))
+    monkeypatch.setitem(sys.modules, "transformers", None)
 
-    assert "pip install '.[models]'" in cli("ground", "scans/hall.ply", "the chair", code=1).err
+    assert "pip install '.[models]'" in cli("ground", "frames", "the chair", code=1).err
 
 
 @pytest.mark.parametrize(

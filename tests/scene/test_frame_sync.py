@@ -100,7 +100,7 @@ def test_a_cameras_bag_gives_a_cloud_at_once_and_objects_when_asked(tmp_path, mo
     scene = Scene.load(bags.record(tmp_path / "run", realsense(), storage))
     assert (len(scene.cloud) > 10_000, len(scene.objects)) == (True, 0)
 
-    monkeypatch.setattr("ground3d.scene.scene.open_detector", lambda _: detect_by_color)
+    monkeypatch.setattr("ground3d.scene.loading.open_detector", lambda _: detect_by_color)
     (chair,) = scene.detected().objects
     assert chair.center == pytest.approx(CHAIR.center, abs=0.05)
 

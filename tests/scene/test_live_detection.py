@@ -10,9 +10,9 @@ from support.sensor_messages import cloud_message
 from support.tiny_detector import save_tiny_owl
 from support.world import CHAIR, DESK, detect_by_color, scan_of, tour
 
-from ground3d.detection.cloud.detect import objects_in_cloud
 from ground3d.detection.worker import DetectionWorker
 from ground3d.errors import ModelError, ModelUnavailableError
+from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.scene.builder import SceneBuilder
 from ground3d.scene.live_detection import LiveDetection
@@ -71,7 +71,7 @@ def jobs(monkeypatch):
         given.append(data)
         if errors:
             raise errors.pop(0)
-        return ObjectTable([thing(0, "chair")]) if job is objects_in_cloud else job(data, detect_by_color)
+        return ObjectTable([thing(0, "chair")]) if isinstance(data, Cloud) else job(data, detect_by_color)
 
     monkeypatch.setattr(DetectionWorker, "run", run)
     monkeypatch.setattr("ground3d.scene.live_detection._RETRY_SECONDS", 0.01)

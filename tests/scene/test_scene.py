@@ -151,13 +151,12 @@ def test_bad_arrays_name_the_cause(arguments, cause):
 
 
 def test_arrays_without_objects_are_detected_once_at_the_first_command(monkeypatch):
-    opened, results = [], [ObjectTable([thing(0, "chair", 1, 1)]), ObjectTable()]
-    monkeypatch.setattr("ground3d.scene.scene.open_detector", lambda settings: opened.append(settings.vocabulary))
+    results = [ObjectTable([thing(0, "chair", 1, 1)]), ObjectTable()]
     monkeypatch.setattr("ground3d.scene.loading.objects_in_cloud", lambda *_: results.pop(0))
-    scene = Scene.from_arrays(XYZ, vocabulary="mug")
-    assert not opened
+    scene = Scene.from_arrays(XYZ)
+    assert len(results) == 2
 
     assert [Grounder().ground(scene, "the chair").candidates[0].label for _ in range(2)] == ["chair"] * 2
-    assert (opened, len(scene.objects)) == (["mug"], 0)
+    assert (len(results), len(scene.objects)) == (1, 0)
     with pytest.raises(NoSceneError, match="found no objects"):
         Scene.from_arrays(XYZ).detected()

@@ -11,7 +11,7 @@ from ground3d.settings import BagSettings, Declaration, ModeName, Settings, Spee
 
 
 class _AllSettings(Settings, BagSettings):
-    """Checks both groups together, so that a misspelt name gets a hint from either."""
+    """Joins `Settings` and `BagSettings`, so that a misspelt name gets a hint from either."""
 
 
 def option(metavar: str, text: str, **limits: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Lifts a 2D detection to the 3D points of its object, leaving out what lies behind, under or in front of it."""
+"""Runs the detector on an RGB-D frame, and gives each detection its object's 3D points and a photograph."""
 
 from dataclasses import dataclass
 

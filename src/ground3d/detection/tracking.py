@@ -191,7 +191,7 @@ def apply_correction(item: SceneObject, correction: Matrix) -> SceneObject:
 
 
 def _match_score(item: SceneObject, points: Points, other: _Track, correction: Matrix | None = None) -> float:
-    """Return a score above 0 if they are one object.
+    """Return how well a detected object overlaps a track, or 0 if they are different objects.
 
     With the same label, a partial view need only lie inside the whole. With two labels, each must fill the other.
     """

@@ -25,7 +25,7 @@ def keep_user_label(new: SceneObject, old: SceneObject) -> SceneObject:
 
 
 def as_detected(item: SceneObject) -> SceneObject:
-    """Return the object with its label as its best score, so that a later edit of the label shows."""
+    """Make the object's label its best-scored one, so that it is not taken for a label that a person gave."""
     if not has_user_label(item):
         return item
     others = tuple(score for score in item.scores if score[0] != item.label)

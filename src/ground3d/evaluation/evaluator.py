@@ -1,4 +1,4 @@
-"""Puts commands to a Grounder, several at a time, and records each answer's score and cost."""
+"""Answers and scores trials, several at a time, caches the VLM's parses, and measures peak RAM and GPU memory."""
 
 import hashlib
 import json

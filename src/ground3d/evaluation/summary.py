@@ -13,7 +13,7 @@ from ground3d.evaluation.vote_fit import fit_votes, labelled_vote
 
 
 def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
-    """Return a run's figures, with shares in percent or None. Peak memory is the workers' or the caller's own."""
+    """Return the figures of summary.json, with shares in percent. Peak memory is the most that any process used."""
     tally, rooms = AccuracyTally(), set()
     counts: Counter[str] = Counter()
     stages: dict[str, array[float]] = defaultdict(lambda: array("d"))

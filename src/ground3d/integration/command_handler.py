@@ -1,4 +1,4 @@
-"""Answers the node's requests with a `Grounder`, tracks its open questions, warms it up and probes its VLM server."""
+"""Answers the node's requests with a `Grounder`, draws the answers, tracks open questions and probes the VLM."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -159,5 +159,5 @@ def draw_response(response: Response) -> Image:
 
 
 def is_plausible(probability: float, best: float) -> bool:
-    """Return whether a candidate is likely enough to rival the best. One whose probability is NaN is."""
+    """Return whether a candidate is likely enough to rival the best. A NaN probability counts as plausible."""
     return not probability < best * MIN_PROBABILITY_RATIO

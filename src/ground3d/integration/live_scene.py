@@ -1,4 +1,4 @@
-"""Holds the node's scene as messages change it, and turns scenes and bags back into the contents of messages."""
+"""Loads the node's scene and updates it from messages, and supplies what the player and scene publisher send."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager

@@ -24,7 +24,7 @@ def check_point_count(count: int, max_points: int) -> None:
 
 
 def cloud_of(columns: Mapping[str, Column]) -> Cloud:
-    """Return the finite points, with any kind of colour. The columns share one shape, flat or organised."""
+    """Build a cloud from the x, y, z and colour columns, dropping points that are not finite."""
     named = {name.lower(): column for name, column in columns.items()}
     if not named.keys() >= set("xyz"):
         raise InputError(f"The cloud needs the fields x, y and z, and has {list(columns)}.")

@@ -1,4 +1,4 @@
-"""Reads RGB-D frames as ScanNet's exporter writes them: color/N.jpg, depth/N.png, pose/N.txt and intrinsic/."""
+"""Reads RGB-D frames from a folder in ScanNet's export layout, or from a `.sens` file through `io.sens`."""
 
 import logging
 from collections.abc import Iterator

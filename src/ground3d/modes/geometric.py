@@ -24,7 +24,7 @@ _TOO_MANY_OBJECTS = "More objects fit than can be compared. Name something that 
 
 
 class GeometricMode(Mode):
-    """Decides from the scores alone. Its evidence is the paper's, without depth."""
+    """Decides from the scores alone. Asked for evidence, it builds the paper's prompt without depth text."""
 
     def __init__(self, settings: Settings) -> None:
         self._template = PromptTemplate(settings.prompt_template)

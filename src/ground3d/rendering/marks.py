@@ -100,7 +100,7 @@ def place_letter_marks(rendered: SegmentedView, texts: Sequence[str], objects: O
 
 
 def corner_mark(text: str, mask: Mask) -> LetterMark:
-    """Place the mark of a close-up in the corner that shows least of the object. A line might end on another."""
+    """Place a close-up's mark in the corner that shows least of the object, with no leader line."""
     corners = [(left, top) for top in (0, mask.shape[0] - MARK_SIZE) for left in (0, mask.shape[1] - MARK_SIZE)]
     return LetterMark(text, min(corners, key=lambda uv: mask[uv[1] :, uv[0] :][:MARK_SIZE, :MARK_SIZE].sum()))
 

@@ -18,7 +18,7 @@ from ground3d.settings import SceneSettings
 
 
 class ObjectStore:
-    """Holds the changing objects. `odom_to_map` is passed in so that a correction of the map doubles none."""
+    """Holds a builder's objects and photographs. It uses `odom_to_map` so that a map correction doubles none."""
 
     def __init__(self, scene: Snapshot, settings: SceneSettings) -> None:
         self.objects, self._settings = scene.objects, settings

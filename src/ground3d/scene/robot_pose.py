@@ -53,7 +53,7 @@ _ODOMETRY_WORDS = {"odom", "odometry"}
 
 
 class Odometry:
-    """Answers questions about the odometry frame of one TF tree."""
+    """Recognises the odometry frame in a TF tree, and looks up its pose in the map."""
 
     def __init__(self, transforms: TransformBuffer, odom_frame: str) -> None:
         self._transforms, self._frame = transforms, frame_name(odom_frame)

@@ -1,4 +1,4 @@
-"""Defines `Snapshot`, a scene's data at one moment, and the checks on it and on the file that it is saved in."""
+"""Defines `Snapshot`, checks that its objects lie in its cloud, and refuses to save over a file of another kind."""
 
 from __future__ import annotations
 

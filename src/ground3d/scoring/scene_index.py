@@ -164,7 +164,7 @@ def _vocabulary(labels: frozenset[str]) -> Vocabulary:
 
 
 def _main_direction(table: ObjectTable) -> complex:
-    """Return the direction that most furniture is aligned with. Four times a yaw is alike for a box's four sides."""
+    """Return the direction that most furniture is aligned with, averaging yaws modulo 90 degrees."""
     votes = np.sum(table.sizes[:, :2].max(axis=1) * np.exp(4j * table.yaws))
     return complex(np.exp(1j * np.angle(votes) / 4))
 

@@ -18,7 +18,7 @@ _CHAT_FRAME_TOKENS = 32
 
 @dataclass(frozen=True)
 class ReplyFormat:
-    """Constrains a reply, in the two ways that a constraint can be enforced."""
+    """Constrains a reply: by a JSON schema on a server, or by allowed prefixes for a model in process."""
 
     schema: dict[str, Any]  # a JSON schema, for a server
     prefixes: tuple[str, ...]  # for a model in process: its reply starts with one of these

@@ -77,7 +77,7 @@ def _prompt(shortlist: Shortlist, pictures: Sequence[Picture], depth_text: str) 
 
 
 def describe_layout(shortlist: Shortlist, pictures: Sequence[Picture], estimate_depth: DepthEstimator | None) -> str:
-    """Return the sentences, one a line. Without `estimate_depth`, depth is the z-buffer's."""
+    """Describe the shortlist's layout, a sentence a line. Depth is the z-buffer's unless a model is given."""
     subjects, views = list(shortlist.marks.values()), [picture.rendered for picture in pictures if picture.rendered]
     depths = [
         align_depth(estimate_depth(rendered.view, shortlist.context), rendered.view)
