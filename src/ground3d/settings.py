@@ -11,6 +11,8 @@ PAPER_VLM = "Qwen/Qwen2-VL-7B-Instruct"
 PAPER_DEPTH_MODEL = "depth-anything/Depth-Anything-V2-Large-hf"
 OPEN_DETECTOR = "google/owlv2-base-patch16-ensemble"
 CLOSED_DETECTOR = "facebook/detr-resnet-50"
+SEGMENTER = "facebook/sam2.1-hiera-tiny"
+IMAGE_TEXT_MODEL = "google/siglip-base-patch16-224"
 
 ModeName = Literal["geometric", "seeground", "rdt", "hybrid"]
 
@@ -41,10 +43,14 @@ class DetectorSettings(Declaration):
     detector: str = Field(
         "auto",
         min_length=1,
-        description=f"An OWLv2 or DETR checkpoint. 'auto' is {OPEN_DETECTOR}, or failing that {CLOSED_DETECTOR}.",
+        description=f"An OWLv2 or DETR checkpoint, or 'none'. 'auto' is {OPEN_DETECTOR}, or else {CLOSED_DETECTOR}.",
     )
-    detector_device: str = Field("auto", description="Torch device of the detector.")
-    vocabulary: str = Field("", description="More things for OWLv2 to look for, with commas between them.")
+    segmenter: str = Field("auto", min_length=1, description=f"A SAM 2 checkpoint, or 'none'. 'auto' is {SEGMENTER}.")
+    image_text_model: str = Field(
+        "auto", min_length=1, description=f"A SigLIP or CLIP checkpoint, or 'none'. 'auto' is {IMAGE_TEXT_MODEL}."
+    )
+    detector_device: str = Field("auto", description="Torch device of these three models.")
+    vocabulary: str = Field("", description="More things to look for and to name, with commas between them.")
     min_score: float = Field(0.95, ge=0.5, le=1, description="The median score at which an object's views list it.")
 
 

@@ -48,6 +48,8 @@ class Scene(Snapshot):
         objects: str | PathLike[str] | None = None,
         *,
         detector: str = "auto",
+        segmenter: str = "auto",
+        image_text_model: str = "auto",
         detector_device: str = "auto",
         vocabulary: str = "",
         min_score: float = 0.95,

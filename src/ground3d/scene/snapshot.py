@@ -10,6 +10,7 @@ from typing import Literal
 
 import numpy as np
 
+from ground3d.detection.image_text import Embedding
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Image, Points
 from ground3d.geometry.cloud import Cloud
@@ -27,6 +28,9 @@ class Snapshot:
     version: int = 0
     photographs: Mapping[int, Image] = field(default_factory=dict)  # by object id, where a camera saw it
     objects_from: ObjectSource = "none"
+    embeddings: Mapping[int, Embedding] = field(default_factory=dict)  # by object id, of its photographs
+    embedding_model: str = ""  # the checkpoint that made them
+    known_labels: frozenset[str] = frozenset()  # what our own detection could have named; empty for others' objects
 
 
 def is_saved_scene(path: Path) -> bool:

@@ -1,0 +1,78 @@
+"""Embeds pictures and texts in one space with an image-text model, SigLIP or CLIP, so that they can be compared."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from threading import Lock
+from typing import Any
+
+import numpy as np
+import PIL.Image
+
+from ground3d.errors import ModelUnavailableError, one_line
+from ground3d.geometry.arrays import Floats, Image
+from ground3d.torch_support import import_torch, import_transformers, load_model, loading, pick_device
+
+_PURPOSE = "Recognising objects"
+_BATCH = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """Holds how an object looks to an image-text model."""
+
+    vector: Floats  # of unit length
+    label_similarity: float  # its cosine with the caption of the label that suits it best, to measure other nouns by
+
+
+def caption(description: str) -> str:
+    """Return the text that stands for a noun, or for a phrase such as "leather chair"."""
+    return f"a photo of a {description}."
+
+
+class ImageTextModel:
+    """Wraps a checkpoint. The vectors that it returns have unit length, and threads may share it."""
+
+    def __init__(self, name: str, device: str) -> None:
+        transformers = import_transformers(_PURPOSE)
+        self._torch = import_torch(_PURPOSE)
+        self.name, self._lock = name, Lock()
+        device = pick_device(device)
+        advice = f"Download it with 'hf download {name}', or set 'image_text_model' to a SigLIP or CLIP checkpoint."
+        with loading(f"The image-text model {name!r}", advice):
+            self._model = load_model(transformers.AutoModel, name, device, dtype="float32")
+            self._processor = transformers.AutoProcessor.from_pretrained(name, trust_remote_code=False)
+            self.scale: float = self._model.logit_scale.exp().item()  # turns a difference of cosines into log-odds
+
+    def embed_images(self, images: Sequence[Image]) -> Floats:
+        def embed(batch: Sequence[Image]) -> Any:
+            inputs = self._processor.image_processor([*map(PIL.Image.fromarray, batch)], return_tensors="pt")
+            return self._model.get_image_features(**inputs.to(self._model.device))
+
+        return self._in_batches(embed, images)
+
+    def embed_texts(self, texts: Sequence[str]) -> Floats:
+        def embed(batch: Sequence[str]) -> Any:
+            # SigLIP was trained on texts padded to their full length, and reads shorter ones badly.
+            length = self._model.config.text_config.max_position_embeddings
+            inputs = self._processor.tokenizer(
+                list(batch), padding="max_length", max_length=length, truncation=True, return_tensors="pt"
+            )
+            return self._model.get_text_features(**inputs.to(self._model.device))
+
+        return self._in_batches(embed, texts)
+
+    def _in_batches(self, embed: Callable[[Sequence[Any]], Any], items: Sequence[Any]) -> Floats:
+        try:
+            with self._lock, self._torch.inference_mode():
+                outputs = [embed(items[start : start + _BATCH]) for start in range(0, len(items), _BATCH)]
+        except RuntimeError as error:  # out of memory, above all
+            raise ModelUnavailableError(f"The image-text model {self.name!r} failed: {one_line(error)}") from error
+        vectors = np.concatenate([output.pooler_output.cpu().numpy() for output in outputs])
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+@lru_cache(maxsize=1)
+def open_image_text_model(name: str, device: str) -> ImageTextModel:
+    """Load a checkpoint, or return the one that detection or an earlier command loaded in this process."""
+    return ImageTextModel(name, device)
