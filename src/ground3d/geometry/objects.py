@@ -24,6 +24,7 @@ class SceneObject(Box):
     source_id: str | None = None  # what the detector calls it
     color: tuple[int, int, int] | None = None
     scores: tuple[tuple[str, float], ...] = ()  # a detector's likely labels, best first
+    second_color: tuple[int, int, int] | None = None  # of a two-tone object
 
     def __post_init__(self) -> None:
         if not all(map(isfinite, (*self.center, *self.size, self.yaw))):

@@ -1,4 +1,4 @@
-"""Reads, validates and writes object tables in SeeGround's JSON, with optional yaw, color, scores and source_id."""
+"""Reads, validates and writes object tables in SeeGround's JSON, with optional yaw, colours, scores and source_id."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints, Valida
 
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import vector
+from ground3d.geometry.color import Color
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.files import reading, replacing
 
@@ -34,6 +35,7 @@ class _Row(BaseModel, allow_inf_nan=False, coerce_numbers_to_str=True):
     bbox_3d: list[float] = Field(min_length=6, max_length=6)
     yaw: float | None = None
     color: tuple[_Byte, _Byte, _Byte] | None = None
+    second_color: tuple[_Byte, _Byte, _Byte] | None = None
     scores: dict[_Label, float] | None = None
     source_id: str | None = None
 
@@ -130,10 +132,15 @@ def _object_of(raw: Any) -> SceneObject:
         center=vector(row.bbox_3d[:3]),
         size=vector(row.bbox_3d[3:]),
         yaw=row.yaw or 0.0,
-        color=row.color and (round(row.color[0]), round(row.color[1]), round(row.color[2])),
+        color=_rounded(row.color),
+        second_color=_rounded(row.second_color),
         scores=tuple(sorted((row.scores or {}).items(), key=lambda score: -score[1])),
         source_id=row.source_id,
     )
+
+
+def _rounded(color: tuple[float, float, float] | None) -> Color | None:
+    return color and (round(color[0]), round(color[1]), round(color[2]))
 
 
 def _row_of(item: SceneObject) -> dict[str, Any]:
@@ -141,6 +148,7 @@ def _row_of(item: SceneObject) -> dict[str, Any]:
     optional = {
         "yaw": float(item.yaw),
         "color": [int(channel) for channel in item.color or ()],
+        "second_color": [int(channel) for channel in item.second_color or ()],
         "scores": {label: float(score) for label, score in item.scores},
         "source_id": item.source_id,
     }
