@@ -1,73 +1,162 @@
-"""Measure how many of a room's objects `ground3d detect` finds in its RGB-D frames with DETR, and how many wrongly.
+"""Measure the whole way from RGB-D frames to an answer: boxes, names, ScanRefer's sentences and plain orders.
 
-A box is right if it has an IoU of 0.25 with a true object of its class that no more confident box took. Books are left
-out.
+An object is in view if 50 points of the fused cloud lie in its true box; walls, floors and ceilings are left out. It is
+boxed if a box of its own has an IoU of 0.25 with it. A turned box is scored by the axis-aligned one around it. A name
+is right if it is the true label, a synonym, or a broader or narrower word; the strict figure allows only the first two.
+
+"Go to the X" is ordered for each label that one object in view has, and for common furniture that the room lacks.
 """
 
 import argparse
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
-from dataclasses import replace
+from collections import Counter
 from pathlib import Path
 
-from ground3d import Scene
-from ground3d.geometry.box import iou
-from ground3d.settings import CLOSED_DETECTOR
+import numpy as np
+from scipy.optimize import linear_sum_assignment
 
-# ScanNet's names for DETR's indoor classes, where they differ.
-CLASS_OF = {
-    "office chair": "chair",
-    "armchair": "chair",
-    "monitor": "tv",
-    "table": "dining table",
-    "plant": "potted plant",
-}
-CLASSES = {
-    *CLASS_OF.values(),
-    *("backpack", "bed", "bench", "bicycle", "bottle", "bowl", "clock", "couch", "cup", "keyboard", "laptop"),
-    *("microwave", "mouse", "oven", "refrigerator", "sink", "suitcase", "toaster", "toilet", "vase"),
-}
+from ground3d import Grounder, Scene
+from ground3d.evaluation.queries import read_queries
+from ground3d.geometry.box import Box, iou
+from ground3d.geometry.objects import UNNAMED
+from ground3d.language.label_match import LabelMatch, match_label
+
+ROOMS = ("scene0050_00", "scene0378_00", "scene0113_00")
+STRUCTURE = {"wall", "floor", "ceiling"}
+FURNITURE = (
+    *("bathtub", "bed", "bookshelf", "cabinet", "chair", "couch", "desk", "dresser", "lamp", "microwave", "nightstand"),
+    *("piano", "printer", "refrigerator", "sink", "stove", "table", "toilet", "trash can", "tv", "washing machine"),
+)
+MIN_IOU = 0.25
+MIN_POINTS = 50
 
 
-def match(boxes, wanted):
-    """Return the IoU of each right box, the objects that were missed, and the wrong boxes."""
-    overlaps, missed, wrong = [], list(wanted), []
-    for box in sorted(boxes, key=lambda box: -box.scores[0][1]):
-        best = max((item for item in missed if item.label == box.label), key=lambda item: iou(item, box), default=None)
-        if best and iou(best, box) >= 0.25:
-            missed.remove(best)
-            overlaps.append(iou(best, box))
-        else:
-            wrong.append(box)
-    return overlaps, missed, wrong
+def axis_aligned(box):
+    return Box(center=box.center, size=tuple(np.ptp(box.corners, axis=0).tolist()))
+
+
+def covers(box, item):
+    return iou(axis_aligned(box), item) >= MIN_IOU
+
+
+def count_matched(allowed):
+    """Return how many rows can each get a column of their own."""
+    return int(allowed[linear_sum_assignment(allowed, maximize=True)].sum())
+
+
+def count_objects(boxes, in_view):
+    """Count the objects in view that are boxed, and those that are rightly named too."""
+    shape = len(in_view), len(boxes)
+    boxed = np.array([[covers(box, item) for box in boxes] for item in in_view], bool).reshape(shape)
+    names = np.array([[match_label(item.label, box.label) for box in boxes] for item in in_view]).reshape(shape)
+    return {
+        "in view": len(in_view),
+        "boxes": len(boxes),
+        "boxes without structure": sum(box.label not in STRUCTURE for box in boxes),
+        "boxed": count_matched(boxed),
+        "named": count_matched(boxed & (names >= LabelMatch.BROADER)),
+        "strictly named": count_matched(boxed & (names >= LabelMatch.SYNONYM)),
+    }
+
+
+def order_outcomes(scene, in_view, grounder):
+    """Return, by label, how "go to the X" ends for each label that one object in view has."""
+    labels, outcomes = Counter(item.label for item in in_view), {}
+    for item in in_view:
+        if labels[item.label] == 1 and item.label != UNNAMED:
+            answer = grounder.ground(scene, f"go to the {item.label}")
+            is_right = covers(answer.candidates[0], item)
+            outcomes[item.label] = answer.status if answer.status != "found" else "right" if is_right else "wrong"
+    return outcomes
+
+
+def absent_outcomes(scene, truth, grounder):
+    """Return, by noun, the status of "go to the X" for furniture that nothing in the room is, or is like."""
+    absent = [noun for noun in FURNITURE if all(match_label(noun, item.label) < LabelMatch.ALIKE for item in truth)]
+    return {noun: grounder.ground(scene, f"go to the {noun}").status for noun in absent}
+
+
+def measure(scene, room, data):
+    """Return the counts for one room, which add up over rooms. `report` prints them."""
+    grounder, truth = Grounder(), Scene.load(objects=Path(data, f"objects/truth/{room}.json")).objects
+    in_view = [
+        item for item in truth if item.label not in STRUCTURE and item.contains(scene.cloud.xyz).sum() >= MIN_POINTS
+    ]
+    queries = [query for query in read_queries(Path(data, "queries/scanrefer_tune.json")) if query.room == room]
+    hits = sum(
+        covers(grounder.ground(scene, query.text).candidates[0], truth.with_id(query.target_id)) for query in queries
+    )
+    orders = Counter(order_outcomes(scene, in_view, grounder).values())
+    absent = Counter(absent_outcomes(scene, truth, grounder).values())
+    return {
+        "sentences": len(queries),
+        "hits": hits,
+        **count_objects(scene.objects, in_view),
+        "orders": orders.total(),
+        **{outcome: orders[outcome] for outcome in ("right", "wrong", "ambiguous", "not_found")},
+        "absent": absent.total(),
+        "absent found": absent["found"],
+    }
+
+
+def report(name, counts):
+    def share(part, whole):
+        return f"{counts[part]}/{counts[whole]} ({counts[part] / counts[whole]:.1%})" if counts[whole] else "none"
+
+    boxes, without = (counts[key] / max(counts["in view"], 1) for key in ("boxes", "boxes without structure"))
+    print(
+        f"{name}\n"
+        f"  ScanRefer Acc@0.25   {share('hits', 'sentences')}\n"
+        f"  objects in view      boxed {share('boxed', 'in view')}, and named {share('named', 'in view')}, "
+        f"strictly {share('strictly named', 'in view')}\n"
+        f"  boxes for an object  {boxes:.2f}, or {without:.2f} without walls and floor\n"
+        f"  go to the X          right {share('right', 'orders')}, wrong {counts['wrong']}, "
+        f"ambiguous {counts['ambiguous']}, not found {counts['not_found']}\n"
+        f"  absent furniture     found {share('absent found', 'absent')}",
+        flush=True,
+    )
+
+
+def detect(frames, saved):
+    """Run `ground3d detect` with default settings, and print what it cost."""
+    process = subprocess.Popen([sys.executable, "-m", "ground3d", "detect", frames, "--save", saved])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"Detection failed in {frames}.")
+    print(f"{frames.name}: {usage.ru_utime + usage.ru_stime:.0f} CPU s, peak {usage.ru_maxrss / 2**20:.2f} GB")
+
+
+def scene_of(room, data, folder):
+    """Open the room's pickled scene, table or saved scene in `folder`. If there is none, detect and save one."""
+    frames = data / "frames" / room
+    pickled, table, saved = (folder / f"{room}.{ending}" for ending in ("pkl", "json", "scene"))
+    if pickled.exists():
+        return pickle.loads(pickled.read_bytes())
+    if table.exists():
+        return Scene.load(frames, table)
+    if not saved.exists():
+        detect(frames, saved)
+    return Scene.load(saved)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=os.environ.get("GROUND3D_DATA", "../shared/data"))
-    parser.add_argument("--room", default="scene0378_00")
-    parser.add_argument("--min-score", help="The setting of that name.")
-    parser.add_argument("--table", type=Path, help="Score this table, and run no detector.")
+    parser.add_argument("--rooms", nargs="+", default=ROOMS)
+    parser.add_argument("--scenes", type=Path, help="Score ROOM.scene, .json or .pkl here; save the others.")
     options = parser.parse_args()
-
+    total = Counter()
     with tempfile.TemporaryDirectory() as folder:
-        table = options.table or Path(folder, "table.json")
-        if not options.table:
-            command = ["detect", options.data / "frames" / options.room, "--detector", CLOSED_DETECTOR, "--out", table]
-            command += ["--set", f"min_score={options.min_score}"] if options.min_score else []
-            subprocess.run([sys.executable, "-m", "ground3d", *command], check=True)
-        boxes = [item for item in Scene.load(objects=table).objects if item.label != "book"]
-    truth = Scene.load(objects=options.data / f"objects/truth/{options.room}.json").objects
-    wanted = [item for item in truth if CLASS_OF.get(item.label, item.label) in CLASSES]
-
-    overlaps, missed, wrong = match(
-        boxes, [replace(item, label=CLASS_OF.get(item.label, item.label)) for item in wanted]
-    )
-    print(f"found {len(overlaps)} of {len(wanted)} (goal: 70 %); missed: {[item.label for item in missed]}")
-    print(f"false or duplicate: {len(wrong)} (goal: at most {len(overlaps) // 2}): {[box.label for box in wrong]}")
-    print(f"IoU of the right ones: {[round(value, 2) for value in sorted(overlaps)]}")
+        for room in options.rooms:
+            counts = measure(scene_of(room, options.data, options.scenes or Path(folder)), room, options.data)
+            report(room, counts)
+            total.update(counts)
+    report("all", total)
+    print("Goals: ScanRefer 55 %; 60 % named with 1.5 boxes; 60 % of orders right, and a quarter as many wrong.")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Measure lifting and tracking on simulated frames: depth is rendered from scans, and true boxes stand in for DETR.
 
 A camera looks around from several free positions. Each object that fills enough of a picture gets a 2D box around its
-visible points, with its true label. So every error here is one of geometry. Scoring is that of detect_frames.py.
+visible points, with its true label. So every error here is one of geometry.
+A box is right if it has an IoU of 0.25 with a true object of its class that no more confident box took.
 """
 
 import argparse
@@ -9,11 +10,11 @@ import os
 from pathlib import Path
 
 import numpy as np
-from detect_frames import match
 from scipy.spatial import KDTree
 
 from ground3d import Scene
 from ground3d.detection.detector import Detection
+from ground3d.geometry.box import iou
 from ground3d.geometry.camera import RgbdFrame, look_at
 from ground3d.rendering.splat import splat
 from ground3d.scene.builder import SceneBuilder
@@ -57,6 +58,19 @@ def simulate(cloud, truth):
             detections[row] = Detection((*(low - 0.5), *(high + 0.5)), ((truth[row].label, 0.99),))
         frame = RgbdFrame(color=cloud.rgb[point], depth=depth, color_camera=camera, depth_camera=camera, stamp=stamp)
         yield frame, detections
+
+
+def match(boxes, wanted):
+    """Return the IoU of each right box, the objects that were missed, and the wrong boxes."""
+    overlaps, missed, wrong = [], list(wanted), []
+    for box in sorted(boxes, key=lambda box: -box.scores[0][1]):
+        best = max((item for item in missed if item.label == box.label), key=lambda item: iou(item, box), default=None)
+        if best and iou(best, box) >= 0.25:
+            missed.remove(best)
+            overlaps.append(iou(best, box))
+        else:
+            wrong.append(box)
+    return overlaps, missed, wrong
 
 
 def main():
