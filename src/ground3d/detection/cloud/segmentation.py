@@ -8,7 +8,7 @@ import numpy as np
 from ground3d.detection.box_fit import fit_box
 from ground3d.detection.cloud.features import Segments, leaf_segments
 from ground3d.detection.cloud.floor_segmentation import FloorSegmentation, segment_floor
-from ground3d.detection.cloud.superpoints import Superpoints, find_superpoints
+from ground3d.detection.cloud.superpoints import MIN_AREA, TOLERANCE, Superpoints, find_superpoints
 from ground3d.detection.cloud.surface import Surface
 from ground3d.detection.cloud.wall_planes import Wall, find_walls, wall_saliency
 from ground3d.geometry.arrays import Floats, Indices, Mask, Points, yaw_rotation
@@ -50,11 +50,12 @@ class Segmentation:
         return self.box_around(rows, drop=bottom if on_legs else 0.0)
 
 
-def segment_cloud(surface: Surface) -> Segmentation:
+def segment_cloud(surface: Surface, tolerance: float = TOLERANCE, min_area: float = MIN_AREA) -> Segmentation:
+    """Return the room's segmentation. A lower `tolerance` or `min_area` gives finer superpoints."""
     floor = segment_floor(surface)
     walls = find_walls(surface, floor)
     level = floor.is_floor | floor.is_ceiling
-    superpoints = find_superpoints(surface, ~level)
+    superpoints = find_superpoints(surface, ~level, tolerance, min_area)
     vertical_cosine = np.abs(surface.normal @ floor.up)
     yaw = _dominant_yaw(surface.normal[vertical_cosine < 0.3], surface.area[vertical_cosine < 0.3])
     saliency, is_bare_wall = np.zeros(len(superpoints)), np.zeros(len(superpoints), bool)

@@ -11,8 +11,8 @@ from ground3d.geometry.arrays import Floats, Indices, Mask
 
 _MAX_EDGE_LENGTH = 0.1  # metres; points further apart don't touch
 _COLOR_WEIGHT = 1.0
-_TOLERANCE = 0.002  # how readily small superpoints grow, in square metres times a unit of difference
-_MIN_AREA = 0.015  # square metres
+TOLERANCE = 0.002
+MIN_AREA = 0.015
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +40,15 @@ def _log_opponent_colors(rgb: Floats) -> Floats:
     return np.column_stack([(red + green + blue) / 6, 1.5 * (red - green), (red + green) / 2 - blue])
 
 
-def find_superpoints(surface: Surface, is_included: Mask) -> Superpoints:
-    """Oversegment the included points. All the others form one superpoint, which has no boundaries."""
+def find_superpoints(
+    surface: Surface, is_included: Mask, tolerance: float = TOLERANCE, min_area: float = MIN_AREA
+) -> Superpoints:
+    """Oversegment the included points. All the others form one superpoint, which has no boundaries.
+
+    Args:
+        tolerance: How readily small superpoints grow, in square metres times a unit of difference.
+        min_area: The square metres under which a superpoint joins a neighbour, however unlike they are.
+    """
     a = np.repeat(np.arange(len(surface)), surface.neighbours.shape[1])
     b = surface.neighbours.ravel()
     near = np.linalg.norm(surface.xyz[a] - surface.xyz[b], axis=1) < np.maximum(
@@ -52,7 +59,7 @@ def find_superpoints(surface: Surface, is_included: Mask) -> Superpoints:
     colors = _log_opponent_colors(surface.rgb)
     curvature = np.sqrt((1 - np.abs(np.einsum("ij,ij->i", surface.normal[a], surface.normal[b]))).clip(0))
     contrast = np.linalg.norm(colors[a] - colors[b], axis=1)
-    roots = _felzenszwalb(surface, a, b, curvature + _COLOR_WEIGHT * contrast + 1e-6)
+    roots = _felzenszwalb(surface, a, b, curvature + _COLOR_WEIGHT * contrast + 1e-6, tolerance, min_area)
     _, superpoint = np.unique(np.where(is_included, roots, -1), return_inverse=True)
     area = np.bincount(superpoint, surface.area).astype(float)
 
@@ -71,13 +78,15 @@ def sum_by_pair(pairs: Indices, values: Floats) -> tuple[Indices, Floats]:
     return np.column_stack(np.divmod(keys, 1 << 32)), sum_by_group(values[differ], pair)
 
 
-def _felzenszwalb(surface: Surface, a: Indices, b: Indices, weights: Floats) -> list[int]:
+def _felzenszwalb(
+    surface: Surface, a: Indices, b: Indices, weights: Floats, tolerance: float, min_area: float
+) -> list[int]:
     """Return each point's component in Felzenszwalb and Huttenlocher's segmentation of the edges from `a` to `b`."""
     # Only edges of the spanning tree can ever merge two components, which leaves a tenth of the work for Python.
     tree = minimum_spanning_tree(coo_array((weights, (a, b)), shape=(len(surface),) * 2)).tocoo()
     order = np.argsort(tree.data, kind="stable")
     edges = list(zip(tree.row[order].tolist(), tree.col[order].tolist(), tree.data[order].tolist(), strict=True))
-    parent, area, limit = list(range(len(surface))), surface.area.tolist(), (_TOLERANCE / surface.area).tolist()
+    parent, area, limit = list(range(len(surface))), surface.area.tolist(), (tolerance / surface.area).tolist()
 
     def root(point: int) -> int:
         while parent[point] != point:
@@ -88,9 +97,9 @@ def _felzenszwalb(surface: Surface, a: Indices, b: Indices, weights: Floats) -> 
     for absorbing in (False, True):
         for start, end, weight in edges:
             one, other = root(start), root(end)
-            joins = min(area[one], area[other]) < _MIN_AREA if absorbing else weight <= min(limit[one], limit[other])
+            joins = min(area[one], area[other]) < min_area if absorbing else weight <= min(limit[one], limit[other])
             if joins and one != other:
                 parent[other] = one
                 area[one] += area[other]
-                limit[one] = weight + _TOLERANCE / area[one]
+                limit[one] = weight + tolerance / area[one]
     return [root(point) for point in range(len(surface))]
