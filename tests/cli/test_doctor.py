@@ -13,7 +13,7 @@ from support.scripted_server import HANG, ScriptedServer, completion, error
 
 from ground3d.cli.app import main
 from ground3d.cli.doctor_checks import MAX_PICTURES, ROBOT_GIB
-from ground3d.settings import PAPER_DEPTH_MODEL, PAPER_VLM
+from ground3d.settings import IMAGE_TEXT_MODEL, PAPER_DEPTH_MODEL, PAPER_VLM, SEGMENTER
 
 ROOT = Path(__file__).parents[2]
 KEY = "sk-not-to-be-printed"
@@ -91,6 +91,7 @@ def test_nothing_is_contacted_unless_a_server_is_named(machine, monkeypatch):
     ("module", "failure", "part", "remedy"),
     [
         ("torchvision", RuntimeError("operator torchvision::nms does not exist"), "models", "reinstall torchvision"),
+        ("sentencepiece", ModuleNotFoundError("No module named 'sentencepiece'"), "models", "pip install '.[models]'"),
         ("sounddevice", OSError("PortAudio library not found"), "voice", "libportaudio2"),
     ],
 )
@@ -120,6 +121,16 @@ def test_weights_that_are_optional_until_they_are_named(machine):
     assert machine.doctor("--set", "speech_model=openai/whisper-small").parts["speech_model"].startswith("FAIL")
 
 
+def test_the_segmenter_and_the_image_text_model_are_checked_unless_they_are_off(machine):
+    machine.cache(SEGMENTER, "model.safetensors")
+    report = machine.doctor()
+    assert (report.code, report.parts["segmenter"][:2]) == (0, "ok")
+    assert report.parts["image-text"].endswith(f"hf download {IMAGE_TEXT_MODEL}")
+    assert machine.doctor("--set", "image_text_model=some/clip").parts["image-text"].startswith("FAIL")
+    off = machine.doctor("--set", "detector=none", "--set", "segmenter=none")
+    assert (off.code, off.parts.keys() & {"detector", "segmenter"}) == (0, set())
+
+
 def test_a_url_without_its_scheme(machine):
     assert "starts with http://" in machine.doctor("--vlm", "127.0.0.1:8000/v1").parts["vlm"]
 
@@ -128,7 +139,7 @@ def test_a_url_without_its_scheme(machine):
     ("says", "arguments", "opening", "words"),
     [
         ("23552, 24576, RTX 4090", ["--mode", "rdt"], "ok", "RTX 4090: 23.0 of 24.0 GiB"),
-        ("10240, 24576, RTX 4090", ["--mode", "rdt"], "FAIL", "need about 19.8"),
+        ("10240, 24576, RTX 4090", ["--mode", "rdt"], "FAIL", "need about 20.7"),
         ("10240, 24576, RTX 4090", ["--mode", "rdt", "--set", "vlm_device=cpu"], "ok", "10.0 of 24.0"),
         ("1024, 24576, RTX 4090", [], "note", "set 'detector_device' to 'cpu'"),
         ("8000, 8192, RTX 3070", [], "note", f"needs {ROBOT_GIB}"),

@@ -1,6 +1,8 @@
+import json
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from zipfile import ZipFile
 
 import numpy as np
@@ -8,7 +10,10 @@ import pytest
 from support.world import CHAIR, DESK, detect_by_color, tour
 
 from ground3d import Scene
+from ground3d.detection.image_text import Embedding
 from ground3d.errors import InputError, NoSceneError
+from ground3d.geometry.objects import ObjectTable
+from ground3d.io.tables import write_table
 from ground3d.scene.builder import SceneBuilder
 from ground3d.scene.loading import scene_of_frames
 from ground3d.settings import SceneSettings
@@ -29,7 +34,23 @@ dataclasses.replace(scene, photographs=Stalling(scene.photographs)).save(sys.arg
 
 @pytest.fixture(scope="module")
 def scene():
-    return Scene.from_snapshot(scene_of_frames(tour([CHAIR, DESK]), SceneSettings(), detect_by_color))
+    seen = Scene.from_snapshot(scene_of_frames(tour([CHAIR, DESK]), SceneSettings(), detect_by_color))
+    embeddings = {item.id: Embedding(np.eye(4, dtype="f4")[item.id], 0.1 + item.id) for item in seen.objects}
+    return replace(seen, embeddings=embeddings, embedding_model="some/model", known_labels=frozenset({"desk", "cup"}))
+
+
+def format_2_parts(scene):
+    embeddings = {key: (value.vector.tolist(), value.label_similarity) for key, value in scene.embeddings.items()}
+    return embeddings, scene.embedding_model, scene.known_labels
+
+
+def rewrite(path, members=None, **manifest):
+    with ZipFile(path) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()} | (members or {})
+    files["scene.json"] = json.dumps(json.loads(files["scene.json"]) | manifest)
+    with ZipFile(path, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
 
 
 @pytest.fixture
@@ -42,6 +63,7 @@ def test_a_scene_comes_back_whole(scene, saved):
     loaded = Scene.load(saved)
 
     assert list(loaded.objects) == list(scene.objects)
+    assert format_2_parts(loaded) == format_2_parts(scene)
     assert (len(loaded.photographs), loaded.objects_from) == (2, "frames")
     np.testing.assert_equal(
         (loaded.cloud.xyz, loaded.cloud.rgb, loaded.photographs), (scene.cloud.xyz, scene.cloud.rgb, scene.photographs)
@@ -70,6 +92,7 @@ def test_a_damaged_file_is_refused_or_unharmed(scene, saved, seed):
     except InputError:
         return
     assert list(loaded.objects) == list(scene.objects)
+    assert format_2_parts(loaded) == format_2_parts(scene)
     np.testing.assert_equal(
         (loaded.cloud.xyz, loaded.cloud.rgb, loaded.photographs), (scene.cloud.xyz, scene.cloud.rgb, scene.photographs)
     )
@@ -79,9 +102,56 @@ def test_limits_and_later_formats_are_refused(saved):
     with pytest.raises(InputError, match="max_points"):
         Scene.load(saved, max_points=10)
     with ZipFile(saved, "w") as archive:
-        archive.writestr("scene.json", '{"ground3d_format": 2}')
-    with pytest.raises(InputError, match="format 2, and this ground3d reads 1"):
+        archive.writestr("scene.json", '{"ground3d_format": 3}')
+    with pytest.raises(InputError, match="format 3, and this ground3d reads 1 and 2"):
         Scene.load(saved)
+
+
+def test_a_scene_with_nothing_of_format_2_is_written_as_format_1(scene, saved):
+    replace(scene, embeddings={}, embedding_model="", known_labels=frozenset()).save(saved)
+    with ZipFile(saved) as archive:
+        manifest = json.loads(archive.read("scene.json"))
+
+    assert manifest == {
+        "ground3d_format": 1,
+        "frame": "",
+        "objects_from": "frames",
+        "has_color": True,
+        "photographs": [0, 1],
+    }
+    assert format_2_parts(Scene.load(saved)) == ({}, "", frozenset())
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"embedding_size": 10**9}, "embedding_size"),
+        ({"embedding_size": 2}, "too large"),
+        ({"embedding_size": 8}, "damaged"),
+        ({"embeddings": [[0, float("nan")], [1, 0.1]]}, "finite"),
+        ({"embeddings": [[0, 0.1]] * 30_000}, "max_objects"),
+        ({"known_labels": ["x" * 5000]}, "known_labels"),
+        ({"members": {"embeddings.float32": np.full(8, np.nan, "<f4").tobytes()}}, "unit length"),
+        ({"members": {"embeddings.float32": bytes(32)}}, "unit length"),
+    ],
+)
+def test_unsound_embeddings_and_labels_are_refused(saved, change, cause):
+    rewrite(saved, **change)
+    with pytest.raises(InputError, match=cause):
+        Scene.load(saved)
+
+
+def test_embeddings_follow_their_objects_into_a_table_with_other_ids(scene, saved, tmp_path):
+    table = ObjectTable([replace(scene.objects.with_id(1), id=7)])
+    write_table(tmp_path / "room.json", table)
+    builder = SceneBuilder("map", SceneSettings())
+    builder.load(saved)
+    assert format_2_parts(builder.scene) == format_2_parts(scene)
+    builder.set_objects(table)
+
+    expected = {7: format_2_parts(scene)[0][1]}, "some/model"
+    assert format_2_parts(Scene.load(saved, tmp_path / "room.json")) == (*expected, scene.known_labels)
+    assert format_2_parts(builder.scene) == (*expected, frozenset())
 
 
 def test_a_save_never_replaces_another_kind_of_file(scene, tmp_path):

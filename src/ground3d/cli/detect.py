@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections import Counter
 from contextlib import redirect_stdout
-from dataclasses import replace
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -46,7 +45,7 @@ def detect(
     from ground3d.detection.user_labels import has_user_label
     from ground3d.geometry.objects import ObjectTable
     from ground3d.io.tables import read_table, write_table
-    from ground3d.scene.association import carry_over_ids, photographs_for
+    from ground3d.scene.association import carry_over_ids, with_objects
     from ground3d.scene.scene import Scene
     from ground3d.scene.snapshot import check_replaceable, is_saved_scene
 
@@ -71,8 +70,7 @@ def detect(
     else:
         scene = _run_detector(source, settings)
     if earlier and not objects:  # the objects keep the ids and the user's names that they had
-        renamed = carry_over_ids(earlier, scene.objects)
-        scene = replace(scene, objects=renamed, photographs=photographs_for(renamed, scene.objects, scene.photographs))
+        scene = with_objects(scene, carry_over_ids(earlier, scene.objects))
     if out:
         write_table(out, scene.objects)
     if save:

@@ -12,7 +12,16 @@ from typing import Literal
 import numpy as np
 
 from ground3d.errors import ModelError, PromptOverflowError, one_line
-from ground3d.settings import OPEN_DETECTOR, PAPER_DEPTH_MODEL, PAPER_VLM, BagSettings, Settings, SpeechSettings
+from ground3d.settings import (
+    IMAGE_TEXT_MODEL,
+    OPEN_DETECTOR,
+    PAPER_DEPTH_MODEL,
+    PAPER_VLM,
+    SEGMENTER,
+    BagSettings,
+    Settings,
+    SpeechSettings,
+)
 from ground3d.vlm.chat import Prompt
 from ground3d.vlm.multiple_choice import LETTERS
 from ground3d.vlm.session import is_served, open_vlm
@@ -21,11 +30,12 @@ ROBOT_GIB = 17.2  # the GPU memory that the robot profile needs with its VLM
 MAX_PICTURES = 2 + len(LETTERS)  # in 'hybrid': the speaker's view, a plan, and one of each candidate
 
 _EXTRAS = {
-    "models": ("the detector and models in process", ("torch", "torchvision", "transformers", "timm")),
+    "models": ("detection and models in process", ("torch", "torchvision", "transformers", "timm", "sentencepiece")),
     "voice": ("speech", ("transformers", "silero_vad", "soundfile", "sounddevice")),
     "ray": ("`eval --ray`", ("ray",)),
 }
-_KNOWN_GIB = {PAPER_VLM: 15.5, PAPER_DEPTH_MODEL: 1.3, OPEN_DETECTOR: 0.6}  # of weights not yet downloaded
+# The sizes of weights that are not yet downloaded.
+_KNOWN_GIB = {PAPER_VLM: 15.5, PAPER_DEPTH_MODEL: 1.3, OPEN_DETECTOR: 0.6, SEGMENTER: 0.15, IMAGE_TEXT_MODEL: 0.75}
 _WORKING_GIB = 2.4  # an allowance for CUDA's context and activations
 _TIMEOUT_SECONDS = 20.0
 
@@ -46,6 +56,7 @@ class _Model:
     name: str
     device: str
     is_needed: bool
+    device_setting: str
 
 
 def run_checks(settings: Settings, scene: BagSettings, speech: SpeechSettings) -> Iterator[Check]:
@@ -64,13 +75,19 @@ def run_checks(settings: Settings, scene: BagSettings, speech: SpeechSettings) -
 def _configured_models(settings: Settings, scene: BagSettings, speech: SpeechSettings) -> Iterator[_Model]:
     mode = settings.chosen_mode
     if mode != "geometric" and not is_served(settings):
-        yield _Model("vlm", settings.vlm or PAPER_VLM, settings.vlm_device, True)
+        yield _Model("vlm", settings.vlm or PAPER_VLM, settings.vlm_device, True, "vlm_device")
     depth = PAPER_DEPTH_MODEL if (mode, settings.depth) == ("rdt", "auto") else settings.depth
     if mode in ("rdt", "hybrid") and depth not in ("auto", "zbuffer"):
-        yield _Model("depth", depth, settings.depth_device, True)
-    is_named = scene.detector != "auto"
-    yield _Model("detector", scene.detector if is_named else OPEN_DETECTOR, scene.detector_device, is_named)
-    yield _Model("speech_model", speech.speech_model, speech.speech_device, bool(speech.model_fields_set))
+        yield _Model("depth", depth, settings.depth_device, True, "depth_device")
+    defaults = {"detector": OPEN_DETECTOR, "segmenter": SEGMENTER, "image_text_model": IMAGE_TEXT_MODEL}
+    for setting, default in defaults.items():
+        if (name := getattr(scene, setting)) != "none":
+            yield _Model(
+                setting, default if name == "auto" else name, scene.detector_device, name != "auto", "detector_device"
+            )
+    yield _Model(
+        "speech_model", speech.speech_model, speech.speech_device, bool(speech.model_fields_set), "speech_device"
+    )
 
 
 def _check_extra(name: str, is_needed: bool) -> Check:
@@ -108,8 +125,9 @@ def _weights_gib(name: str) -> float:
 
 
 def _check_weights(model: _Model) -> Check:
+    part = "image-text" if model.setting == "image_text_model" else model.setting  # to fit the report's column
     if size := _weights_gib(model.name):
-        return Check("ok", model.setting, f"{model.name} is on this disk ({size:.1f} GiB).")
+        return Check("ok", part, f"{model.name} is on this disk ({size:.1f} GiB).")
     try:
         import_module("huggingface_hub.utils").validate_repo_id(model.name)
         is_id = not Path(model.name).is_dir()
@@ -121,7 +139,7 @@ def _check_weights(model: _Model) -> Check:
         remedy = f"Set '{model.setting}' to a model's id, or to a folder with all of its safetensors files."
         remedy += " A server's URL starts with http://." if model.setting == "vlm" else ""
     message = f"The weights of {model.name} are not on this disk, or not all of them."
-    return Check("FAIL" if model.is_needed else "note", model.setting, message, remedy)
+    return Check("FAIL" if model.is_needed else "note", part, message, remedy)
 
 
 def _check_gpu(models: list[_Model], has_server: bool) -> Check:
@@ -147,7 +165,7 @@ def _check_gpu(models: list[_Model], has_server: bool) -> Check:
         return Check(level, "GPU", f"{card} Torch can't use it, so only the CPU is left to its models.", remedy)
     need = _WORKING_GIB + sum(_weights_gib(model.name) or _KNOWN_GIB.get(model.name, 0.0) for model in on_gpu)
     if on_gpu and need > free:
-        devices = " or ".join(f"'{model.setting.removesuffix('_model')}_device'" for model in on_gpu)
+        devices = " or ".join(dict.fromkeys(repr(model.device_setting) for model in on_gpu))
         remedy = f"Stop what else uses it, lower vLLM's gpu-memory-utilization, or set {devices} to 'cpu'."
         is_needed = any(model.is_needed for model in on_gpu)
         return Check("FAIL" if is_needed else "note", "GPU", f"{card} The models need about {need:.1f}.", remedy)

@@ -1,4 +1,4 @@
-"""Saves a scene as one zip file of its objects, cloud and photographs, and reads it back."""
+"""Saves a scene as one zip file of its objects, cloud, photographs and embeddings, and reads it back."""
 
 import json
 import zlib
@@ -6,26 +6,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Annotated, Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import PIL.Image
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
+from ground3d.detection.image_text import Embedding
 from ground3d.errors import InputError, one_line
 from ground3d.geometry.arrays import Image
 from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.objects import ObjectTable
 from ground3d.io.columns import check_point_count
 from ground3d.io.files import reading, replacing
 from ground3d.io.images import open_picture
-from ground3d.io.tables import parse_table, table_text
+from ground3d.io.tables import check_object_count, parse_table, table_text
 from ground3d.scene.snapshot import ObjectSource, Snapshot, check_replaceable
 from ground3d.settings import SceneSettings
 
-_FORMAT = 1
+_FORMATS = 1, 2
 _MANIFEST, _TABLE, _XYZ, _RGB = "scene.json", "objects.json", "xyz.float32", "rgb.uint8"
+_VECTORS = "embeddings.float32"
 _MAX_MEMBER_BYTES = 50_000_000  # of the manifest or a photograph
+_MAX_EMBEDDING_SIZE, _MAX_KNOWN_LABELS, _MAX_NAME_LENGTH = 4096, 100_000, 4096
+_ADDED_IN_FORMAT_2 = {"embeddings", "embedding_size", "embedding_model", "known_labels"}
+
+_Name = Annotated[str, Field(max_length=_MAX_NAME_LENGTH)]
 
 
 class _Manifest(BaseModel):
@@ -35,24 +42,42 @@ class _Manifest(BaseModel):
     # A zip's index has no checksum, so a damaged one could hide a member.
     has_color: bool = False
     photographs: list[int] = []
+    embeddings: list[tuple[int, FiniteFloat]] = []  # the object's id and the label similarity of each vector
+    embedding_size: int = Field(0, ge=0, le=_MAX_EMBEDDING_SIZE)
+    embedding_model: _Name = ""
+    known_labels: list[_Name] = Field([], max_length=_MAX_KNOWN_LABELS)
 
 
 def write_scene(path: Path, scene: Snapshot, frame: str = "") -> None:
-    """Write the scene atomically: if the program dies, the file is either the earlier one or the new one."""
+    """Write the scene atomically: if the program dies, the file is either the earlier one or the new one.
+
+    It has format 1, which earlier releases read, unless it holds something that only format 2 can.
+    """
     check_replaceable(path)
-    manifest = _Manifest(
-        ground3d_format=_FORMAT,
-        frame=frame,
-        objects_from=scene.objects_from,
-        has_color=scene.cloud.rgb is not None,
-        photographs=list(scene.photographs),
-    )
+    needs_format_2 = bool(scene.embeddings or scene.embedding_model or scene.known_labels)
+    vectors = np.array([embedding.vector for embedding in scene.embeddings.values()], "<f4")
+    try:
+        manifest = _Manifest(
+            ground3d_format=2 if needs_format_2 else 1,
+            frame=frame,
+            objects_from=scene.objects_from,
+            has_color=scene.cloud.rgb is not None,
+            photographs=list(scene.photographs),
+            embeddings=[(key, embedding.label_similarity) for key, embedding in scene.embeddings.items()],
+            embedding_size=vectors.shape[-1],
+            embedding_model=scene.embedding_model,
+            known_labels=sorted(scene.known_labels),
+        )
+    except ValidationError as error:
+        raise InputError(f"Can't write {path}: {_first_fault(error)}.") from None
     with replacing(path) as file, ZipFile(file, "w") as archive:
-        archive.writestr(_MANIFEST, manifest.model_dump_json())
+        archive.writestr(_MANIFEST, manifest.model_dump_json(exclude=None if needs_format_2 else _ADDED_IN_FORMAT_2))
         archive.writestr(_TABLE, table_text(scene.objects))
         archive.writestr(_XYZ, scene.cloud.xyz.astype("<f4").tobytes())
         if scene.cloud.rgb is not None:
             archive.writestr(_RGB, scene.cloud.rgb.tobytes())
+        if scene.embeddings:
+            archive.writestr(_VECTORS, vectors.tobytes())
         for object_id, photograph in scene.photographs.items():
             png = BytesIO()
             PIL.Image.fromarray(photograph).save(png, "PNG", compress_level=1)
@@ -72,6 +97,9 @@ def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot
             objects,
             photographs={n: _read_photograph(archive, n) for n in manifest.photographs if objects.with_id(n)},
             objects_from=manifest.objects_from,
+            embeddings=_read_embeddings(archive, manifest, objects, settings.max_objects),
+            embedding_model=manifest.embedding_model,
+            known_labels=frozenset(manifest.known_labels),
         )
 
 
@@ -86,12 +114,34 @@ def _open_zip(file: BinaryIO) -> Iterator[ZipFile]:
 
 def _read_manifest(archive: ZipFile) -> _Manifest:
     values: Any = json.loads(_read_member(archive, _MANIFEST, _MAX_MEMBER_BYTES))
-    if isinstance(values, dict) and (version := values.get("ground3d_format")) != _FORMAT:
-        raise InputError(f"The scene has format {version!r:.20}, and this ground3d reads {_FORMAT}. Upgrade ground3d.")
+    if isinstance(values, dict) and (version := values.get("ground3d_format")) not in _FORMATS:
+        raise InputError(f"The scene has format {version!r:.20}, and this ground3d reads 1 and 2. Upgrade ground3d.")
     try:
         return _Manifest.model_validate(values)
     except ValidationError as error:
-        raise InputError(f"Its {_MANIFEST} is damaged: {error.errors()[0]['msg']}.") from None
+        raise InputError(f"Its {_MANIFEST} is damaged: {_first_fault(error)}.") from None
+
+
+def _first_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    return ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
+
+
+def _read_embeddings(
+    archive: ZipFile, manifest: _Manifest, objects: ObjectTable, max_objects: int
+) -> dict[int, Embedding]:
+    if not manifest.embeddings:
+        return {}
+    check_object_count(count := len(manifest.embeddings), max_objects)
+    data = _read_member(archive, _VECTORS, 4 * count * manifest.embedding_size)
+    vectors = np.frombuffer(data, "<f4").reshape(count, manifest.embedding_size)
+    if not np.isfinite(vectors).all() or not np.allclose(np.linalg.norm(vectors.astype(float), axis=1), 1, atol=0.01):
+        raise ValueError(f"{_VECTORS} has a vector that is not of unit length")
+    return {
+        object_id: Embedding(vector, similarity)
+        for (object_id, similarity), vector in zip(manifest.embeddings, vectors, strict=True)
+        if objects.with_id(object_id)
+    }
 
 
 def _read_cloud(archive: ZipFile, has_color: bool, max_points: int) -> Cloud:

@@ -4,15 +4,20 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
+from typing import TypeVar
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from ground3d.detection.user_labels import as_detected, detected_label, has_user_label, keep_user_label
-from ground3d.geometry.arrays import Floats, Image, Indices
+from ground3d.geometry.arrays import Floats, Indices
 from ground3d.geometry.box_array import BoxArray, BoxPairs
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.detections import integer_id
+from ground3d.scene.snapshot import Snapshot
+
+_Value = TypeVar("_Value")
+_Scene = TypeVar("_Scene", bound=Snapshot)
 
 _PADDING = 0.03  # metres around each box, so that flat and tiny ones overlap despite jitter
 _MIN_CONTAINMENT = 0.4  # of the smaller box that must lie in the larger; a partial view gives a small box
@@ -65,10 +70,14 @@ def carry_over_ids(earlier: ObjectTable, found: ObjectTable) -> ObjectTable:
     return ObjectTable([*rows, *(item for item in earlier if has_user_label(item) and item.id not in kept)])
 
 
-def photographs_for(table: ObjectTable, earlier: ObjectTable, photographs: Mapping[int, Image]) -> dict[int, Image]:
-    """Key the photographs of `earlier` by the ids of the objects in `table` that overlap them."""
-    former = _match_by_overlap(earlier, table) if photographs else {}
-    return {table[index].id: photographs[old.id] for index, old in former.items() if old.id in photographs}
+def with_objects(scene: _Scene, table: ObjectTable) -> _Scene:
+    """Replace a scene's objects. Each new one takes the photograph and the embedding of the one that it overlaps."""
+    former = _match_by_overlap(scene.objects, table) if scene.photographs or scene.embeddings else {}
+
+    def rekeyed(values: Mapping[int, _Value]) -> dict[int, _Value]:
+        return {table[index].id: values[old.id] for index, old in former.items() if old.id in values}
+
+    return replace(scene, objects=table, photographs=rekeyed(scene.photographs), embeddings=rekeyed(scene.embeddings))
 
 
 def _match_by_overlap(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneObject]:

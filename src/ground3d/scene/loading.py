@@ -20,7 +20,7 @@ from ground3d.io.mask3d import is_predictions, read_predictions
 from ground3d.io.scannet import is_scan, read_scan_objects
 from ground3d.io.tables import read_table
 from ground3d.scene.archive import read_scene
-from ground3d.scene.association import photographs_for
+from ground3d.scene.association import with_objects
 from ground3d.scene.builder import SceneBuilder, detect_in_keyframes
 from ground3d.scene.snapshot import Snapshot, check_objects_in_cloud, is_saved_scene
 from ground3d.settings import BagSettings, SceneSettings
@@ -93,9 +93,9 @@ def _has_frames(path: Path, settings: BagSettings) -> bool:
 
 def _with_table(scene: Snapshot, table: ObjectTable) -> Snapshot:
     if not scene.photographs and scene.objects_from in ("none", "table"):
-        return replace(scene, objects=table, objects_from="table")
+        scene = replace(scene, objects_from="table")
     # A table given with a saved scene corrects that scene's own, so `objects_from` stays and detection may go on.
-    return replace(scene, objects=table, photographs=photographs_for(table, scene.objects, scene.photographs))
+    return with_objects(scene, table)
 
 
 def _read_frames_scene(path: Path, settings: SceneSettings, detector: Detector | None = None) -> Snapshot:

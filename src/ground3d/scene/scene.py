@@ -35,6 +35,9 @@ class Scene(Snapshot):
         version: The count of updates, in a scene that was built from a stream.
         photographs: An (H, W, 3) uint8 image by object id, for each object that a camera saw.
         objects_from: Where the objects came from.
+        embeddings: How each object looks to an image-text model, by object id, where our own detection found it.
+        embedding_model: The checkpoint that made the embeddings.
+        known_labels: The labels that our own detection could have given. It is empty for others' objects.
         occupancy: A map server's grid. Without one, free space is found from the cloud.
     """
 
@@ -151,7 +154,7 @@ class Scene(Snapshot):
         return self._detection() if self._detection and not self.objects else self
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the cloud, the objects and the photographs as one file, which `load` reads.
+        """Write the cloud, the objects, their photographs and their embeddings as one file, which `load` reads.
 
         Args:
             path: The file. An earlier saved scene there is replaced atomically.
