@@ -10,6 +10,7 @@ from ground3d.context import Context
 from ground3d.dialogue.open_candidates import OpenCandidates, keep_plausible
 from ground3d.geometry.box_array import Array, BoxPairs
 from ground3d.scoring.color import lab_colors
+from ground3d.scoring.naming import extent_of, is_placeholder, name_of
 from ground3d.scoring.scores import MAX_CANDIDATES, Scores, scorer_for
 
 _MAX_OPTIONS = 3
@@ -28,36 +29,46 @@ def question_for(context: Context, scores: Scores, decision: Decision) -> Questi
         if len(probabilities) >= MAX_CANDIDATES:  # the decision lists only some of them
             probabilities = keep_plausible(scores.probabilities_by_id())
     scorer = scorer_for(context.scene, context.settings, context.robot_pose)
-    return _build_question(OpenCandidates.of(scorer, probabilities))
+    asked_for = None if decision.still_open else scores.query.target.noun  # a reply's noun may be a landmark
+    return _build_question(OpenCandidates.of(scorer, probabilities), asked_for)
 
 
-def _build_question(candidates: OpenCandidates) -> Question:
+def _build_question(candidates: OpenCandidates, asked_for: str | None) -> Question:
     order = candidates.order
     probabilities = {candidates.objects[entry].id: float(candidates.probabilities[entry]) for entry in order}
     gaps = _landmark_gaps(candidates)
     if len(candidates) == 1:
-        near = min(gaps, key=lambda label: gaps[label][0], default=None)
-        item = candidates.objects[0]
-        phrase = f"the {item.label}" + (f" by the {near}" if near and gaps[near][0] < _NEAR_DISTANCE else "")
-        return Question(f"Do you mean {phrase}?", (Option(phrase, item.id),), probabilities)
+        only = _only_option(candidates, gaps, asked_for)
+        return Question(f"Do you mean {only.phrase}?", (only,), probabilities)
 
-    described = (option for entry in order[:_MAX_DESCRIBED] if (option := _option(candidates, entry, gaps)))
+    described = (option for entry in order[:_MAX_DESCRIBED] if (option := _option(candidates, entry, gaps, asked_for)))
     options = tuple(islice(described, _MAX_OPTIONS))
-    labels = {candidates.objects[entry].label for entry in order}
-    which = f"Which {labels.pop() if len(labels) == 1 else 'one'} do you mean"
+    names = {name_of(item, asked_for) or "one" for item in candidates.objects}
+    which = f"Which {names.pop() if len(names) == 1 else 'one'} do you mean"
     if not options:
         return Question(f"{which}? Say where it is, or what it is next to.", options, probabilities)
     *firsts, last = [option.phrase for option in options] + ["another"] * (len(options) < len(candidates))
     return Question(f"{which}: {', '.join(firsts)}, or {last}?", options, probabilities)
 
 
-def _option(candidates: OpenCandidates, entry: int, gaps: dict[str, Array]) -> Option | None:
+def _only_option(candidates: OpenCandidates, gaps: dict[str, Array], asked_for: str | None) -> Option:
+    """Describe a lone candidate by its nearest landmark. With neither that nor a label, its size must serve."""
+    item = candidates.objects[0]
+    near = min(gaps, key=lambda label: gaps[label][0], default=None)
+    phrase = f"the {name_of(item, asked_for) or 'one'}"
+    if near and gaps[near][0] < _NEAR_DISTANCE:
+        return Option(f"{phrase} by the {near}", item.id)
+    return Option(f"{phrase} that is {extent_of(item)}" if is_placeholder(item.label) else phrase, item.id)
+
+
+def _option(candidates: OpenCandidates, entry: int, gaps: dict[str, Array], asked_for: str | None) -> Option | None:
     item = candidates.objects[entry]
     for phrase in islice(_phrases(candidates, entry, gaps), _MAX_PHRASES):
         if candidates.match(candidates.parse(phrase)).singles_out(entry):
             return Option(phrase, item.id)
+    name = name_of(item, asked_for)
     # Markers and pictures show this number.
-    return Option(f"{item.label} {item.id}", item.id) if len(candidates) <= _MAX_OPTIONS else None
+    return Option(f"{name} {item.id}", item.id) if name and len(candidates) <= _MAX_OPTIONS else None
 
 
 def _phrases(candidates: OpenCandidates, entry: int, gaps: dict[str, Array]) -> Iterator[str]:
@@ -68,8 +79,9 @@ def _phrases(candidates: OpenCandidates, entry: int, gaps: dict[str, Array]) -> 
     def margin(values: Array) -> float:
         return float(np.delete(values, entry).min() - values[entry])
 
-    if [item.label for item in candidates.objects].count(candidates.objects[entry].label) == 1:
-        yield f"the {candidates.objects[entry].label}"
+    name = name_of(candidates.objects[entry])
+    if name and [item.label for item in candidates.objects].count(name) == 1:
+        yield f"the {name}"
     if color := _distinct_color(candidates, entry):
         yield f"the {color} one"
     own = {label: gaps[label][entry] for label in gaps}
@@ -96,7 +108,8 @@ def _landmark_gaps(candidates: OpenCandidates) -> dict[str, Array]:
     """Return, by label, each candidate's gap to the nearest such object. Walls and their own kind are left out."""
     index = candidates.scorer.index
     same_kind = np.isin(index.label_rows, index.label_rows[candidates.rows])
-    excluded = index.is_structure | same_kind | index.has_label("object")
+    is_unnamed = np.array([is_placeholder(label) for label in index.labels])[index.label_rows]
+    excluded = index.is_structure | same_kind | is_unnamed
     distances = np.abs(index.boxes.position[candidates.rows, None] - index.boxes.position).min(axis=0)
     rows = np.array([row for row in np.argsort(distances, kind="stable")[:200] if not excluded[row]], np.intp)
     gaps = BoxPairs(index.boxes[candidates.rows[:, None]], index.boxes[rows]).gap

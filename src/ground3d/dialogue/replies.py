@@ -10,6 +10,7 @@ from ground3d.context import Context
 from ground3d.dialogue.open_candidates import OpenCandidates, keep_plausible
 from ground3d.errors import InputError
 from ground3d.geometry.box_array import Array
+from ground3d.geometry.objects import SceneObject
 from ground3d.language.intent import intent_of
 from ground3d.language.label_match import corefer
 from ground3d.language.lexicon import grammar, words
@@ -17,6 +18,7 @@ from ground3d.language.parser import parse
 from ground3d.language.query import Clause, Mention, Query
 from ground3d.scene.scene import Scene
 from ground3d.scoring.explanation import missing_objects, why_chosen
+from ground3d.scoring.naming import is_placeholder
 from ground3d.scoring.scores import MAX_CANDIDATES, scorer_for, vocabulary_of
 
 _FILLERS = r"(?:(?:um|uh|oh|ok|okay|please|i mean|i meant|go to|it s|it is|thanks|thank you) )*"
@@ -40,7 +42,7 @@ def _interpret(reply: str, question: Question, candidates: OpenCandidates, thres
     query = candidates.parse(_completed(reply))
     if (chosen := _option_chosen(reply, query, question, candidates)) is not None:
         if chosen not in ids:
-            return _Outcome(np.zeros(len(ids)), False, "The object that the reply picks is no longer there.")
+            return _Outcome(np.zeros(len(ids)), False, "The one that the reply picks is no longer there.")
         return _Outcome(1.0 * (ids == chosen), True, "The reply picks it.")
     if _ordinal_chosen(reply) is not None or _agrees(reply):
         return _Outcome(candidates.probabilities, False, "The reply picks none of those that were offered.")
@@ -51,7 +53,7 @@ def _interpret(reply: str, question: Question, candidates: OpenCandidates, thres
         return _Outcome(remaining / remaining.sum(), False, "The reply rules out those that were offered.")
 
     noun = query.target.noun
-    if noun and not any(corefer(noun, item.label) for item in candidates.objects):
+    if noun and not any(_may_be(noun, item, question) for item in candidates.objects):
         is_landmark = any(corefer(noun, landmark) for landmark in _landmarks(question, candidates))
         if not is_landmark or query.target.clauses or intent_of(reply) != "refer":
             return None
@@ -59,7 +61,7 @@ def _interpret(reply: str, question: Question, candidates: OpenCandidates, thres
     candidates.scorer.missing_anchors.clear()
     match = candidates.match(query)
     if missing := [anchor.noun for anchor in candidates.scorer.missing_anchors if anchor.noun]:
-        return _Outcome(candidates.probabilities, False, missing_objects(missing))
+        return _Outcome(candidates.probabilities, False, missing_objects(candidates.scorer, missing))
     probabilities = candidates.probabilities * match.odds / (candidates.probabilities @ match.odds)
     best = int(probabilities.argmax())
     if not match.is_true_of(best):
@@ -67,7 +69,7 @@ def _interpret(reply: str, question: Question, candidates: OpenCandidates, thres
     if probabilities[best] < threshold or not match.singles_out(best) or not (noun or match.scores.terms):
         return _Outcome(probabilities, False, "The reply does not tell them apart.")
     order = replace(candidates, probabilities=probabilities).order
-    return _Outcome(probabilities, True, why_chosen(match.scores, order))
+    return _Outcome(probabilities, True, why_chosen(candidates.scorer, match.scores, order))
 
 
 def _option_chosen(reply: str, query: Query, question: Question, candidates: OpenCandidates) -> int | None:
@@ -81,6 +83,13 @@ def _option_chosen(reply: str, query: Query, question: Question, candidates: Ope
         return options[0].object_id if len(options) == 1 else None
     worded = (option for option in options if _id_chosen(option.phrase) is None)
     return next((option.object_id for option in worded if candidates.parse(option.phrase) == query), None)
+
+
+def _may_be(noun: str, item: SceneObject, question: Question | None) -> bool:
+    """Return whether a noun names a candidate: by its label, or by what the question called it for want of one."""
+    if question and is_placeholder(item.label):
+        return question.text.startswith((f"Which {noun} do ", f"Do you mean the {noun} "))
+    return corefer(noun, item.label)
 
 
 def _landmarks(question: Question, candidates: OpenCandidates) -> list[str | None]:
@@ -120,7 +129,8 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
     in_question = earlier.open_question.probabilities if earlier.open_question else {}
     if not target.noun or _id_chosen(text) in in_question or _agrees(text) or _declines(text):
         return True
-    of_their_kind = any(corefer(target.noun, item.label) for item in earlier.candidates if item.id in in_question)
+    offered = [item for item in earlier.candidates if item.id in in_question]
+    of_their_kind = any(_may_be(target.noun, item, earlier.open_question) for item in offered)
     a_landmark = not target.clauses and f"the {target.noun}" in (earlier.question or "")
     return earlier.intent == "go" and intent_of(text) == "refer" and (of_their_kind or a_landmark)
 

@@ -5,10 +5,11 @@ import numpy as np
 from ground3d.answer import Candidate, Decision, Status
 from ground3d.context import Context
 from ground3d.evidence import Evidence
-from ground3d.language.label_match import LabelMatch
+from ground3d.language.label_match import LabelMatch, corefer
 from ground3d.modes.paper_prompt import build_paper_prompt
 from ground3d.modes.protocol import Mode
 from ground3d.scoring import explanation
+from ground3d.scoring.naming import describe
 from ground3d.scoring.scores import Scores
 from ground3d.settings import Settings
 from ground3d.vlm.paper_replies import NounParse
@@ -18,6 +19,7 @@ _MIN_PRESENCE = 0.35  # a lower probability that the object is in the room at al
 _FALSE_BELOW = 0.1  # the probability that a clause holds
 _DOUBTFUL_BELOW = 0.2  # an object of which no clause holds better is worth a question
 _MIN_CLAUSE_MARGIN = 0.3  # log-odds from the clauses; less is no reason to prefer one chair to another
+_RIVAL_SHARE = 0.5  # of the best candidate's score for the noun, which another needs to be of its kind
 _NOTHING_NAMED = "The command names no object. Say which, like 'the chair left of the desk'."
 _COMMAND_TOO_LONG = "The command says more than can be weighed, so this is a guess from its first part."
 _TOO_MANY_OBJECTS = "More objects fit than can be compared. Name something that it is near."
@@ -46,28 +48,31 @@ def decide_by_geometry(scores: Scores, threshold: float) -> Decision:
 
 
 def _status_and_explanation(scores: Scores, threshold: float) -> tuple[Status, str]:
-    query, target, missing = scores.query, scores.target, scores.missing_anchors
+    query, scorer, target, missing = scores.query, scores.scorer, scores.target, scores.missing_anchors
     best, probability = scores.ranked[0]
     stated = [term for term in target.terms if not term.clause.doubtful]
     truths = [term.probability_true(best) for term in stated]
     false_terms = [term for term, holds in zip(stated, truths, strict=True) if holds < _FALSE_BELOW]
-    guess = f"The best guess is the {target.objects[best].label} with id {target.objects[best].id}."
+    guess = f"The best guess is {describe(target.objects[best], with_id=True)}."
     if not query.target.noun and not target.terms:
-        return "not_found", explanation.missing_objects(missing) if missing else _NOTHING_NAMED
-    if query.target.noun and target.label_match.max() < LabelMatch.ALIKE:
-        return "not_found", explanation.missing_objects([query.target.noun])
+        return "not_found", explanation.missing_objects(scorer, missing) if missing else _NOTHING_NAMED
+    is_overruled = scorer.index.detector_scores.overruled(query.target.noun or "")[target.rows]
+    if query.target.noun and (target.label_match * ~is_overruled).max() < LabelMatch.ALIKE:
+        return "not_found", explanation.missing_objects(scorer, [query.target.noun])
     if missing:
         worth_asking = scores.presence >= _MIN_PRESENCE and (target.terms or _is_tied(scores))
-        return "ambiguous" if worth_asking else "not_found", f"{explanation.missing_objects(missing)} {guess}"
+        return "ambiguous" if worth_asking else "not_found", f"{explanation.missing_objects(scorer, missing)} {guess}"
     if scores.is_partial:
         return "ambiguous", _COMMAND_TOO_LONG if query.cut_short else _TOO_MANY_OBJECTS
-    if scores.presence < _MIN_PRESENCE or (false_terms and false_terms == stated):
-        return "not_found", f"{explanation.why_no_match(query, false_terms, best)} {guess}"
+    is_labelled_so = bool(scorer.index.detector_scores) and corefer(query.target.noun, target.objects[best].label)
+    is_absent = is_overruled[best] or (scores.presence < _MIN_PRESENCE and not is_labelled_so)
+    if is_absent or (false_terms and false_terms == stated):
+        return "not_found", f"{explanation.why_no_match(scorer, target, false_terms, best)} {guess}"
     if false_terms or max(truths, default=1) < _DOUBTFUL_BELOW:
-        return "ambiguous", f"{explanation.why_no_match(query, false_terms or stated, best)} {guess}"
+        return "ambiguous", f"{explanation.why_no_match(scorer, target, false_terms or stated, best)} {guess}"
     if probability < threshold or _is_tied(scores):
         return "ambiguous", explanation.why_ambiguous(query, target, scores.ranked)
-    return "found", explanation.why_chosen(target, scores.order)
+    return "found", explanation.why_chosen(scorer, target, scores.order)
 
 
 def _is_tied(scores: Scores) -> bool:
@@ -75,5 +80,8 @@ def _is_tied(scores: Scores) -> bool:
     target, best, others = scores.target, scores.order[0], np.array(scores.order[1:], int)
     named = target.label_match[others] >= min(target.label_match[best], LabelMatch.NARROWER)
     plausible = target.noun_scores[others] > target.noun_scores[best] - 3
+    if scores.scorer.noisy:  # a runner-up label with a small score makes no rival
+        likelihood = scores.scorer.index.detector_scores.probability(target.mention.noun or "")[target.rows]
+        plausible &= likelihood[others] >= _RIVAL_SHARE * likelihood[best]
     tied = target.clause_scores[best] - target.clause_scores[others] < _MIN_CLAUSE_MARGIN
     return bool((named & plausible & tied).any())

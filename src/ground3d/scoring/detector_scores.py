@@ -1,10 +1,11 @@
-"""Matches nouns against a detector's scored labels, runners-up included, and spots objects that a person renamed."""
+"""Matches nouns against a detector's scored labels, runners-up included, and trusts the labels that a person gave."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import lru_cache
 
 import numpy as np
@@ -14,42 +15,85 @@ from ground3d.geometry.box_array import Array, Rows
 from ground3d.geometry.objects import SceneObject
 from ground3d.language.label_match import LabelMatch, canonical_names, match_label
 from ground3d.language.lexicon import known_nouns, stems
+from ground3d.scoring.naming import is_placeholder
 
 _POSSESSIVE = re.compile(r"^(my|our|your|his|her|their) |\w['\N{RIGHT SINGLE QUOTATION MARK}]s ", re.IGNORECASE)
+_RULED_OUT = -5.0  # the log-confidence in an object that a person's label speaks against
+_BROADER_SHARE = 0.25  # of the things that a detector calls "table", though it knows desks, that are desks
+_EXPLAINED_AWAY = 3  # the power on a detector's score, where a person's label already accounts for the noun
+
+
+class _Source(IntEnum):
+    DETECTOR = 0
+    PERSON = 1
+    OVERRULED = 2  # a detector's label that a person has corrected
 
 
 @dataclass(frozen=True, eq=False)
 class DetectorScores:
-    """Holds every (object, label, score) of a table as parallel arrays. `best` has one entry per object."""
+    """Holds every (object, label, score) of a table as parallel arrays. It is empty if no object has scores."""
 
     labels: list[str]
     label_rows: Rows
     rows: Rows  # of the objects
     scores: Array
-    best: Array
+    sources: Array
+    best: Array  # one entry for each object
 
     @classmethod
     def of(cls, objects: Sequence[SceneObject]) -> DetectorScores:
-        listed = [
-            (row, *scored) for row, item in enumerate(objects) if item.scores for scored in _effective_scores(item)
-        ]
-        label_index = {label: number for number, label in enumerate(dict.fromkeys(label for _, label, _ in listed))}
-        label_rows = np.array([label_index[label] for _, label, _ in listed], np.intp)
-        rows, scores = np.array([row for row, _, _ in listed], np.intp), np.array([score for _, _, score in listed])
+        scored = objects if any(item.scores for item in objects) else ()
+        listed = [(row, *entry) for row, item in enumerate(scored) for entry in _effective_scores(item)]
+        rows, names, scores, sources = zip(*listed, strict=True) if listed else ((), (), (), ())
+        label_index = {label: number for number, label in enumerate(dict.fromkeys(names))}
+        label_rows, object_rows = np.array([label_index[label] for label in names], np.intp), np.array(rows, np.intp)
         best = np.full(len(objects), 0.05)
-        np.maximum.at(best, rows, scores)
-        return cls(list(label_index), label_rows, rows, scores, best)
+        np.maximum.at(best, object_rows, scores)
+        return cls(list(label_index), label_rows, object_rows, np.array(scores), np.array(sources), best)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def match(self, noun: str) -> tuple[Array, Array]:
         """Return each object's best `LabelMatch` with the noun, and a log-confidence in the matching labels."""
-        matches = np.array([match_label(noun, label) for label in self.labels], float)[self.label_rows]
+        matches = self._matches(noun)
         fitting, closest = matches >= LabelMatch.BROADER, np.zeros(len(self.best))
-        np.maximum.at(closest, self.rows[fitting], matches[fitting])
-        share = np.bincount(self.rows[fitting], self.scores[fitting], len(self.best)) / self.best
-        return closest, (np.log(np.clip(share, 0.005, 1)) + np.log(np.minimum(self.best, 1)) / 2) * (closest > 0)
+        np.maximum.at(closest, self.rows, matches * (fitting & (self.sources != _Source.OVERRULED)))
+        confidence = np.log(np.clip(self._total(noun) / self.best, 0.005, 1)) + np.log(np.minimum(self.best, 1)) / 2
+        confidence = np.where(closest > 0, confidence, _RULED_OUT * self.vouched_for(noun).any())
+        return closest, np.where(self.overruled(noun), _RULED_OUT, confidence)
+
+    def probability(self, noun: str) -> Array:
+        """Return how likely each object is to be such a thing, by its scores for the labels that fit the noun."""
+        matches = self._matches(noun)
+        is_such = matches >= LabelMatch.NARROWER
+        broader = (matches == LabelMatch.BROADER) * (_BROADER_SHARE if is_such.any() else 1)
+        total = self._sum(self.scores * (is_such + broader))
+        return np.minimum(total, 1) ** _EXPLAINED_AWAY if self.vouched_for(noun).any() else total
+
+    def broadness(self, noun: str) -> Array:
+        """Return the log of the factor by which `match` overrates each object, for counting broader labels in full."""
+        return np.asarray(np.log((self._total(noun) + 1e-6) / (self.probability(noun) + 1e-6)))
+
+    def overruled(self, noun: str) -> Array:
+        """Return which objects the detector took for such a thing, and a person has labelled otherwise."""
+        taken_for = self._sum((self.sources == _Source.OVERRULED) & (self._matches(noun) >= LabelMatch.NARROWER))
+        return np.asarray((taken_for > 0) & ~self.vouched_for(noun))
+
+    def vouched_for(self, noun: str) -> Array:
+        """Return which objects a person has labelled as such a thing."""
+        return self._sum((self.sources == _Source.PERSON) & (self._matches(noun) >= LabelMatch.NARROWER)) > 0
+
+    def _total(self, noun: str) -> Array:
+        if self.vouched_for(noun).any():
+            return self.probability(noun)
+        return self._sum(self.scores * (self._matches(noun) >= LabelMatch.BROADER))
+
+    def _matches(self, noun: str) -> Array:
+        return np.array([match_label(noun, label) for label in self.labels], float)[self.label_rows]
+
+    def _sum(self, values: Array) -> Array:
+        return np.bincount(self.rows, values, len(self.best))
 
 
 def has_own_name(item: SceneObject) -> bool:
@@ -58,10 +102,14 @@ def has_own_name(item: SceneObject) -> bool:
     return _is_possessive(item.label) or (is_renamed and stems(item.label) not in known_nouns())
 
 
-def _effective_scores(item: SceneObject) -> tuple[tuple[str, float], ...]:
-    """Return the scores that count. A corrected label replaces the detector's; a name like "Bertha" doesn't."""
-    is_corrected = has_user_label(item) and any(stems(name) in known_nouns() for name in canonical_names(item.label))
-    return ((item.label, 1.0),) if is_corrected else item.scores
+def _effective_scores(item: SceneObject) -> list[tuple[str, float, _Source]]:
+    """Return the scores that count. A corrected label overrules the detector's; a name like "Bertha" doesn't."""
+    detected = [(label, score, _Source.DETECTOR) for label, score in item.scores]
+    if not has_user_label(item) or is_placeholder(item.label):
+        return detected
+    if any(stems(name) in known_nouns() for name in canonical_names(item.label)):
+        detected = [(label, 0.0, _Source.OVERRULED) for label, _ in item.scores[:1]]
+    return [(item.label, 1.0, _Source.PERSON), *detected]
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,6 @@
 """Scores a query in a scene and ranks the objects that it may mean. This is the pipeline's third stage."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -18,6 +18,7 @@ from ground3d.scoring.weights import Features, load_weights_file, weighted_sum
 from ground3d.settings import Settings
 
 MAX_CANDIDATES = 10
+_SCORE = ("noisy labels", "score")
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +98,9 @@ class Scores:
 def score(scene: Scene, query: Query, settings: Settings, robot_pose: RobotPose | None = None) -> Scores:
     """Give each object of `scene` its probability of being the target of `query`."""
     scorer = scorer_for(scene, settings, robot_pose)
-    target = scorer.score(query)
-    presence = float(expit(weighted_sum(presence_features(target, scorer.noisy), scorer.weights.coefficients)))
+    target = score_target(scorer, query)
+    is_doubted = doubts_label(scorer, target, int(target.log_probabilities.argmax()))
+    presence = float(expit(weighted_sum(presence_features(target, is_doubted), scorer.weights.coefficients)))
     ranked = [(entry, presence * probability) for entry, probability in target.ranked()[:MAX_CANDIDATES]]
     missing = tuple(dict.fromkeys(anchor.noun for anchor in scorer.missing_anchors if anchor.noun))
     return Scores(query, scorer, target, ranked, presence, missing)
@@ -106,8 +108,25 @@ def score(scene: Scene, query: Query, settings: Settings, robot_pose: RobotPose 
 
 def scorer_for(scene: Scene, settings: Settings, robot_pose: RobotPose | None) -> Scorer:
     """Make a scorer for one query. By default it doubts the labels if they come with a detector's scores."""
-    noisy = settings.labels == "noisy" or (settings.labels == "auto" and bool(index_of(scene).detector_scores))
-    return Scorer(scene, load_weights_file(settings.weights), noisy, robot_pose)
+    has_scores, weights = bool(index_of(scene).detector_scores), load_weights_file(settings.weights)
+    noisy = settings.labels == "noisy" or (settings.labels == "auto" and has_scores)
+    return Scorer(scene, weights.calibrated if has_scores else weights, noisy, robot_pose)
+
+
+def score_target(scorer: Scorer, query: Query) -> MentionScores:
+    """Score the query's target. Calibrated weights take a score for "table" as only weak evidence of a desk."""
+    target, detected = scorer.score(query), scorer.index.detector_scores
+    if not (scorer.noisy and detected and scorer.weights.calibration):
+        return target
+    broadness = detected.broadness(target.mention.noun or "")[target.rows]
+    features = target.noun_features | {_SCORE: target.noun_features[_SCORE] - broadness}
+    return replace(target, noun_features=features, noun_scores=weighted_sum(features, scorer.weights.coefficients))
+
+
+def doubts_label(scorer: Scorer, target: MentionScores, entry: int) -> bool:
+    """Return whether a candidate may not be what was asked for. What a person labelled so is not doubted."""
+    vouched_for = scorer.index.detector_scores.vouched_for(target.mention.noun or "")
+    return scorer.noisy and not vouched_for[target.rows[entry]]
 
 
 def vocabulary_of(scene: Scene) -> Vocabulary:

@@ -1,6 +1,8 @@
 """Loads and saves the scorer's weights, with the size priors and label statistics that are fitted alongside."""
 
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
@@ -27,6 +29,7 @@ class _WeightsFile(BaseModel):
     version: Literal[1]
     fitted_on: str = ""
     weights: dict[str, dict[str, list[float]]]
+    calibration: dict[str, dict[str, list[float]]] = Field(default_factory=dict)
     sizes: dict[str, tuple[float, float, float, float, float, float, float, float]] = Field(default_factory=dict)
     called: Counts = Field(default_factory=dict)
     confused: Counts = Field(default_factory=dict)
@@ -41,6 +44,12 @@ class ScorerWeights:
     called: Counts = field(default_factory=dict)  # by noun: the true labels of the objects that people called so
     confused: Counts = field(default_factory=dict)  # by a detector's label: the true labels of those boxes
     fitted_on: str = ""
+    calibration: Weights = field(default_factory=dict)  # replaces these coefficients where a table has scores
+
+    @cached_property
+    def calibrated(self) -> ScorerWeights:
+        """Return the weights for a table whose labels come with a detector's scores."""
+        return replace(self, coefficients=self.coefficients | self.calibration)
 
     @cached_property
     def sections(self) -> dict[str, str]:
@@ -56,12 +65,10 @@ class ScorerWeights:
         }
 
     def save(self, path: Path) -> None:
-        weights: dict[str, dict[str, list[float]]] = {}
-        for (section, entry), values in self.coefficients.items():
-            weights.setdefault(section, {})[entry] = (values.round(2) + 0.0).tolist()
         sizes = {label: values.round(2).tolist() for label, values in sorted(self.sizes.items())}
-        content = {"version": 1, "fitted_on": self.fitted_on, "weights": weights, "sizes": sizes}
-        content |= {"called": self.called, "confused": self.confused}
+        content = {"version": 1, "fitted_on": self.fitted_on, "weights": _by_section(self.coefficients)}
+        content |= {"calibration": _by_section(self.calibration)} if self.calibration else {}
+        content |= {"sizes": sizes, "called": self.called, "confused": self.confused}
         path.write_text(_HEADER + yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=120), "utf-8")
 
 
@@ -84,11 +91,21 @@ def load_weights_file(source: str) -> ScorerWeights:
         location = "/".join(map(str, first["loc"]))
         why = f"{location}: {first['msg']}" if first["loc"] else "it has no 'version' or 'weights'"
         raise InputError(f"{path} is no weights file: {why}.") from None
-    listed = content.weights.items()
-    weights = {(section, entry): np.array(values) for section, entries in listed for entry, values in entries.items()}
+    weights, calibration = _by_name(content.weights), _by_name(content.calibration)
     judged = weights if source == "judged" else load_weights_file("judged").coefficients
-    for name, values in weights.items():
+    for name, values in (*weights.items(), *calibration.items()):
         if len(values) != len(judged.get(name, ())):
             raise InputError(f"{path}: '{'/'.join(name)}' has {len(values)} weights, not {len(judged.get(name, ()))}.")
     sizes = {label: np.array(values) for label, values in content.sizes.items()}
-    return ScorerWeights(judged | weights, sizes, content.called, content.confused, content.fitted_on)
+    return ScorerWeights(judged | weights, sizes, content.called, content.confused, content.fitted_on, calibration)
+
+
+def _by_name(sections: dict[str, dict[str, list[float]]]) -> Weights:
+    return {(name, entry): np.array(values) for name, entries in sections.items() for entry, values in entries.items()}
+
+
+def _by_section(weights: Weights) -> dict[str, dict[str, list[float]]]:
+    sections: dict[str, dict[str, list[float]]] = {}
+    for (section, entry), values in weights.items():
+        sections.setdefault(section, {})[entry] = (values.round(2) + 0.0).tolist()
+    return sections

@@ -10,10 +10,11 @@ from ground3d.answer import Decision
 from ground3d.context import Context
 from ground3d.depth.relational_text import has_spatial_word
 from ground3d.geometry.arrays import Floats
-from ground3d.geometry.objects import UNNAMED, SceneObject
+from ground3d.geometry.objects import SceneObject
 from ground3d.language.lexicon import grammar
 from ground3d.language.tokenizer import Token, tokenize
 from ground3d.modes.geometric import decide_by_geometry
+from ground3d.scoring.naming import is_placeholder
 from ground3d.scoring.scores import Scores, vocabulary_of
 from ground3d.vlm.multiple_choice import LETTERS
 
@@ -93,7 +94,7 @@ class Shortlist:
             return scores.ranking[0][1] < sure
         if not query.target.noun and not query.target.clauses:
             return False  # nothing was named, so the shortlist is any six objects
-        if any(item.label == UNNAMED for item in self.candidates.values()):
+        if any(is_placeholder(item.label) for item in self.candidates.values()):
             return True
         if status == "not_found":
             return 1 - scores.presence < sure
@@ -103,7 +104,7 @@ class Shortlist:
 
     def is_unnamed(self, item: SceneObject) -> bool:
         """Return whether no label can count against `item`: it has none, or the command names no kind of thing."""
-        return item.label == UNNAMED or not self.scores.query.target.noun
+        return is_placeholder(item.label) or not self.scores.query.target.noun
 
     @cached_property
     def _tokens(self) -> list[Token]:

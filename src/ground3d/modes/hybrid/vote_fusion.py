@@ -1,12 +1,15 @@
 """Fuses the VLM's vote with geometry's probabilities into `hybrid`'s decision."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
 from ground3d.answer import Candidate, Decision, Status
+from ground3d.detection.user_labels import has_user_label
 from ground3d.geometry.objects import SceneObject
 from ground3d.modes.hybrid.shortlist import Shortlist
+from ground3d.scoring.naming import describe
 from ground3d.vlm.multiple_choice import LETTERS, NONE_LETTER, Vote
 
 _MAX_ABSENCE = 0.65  # a higher probability that the object is not in the room is `not_found`
@@ -62,7 +65,9 @@ def _status(shortlist: Shortlist, best: int, is_likely: bool, vlm_agrees: bool, 
         return before
     if before == "not_found":
         # Against a label that is trusted, a vote is worth a question to the speaker, but no more.
-        label_is_doubted = scores.scorer.noisy or shortlist.is_unnamed(scores.ranking[best][0])
+        item = scores.ranking[best][0]
+        is_from_person = bool(scores.scorer.index.detector_scores) and has_user_label(item)
+        label_is_doubted = (scores.scorer.noisy and not is_from_person) or shortlist.is_unnamed(item)
         return "not_found" if not vlm_agrees else "found" if is_likely and label_is_doubted else "ambiguous"
     return "found" if is_likely and (vlm_agrees or (before == "found" and best == 0)) else "ambiguous"
 
@@ -70,9 +75,7 @@ def _status(shortlist: Shortlist, best: int, is_likely: bool, vlm_agrees: bool, 
 def _explanation(
     shortlist: Shortlist, chosen: SceneObject | None, best: SceneObject, probability: float, status: Status
 ) -> str:
-    def name(item: SceneObject) -> str:
-        return f"the {item.label} with id {item.id}"
-
+    name = partial(describe, with_id=True)
     scores, before = shortlist.scores, shortlist.geometric
     vote = f"The VLM chose {name(chosen)}." if chosen else "The VLM chose none of the objects that it was shown."
     if scores.missing_anchors or scores.is_partial or status == before.status == "not_found":

@@ -381,6 +381,19 @@ weights:
   colorful:
     vivid: [0.97, 0.18, 0.71]
     doubt: [-0.5]
+calibration:
+  noisy labels:
+    kinship: [1.2, 2.5, 2.5, 4.5, 5.5, 6.0, 6.0]
+    size: [0.6, 0.2]
+    unnamed: [0.4]
+    overlaps: [-0.4, -0.2, -0.3, 0.1, 0.2]
+    confused: [0.7]
+    score: [1.2]
+  presence with noisy labels:
+    kinship: [-0.5, -0.5, 0.5, 0.5, 1.5, 2.0, 2.0, 2.0]
+    no noun: [1.2]
+    name: [1.2]
+    clauses: [1.4, 0.0]
 sizes:
   alarm: [-1.65, -2.17, -1.62, 1.9, 0.22, 0.3, 0.28, 0.4]
   armchair: [-0.0, -0.1, -0.14, 0.51, 0.17, 0.18, 0.13, 0.12]

@@ -15,8 +15,8 @@ from ground3d.scoring.fitting.label_stats import LabelledRoom, count_label_stats
 from ground3d.scoring.fitting.likelihood import Likelihood, WeightLayout
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import MentionScores, Scorer
-from ground3d.scoring.scores import presence_features
-from ground3d.scoring.weights import Features, ScorerWeights, Weights
+from ground3d.scoring.scores import presence_features, score_target
+from ground3d.scoring.weights import Features, Name, ScorerWeights, Weights, load_weights_file
 
 _ROUNDS = 2  # which objects compete depends on the weights, so features are taken again once these have moved
 _FOLDS = 5
@@ -46,35 +46,56 @@ def fit_weights(rooms: Sequence[LabelledRoom], start: ScorerWeights, report: Cal
     cases = [case for number, room in enumerate(rooms) for case in _presence_cases(room, fold_weights[number % _FOLDS])]
     present = _minimise(_logistic_loss(cases, layout), layout, weights)
     weights = weights | {name: present[name] for features, _, _ in cases for name in features}
-    return replace(count_label_stats(rooms, start), coefficients=weights)
+    calibration = start.calibration or load_weights_file("fitted").calibration
+    fitted = replace(count_label_stats(rooms, start), coefficients=weights, calibration=calibration)
+    return replace(fitted, calibration=fit_calibration(rooms, fitted))
 
 
-def _examples(room: LabelledRoom, weights: ScorerWeights) -> Iterator[tuple[MentionScores, Array]]:
-    """Yield each scored command with how right each candidate is, in the true scene and in each detected one."""
-    for scene in (room.truth, *room.detected):
+def fit_calibration(rooms: Sequence[LabelledRoom], start: ScorerWeights) -> Weights:
+    """Return `start.calibration`, refitted on the detected tables that have scores. Other weights stay as they are."""
+    scored = [(room, scene) for room in rooms for scene in room.detected if index_of(scene).detector_scores]
+    if not scored:
+        return start.calibration
+    weights = start.calibrated
+    initial, free = weights.coefficients, list(start.calibration)
+    layout = WeightLayout(initial)
+    examples = (example for room, scene in scored for example in _examples(room, weights, [scene]))
+    weights = replace(weights, coefficients=_minimise(Likelihood(layout, examples).loss, layout, initial, free))
+    cases = [case for room, scene in scored for case in _presence_cases(room, weights, [scene])]
+    present = _minimise(_logistic_loss(cases, layout), layout, initial, free)
+    return {name: present[name] if name in cases[0][0] else weights.coefficients[name] for name in free}
+
+
+def _examples(
+    room: LabelledRoom, weights: ScorerWeights, scenes: Sequence[Scene] = ()
+) -> Iterator[tuple[MentionScores, Array]]:
+    """Yield each scored command with how right each candidate is, in `scenes` or else in all of the room's."""
+    for scene in scenes or (room.truth, *room.detected):
         noisy, iou = scene is not room.truth, iou_matrix(scene, room.truth)
         credits = (1.0 * (iou >= 0.25) + (iou >= 0.5)) / 2 if noisy else np.eye(len(scene.objects))
         for text, object_id in room.commands:
-            target = Scorer(scene, weights, noisy).score(parse(text, index_of(scene).vocabulary))
+            target = score_target(Scorer(scene, weights, noisy), parse(text, index_of(scene).vocabulary))
             if (credit := credits[target.rows, room.row_of(object_id)]).any():
                 yield target, credit
 
 
-def _presence_cases(room: LabelledRoom, weights: ScorerWeights) -> Iterator[tuple[Features, bool, float]]:
+def _presence_cases(
+    room: LabelledRoom, weights: ScorerWeights, scenes: Sequence[Scene] = ()
+) -> Iterator[tuple[Features, bool, float]]:
     """Yield (features, is present, weight) for every third command, with its object in the scene and removed."""
     label_rows = index_of(room.truth).label_rows
-    for scene in (room.truth, *room.detected):
+    for scene in scenes or (room.truth, *room.detected):
         noisy, iou = scene is not room.truth, iou_matrix(scene, room.truth)
         for number, (text, object_id) in enumerate(room.commands[::3]):
             row, query = room.row_of(object_id), parse(text, index_of(scene).vocabulary)
-            target = Scorer(scene, weights, noisy).score(query)
+            target = score_target(Scorer(scene, weights, noisy), query)
             yield presence_features(target, noisy), bool((iou[target.rows, row] >= 0.25).any()), 1.0
             removed = label_rows == label_rows[row] if number % 4 else [row]
             remaining = ObjectTable(
                 index_of(scene).objects[kept] for kept in np.flatnonzero(iou[:, removed].max(axis=1) < 0.25)
             )
             if len(remaining):
-                target = Scorer(Scene(objects=remaining), weights, noisy).score(query)
+                target = score_target(Scorer(Scene(objects=remaining), weights, noisy), query)
                 yield presence_features(target, noisy), False, _ABSENT_SHARE
 
 
@@ -91,12 +112,16 @@ def _logistic_loss(cases: list[tuple[Features, bool, float]], layout: WeightLayo
     return loss
 
 
-def _minimise(loss: Loss, layout: WeightLayout, initial: Weights) -> Weights:
+def _minimise(loss: Loss, layout: WeightLayout, initial: Weights, free: Sequence[Name] = ()) -> Weights:
+    """Minimise the penalised loss over the entries in `free`, or over all if it names none."""
+
     def penalised(vector: Array) -> tuple[float, Array]:
         value, gradient = loss(vector)
         moved = vector - layout.vector
         return value + _L2_PENALTY / 2 * float(moved @ moved), gradient + _L2_PENALTY * moved
 
     start = WeightLayout(initial).vector
-    bounds = Bounds(layout.vector - 5, layout.vector + 5)  # or a first step could overflow
+    reach = np.zeros(len(start))
+    reach[layout.indices(free or initial)] = 5  # any farther, and a first step could overflow
+    bounds = Bounds(layout.vector - reach, layout.vector + reach)
     return layout.weights(minimize(penalised, start, jac=True, bounds=bounds, options={"maxiter": 80}).x)

@@ -1,0 +1,39 @@
+"""Chooses the words for an object in an explanation or a question, where its label may be a mere "object"."""
+
+from ground3d.geometry.objects import SceneObject
+from ground3d.language.lexicon import singular, words
+
+_PLACEHOLDERS = {
+    "object",
+    "thing",
+    "item",
+    "unknown",
+    "unlabelled",
+    "unlabeled",
+    "other",
+    "furniture",
+    "otherfurniture",
+}
+
+
+def is_placeholder(label: str) -> bool:
+    """Return whether a label tells a listener nothing, as "object", "unknown 3" and a bare class number do."""
+    return all(singular(word) in _PLACEHOLDERS or word.isdigit() for word in words(label))
+
+
+def name_of(item: SceneObject, asked_for: str | None = None) -> str | None:
+    """Return an object's label or, if that says nothing, the noun that it was asked for by, if any."""
+    return next((name for name in (item.label, asked_for) if name and not is_placeholder(name)), None)
+
+
+def describe(item: SceneObject, *, with_id: bool = False) -> str:
+    """Return "the chair", or for an object with no name, "something 0.9 m tall"."""
+    if name := name_of(item):
+        return f"the {name} with id {item.id}" if with_id else f"the {name}"
+    return f"something {extent_of(item)}"
+
+
+def extent_of(item: SceneObject) -> str:
+    """Return an object's longest side in words, such as "1.2 m long"."""
+    longest = max(item.size)
+    return f"{max(longest, 0.1):.1f} m {'tall' if item.size[2] == longest else 'long'}"
