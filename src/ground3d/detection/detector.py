@@ -24,6 +24,7 @@ _MAX_BOXES = 100
 _NMS_IOU = 0.7
 # OWLv2 scores low. This takes its 0.15 and 0.3 to 0.5 and 0.95, where DETR is about as confident.
 _OWL_SLOPE, _OWL_SHIFT = 3.3, 5.7
+_DETR_SIZE = {"shortest_edge": 480, "longest_edge": 800}  # its usual 800 takes thrice as long on a 640 x 480 frame
 _ADVICE = "Download it with 'hf download NAME', or set 'detector' to an OWLv2 or DETR checkpoint's folder."
 
 
@@ -78,9 +79,9 @@ class _TransformersDetector:
             if self._is_open_vocabulary:
                 self._model = load_model(transformers.Owlv2ForObjectDetection, name, device, dtype="float32")
                 processor = transformers.Owlv2Processor.from_pretrained(name)
-                self._labels, self._prepare = vocabulary(settings.vocabulary), processor.image_processor
+                self.labels, self._prepare = vocabulary(settings.vocabulary), processor.image_processor
                 self._prompts |= processor.tokenizer(
-                    [f"a photo of a {label}" for label in self._labels],
+                    [f"a photo of a {label}" for label in self.labels],
                     padding="max_length",
                     max_length=config.text_config.max_position_embeddings,
                     truncation=True,
@@ -88,8 +89,8 @@ class _TransformersDetector:
                 ).to(device)
             elif config.model_type == "detr":
                 self._model = load_model(transformers.DetrForObjectDetection, name, device, dtype="float32")
-                self._labels = [normalize_label(config.id2label[index]) for index in range(config.num_labels)]
-                self._prepare = transformers.DetrImageProcessor.from_pretrained(name)
+                self.labels = [normalize_label(config.id2label[index]) for index in range(config.num_labels)]
+                self._prepare = transformers.DetrImageProcessor.from_pretrained(name, size=_DETR_SIZE)
             else:
                 raise ValueError(f"it is a {config.model_type!r} model")
         if settings.vocabulary and not self._is_open_vocabulary:
@@ -109,7 +110,7 @@ class _TransformersDetector:
         else:  # its last class is "nothing"
             scores, scale = logits.softmax(-1)[:, :-1], (width, height, width, height)
         corners = np.hstack([boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, :2] + boxes[:, 2:] / 2]) * scale
-        return _non_max_suppression(corners.clip(0, (width, height, width, height)), scores.numpy(), self._labels)
+        return _non_max_suppression(corners.clip(0, (width, height, width, height)), scores.numpy(), self.labels)
 
 
 def _non_max_suppression(corners: Floats, scores: Floats, labels: list[str]) -> list[Detection]:

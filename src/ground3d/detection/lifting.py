@@ -17,7 +17,7 @@ _SURROUND = 0.25  # of a box's sides: the band around it that shows what the bac
 _GRID_SIDE = 60  # samples along a box, about
 _MIN_POINTS, _MAX_POINTS = 12, 400
 _PLANES, _PLANE_TRIALS, _PLANE_SHARE = 3, 40, 0.12
-_PHOTOGRAPH_SIDE = 336
+PHOTOGRAPH_SIDE = 336
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -137,7 +137,7 @@ def _crop(color: Image, low: Floats, high: Floats) -> Image:
     left, top = np.maximum(low - margin, 0).astype(int)
     right, bottom = np.ceil(high + margin).astype(int)
     picture = PIL.Image.fromarray(color[top:bottom, left:right])
-    picture.thumbnail((_PHOTOGRAPH_SIDE, _PHOTOGRAPH_SIDE))
+    picture.thumbnail((PHOTOGRAPH_SIDE, PHOTOGRAPH_SIDE))
     return np.asarray(picture)
 
 

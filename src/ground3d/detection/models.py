@@ -37,6 +37,11 @@ class Models:
         consequence = "Only the 2D detector's objects are found."
         return self._open(open_image_text_model, self.settings.image_text_model, IMAGE_TEXT_MODEL, consequence)
 
+    @property
+    def known_labels(self) -> frozenset[str]:
+        """Return the labels that the 2D detector can give."""
+        return frozenset(getattr(self.detector, "labels", ()))
+
     def _open(self, load: Callable[[str, str], _Model], setting: str, default: str, consequence: str) -> _Model | None:
         if setting == "none":
             return None

@@ -14,9 +14,9 @@ MASK_SIDE = 128  # masks are square, whatever the picture's shape
 
 _PURPOSE = "Segmenting frames"
 _INPUT_SIDE = 4 * MASK_SIDE  # half of what SAM 2 was trained on, which is five times as fast
-_GRID = 8, 6  # points across and down a picture, each of which is asked for three masks
+_GRID = 8, 6  # across and down a picture; every other point, as on a chessboard, is asked for three masks
 _BATCH = 16
-_MIN_QUALITY, _MIN_STABILITY = 0.5, 0.6  # low, since masks of whole objects score less than those of their parts
+_MIN_QUALITY, _MIN_STABILITY = 0.3, 0.5  # low, since masks of whole objects score less than those of their parts
 
 # From a picture and boxes in it, a mask for each box and then any number of others, as (masks, side, side).
 Segmenter: TypeAlias = Callable[[Image, Sequence[tuple[float, float, float, float]]], Mask]
@@ -40,7 +40,8 @@ class Sam2Segmenter:
 
     def __call__(self, image: Image, boxes: Sequence[tuple[float, float, float, float]]) -> Mask:
         height, width = image.shape[:2]
-        grid = np.stack(np.meshgrid(*((np.arange(count) + 0.5) / count for count in _GRID)), axis=-1)
+        cells = np.indices(_GRID[::-1]).reshape(2, -1).T[:, ::-1]
+        grid = (cells[cells.sum(axis=1) % 2 == 0] + 0.5) / _GRID
         try:
             with self._torch.inference_mode():
                 pixels = self._prepare(PIL.Image.fromarray(image), return_tensors="pt")["pixel_values"]

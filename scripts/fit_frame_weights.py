@@ -1,0 +1,79 @@
+"""Fit detection/frames/weights.json to two `tune` rooms, by logistic regression.
+
+    python scripts/fit_frame_weights.py  # after scripts/fit_label_prior.py and scripts/fit_cloud_weights.py
+
+A proposal's target is how well its box fits a true one. There are weights for each choice of models, which are fitted
+with the masks of the others left out. It runs the default models on every keyframe, which takes a CPU half an hour.
+"""
+
+import argparse
+import json
+import os
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+from fit_cloud_weights import logistic_regression
+
+from ground3d import Scene
+from ground3d.detection.frames.keyframe import process_keyframe
+from ground3d.detection.frames.proposals import propose
+from ground3d.detection.frames.search import SearchJob, evidence_of, name_candidates, view_room
+from ground3d.detection.models import Models
+from ground3d.geometry.box import Box, iou
+from ground3d.io.frames_folder import read_frames
+from ground3d.settings import DetectorSettings
+
+ROOMS = ("scene0050_00", "scene0378_00")
+CHOICES = [{}, {"detector": "none"}, {"segmenter": "none"}, {"detector": "none", "segmenter": "none"}]
+
+
+def axis_aligned(box):
+    low, high = box.corners.min(axis=0), box.corners.max(axis=0)
+    return Box(center=tuple((low + high) / 2), size=tuple(high - low))
+
+
+def examples(proposals, truth):
+    """Yield each proposal's features, target and weight. An object with many proposals counts no more than others."""
+    overlaps = np.array([[iou(box, item) for item in truth] for box in map(axis_aligned, proposals.boxes)])
+    repeats = (overlaps > 0.25).sum(axis=0)[overlaps.argmax(axis=1)]
+    for row, (best, count) in enumerate(zip(overlaps.max(axis=1), repeats, strict=True)):
+        features = {name: values[row] for name, values in proposals.features.items()}
+        yield features, np.clip((best - 0.15) / 0.35, 0, 1), min(4 / count, 1) if best > 0.25 else 0.6
+
+
+def fit(jobs, truths, models):
+    rooms = [view_room(job) for job in jobs]
+    proposed = [propose(viewed.room, viewed.masks) for viewed in rooms]
+    first = logistic_regression(
+        row for each, truth in zip(proposed, truths, strict=True) for row in examples(each, truth)
+    )
+    named = [
+        name_candidates(viewed, each, first, models).proposals for viewed, each in zip(rooms, proposed, strict=True)
+    ]
+    second = logistic_regression(
+        row for each, truth in zip(named, truths, strict=True) for row in examples(each, truth)
+    )
+    return {"proposal": first, "object": second}
+
+
+def true_objects(data, room):
+    objects = Scene.load(objects=data / f"objects/truth/{room}.json").objects
+    return [item for item in objects if item.label not in ("wall", "floor", "ceiling")]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--data", type=Path, default=os.environ.get("GROUND3D_DATA", "../shared/data"))
+    data, weights = parser.parse_args().data, {}
+    folders = [data / "frames" / room for room in ROOMS]
+    for choice in CHOICES:
+        models = Models(DetectorSettings(**choice))
+        frames = ([process_keyframe(frame, models).segmented for frame in read_frames(each)] for each in folders)
+        jobs = [SearchJob(Scene.load(folder).cloud, own) for folder, own in zip(folders, frames, strict=True)]
+        weights[evidence_of(models)] = fit(jobs, [true_objects(data, room) for room in ROOMS], models)
+    (files("ground3d.detection.frames") / "weights.json").write_text(json.dumps(weights, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

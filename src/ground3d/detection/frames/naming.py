@@ -1,0 +1,71 @@
+"""Names proposals from their photographs, joined with their size and neighbours and with the 2D detector's labels."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import log_softmax, logsumexp, softmax
+
+from ground3d.detection.cloud.features import Features
+from ground3d.detection.detector import vocabulary
+from ground3d.detection.image_text import ImageTextModel, caption
+from ground3d.detection.label_prior import known_labels, label_frequencies
+from ground3d.geometry.arrays import Floats
+from ground3d.language.label_match import LabelMatch, match_label
+
+_IMAGE_WEIGHT, _GEOMETRY_WEIGHT = 0.9, 0.7
+_DETECTOR_ODDS = 4.0  # how much likelier a label is if the detector gives it in every view
+_UNLEARNED_PRIOR = 0.002  # of a label whose sizes were not learned
+_BACKGROUND = ("wall", "floor", "ceiling")
+
+
+@dataclass(frozen=True, eq=False)
+class Naming:
+    """Holds each proposal's probability for each label, given that it is an object."""
+
+    labels: list[str]
+    probabilities: Floats  # (proposals, labels)
+    best_similarity: Floats  # the cosine of each proposal with the caption that suits it best
+    features: Features  # that tell whole objects from parts and clutter
+
+
+def name_proposals(
+    embeddings: Floats,
+    geometry: Floats,
+    detector_votes: Sequence[Mapping[str, float]],
+    model: ImageTextModel,
+    extra_labels: str,
+) -> Naming:
+    """Combine the three kinds of evidence. `geometry` is `label_prior`'s log-probabilities for each proposal."""
+    labels = list(dict.fromkeys([*known_labels(), *vocabulary(extra_labels)]))
+    similarity, to_background = np.hsplit(
+        embeddings @ _caption_vectors(model, (*labels, *_BACKGROUND)).T, [len(labels)]
+    )
+    unlearned = (0, len(labels) - len(known_labels()))
+    by_geometry = np.pad(geometry, ((0, 0), unlearned), constant_values=np.log(_UNLEARNED_PRIOR))
+    log_frequencies = np.log(np.pad(label_frequencies(), unlearned, constant_values=_UNLEARNED_PRIOR))
+    by_image = log_softmax(_IMAGE_WEIGHT * model.scale * similarity, axis=1)
+    by_detector = np.log1p(_DETECTOR_ODDS * np.array([_votes_by_label(votes, labels) for votes in detector_votes]))
+    probabilities = softmax(by_image + _GEOMETRY_WEIGHT * by_geometry + by_detector, axis=1)
+    best = similarity.max(axis=1)
+    features = {
+        "likeness": model.scale * (best - np.median(similarity, axis=1)),
+        "background": (model.scale * (to_background.max(axis=1) - best)).clip(-4, 2),
+        "size fits picture": logsumexp(by_image + by_geometry - log_frequencies, axis=1).clip(-3, 4),
+        "certainty": probabilities.max(axis=1),
+    }
+    return Naming(labels, probabilities, best, features)
+
+
+@lru_cache(maxsize=1)
+def _caption_vectors(model: ImageTextModel, labels: tuple[str, ...]) -> Floats:
+    return model.embed_texts([caption(label) for label in labels])
+
+
+def _votes_by_label(votes: Mapping[str, float], labels: Sequence[str]) -> list[float]:
+    """Give each vote to the labels that can name the same thing: one for "chair" goes to "office chair" too."""
+    return [
+        sum(score for detected, score in votes.items() if match_label(detected, label) >= LabelMatch.BROADER)
+        for label in labels
+    ]

@@ -1,0 +1,228 @@
+"""Searches a room for objects of any class: propose them from masks and geometry, name them, and keep the best."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.special import expit
+
+from ground3d.detection.cloud.features import Weights, log_odds
+from ground3d.detection.cloud.segmentation import Segmentation, segment_cloud
+from ground3d.detection.cloud.surface import estimate_surface
+from ground3d.detection.frames.keyframe import SegmentedFrame
+from ground3d.detection.frames.mask_consensus import LiftedMasks, lift_masks
+from ground3d.detection.frames.naming import Naming, name_proposals
+from ground3d.detection.frames.photographs import Crop, best_crops, embed_crops
+from ground3d.detection.frames.proposals import Proposals, detector_votes, propose, set_iou
+from ground3d.detection.image_text import Embedding
+from ground3d.detection.label_prior import label_log_probabilities
+from ground3d.detection.models import Models
+from ground3d.errors import InputError
+from ground3d.geometry.arrays import Floats, Image, Indices, Mask
+from ground3d.geometry.box import Box
+from ground3d.geometry.box_array import BoxArray, BoxPairs
+from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.color import dominant_colors
+from ground3d.geometry.floor import floor_level
+from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.language.label_match import corefer
+
+_SUPERPOINT_TOLERANCE, _MIN_SUPERPOINT_AREA = 0.0005, 0.008  # finer than in a bare cloud, since masks can join them
+_MAX_SURFACE_DISTANCE = 0.06  # metres; a cell whose point is farther from the cloud shows something that has gone
+_CANDIDATES_A_SQUARE_METRE, _MAX_CANDIDATES = 2.5, 400  # each costs two passes of the image-text model
+_MIN_CANDIDATE_ODDS, _MIN_NEIGHBOUR_ODDS = -3.0, -1.0
+_CANDIDATE_IOU, _OBJECT_IOU = 0.5, 0.35  # above which two are duplicates
+_MIN_PROBABILITY = 0.16  # that a candidate is a whole object
+_PART_SHARE = 0.5  # of a box that lies in another of the same label
+_MAX_LABELS, _MIN_RUNNER_UP = 5, 0.02
+_MIN_SHARE_IN_VIEW = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class SearchJob:
+    """Holds the fused cloud, the frames that saw it, and the objects that are known so far."""
+
+    cloud: Cloud
+    frames: Sequence[SegmentedFrame]
+    earlier: ObjectTable = field(default_factory=ObjectTable)
+
+
+@dataclass(frozen=True, eq=False)
+class SearchResult:
+    """Holds the objects that a job's frames show, with the walls and the floor. Their ids count from 0."""
+
+    objects: ObjectTable
+    photographs: dict[int, Image]
+    embeddings: dict[int, Embedding]
+    embedding_model: str
+    known_labels: frozenset[str]
+    out_of_view: frozenset[int]  # the ids of the earlier objects that the frames don't show
+
+
+@dataclass(frozen=True, eq=False)
+class ViewedRoom:
+    """Holds a room's segmentation, and how the frames and their masks lie on it."""
+
+    room: Segmentation
+    frames: Sequence[SegmentedFrame]
+    point_at: Indices  # (frames, cells): the point of the surface that each cell shows, or -1
+    masks: LiftedMasks
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Holds the proposals that were worth naming. Their features include those that naming gave."""
+
+    proposals: Proposals
+    naming: Naming
+    crops: list[Crop]  # the best of each
+    embeddings: Floats
+
+
+def search_room(job: SearchJob, models: Models, progress: Callable[[int, int], object] | None = None) -> SearchResult:
+    """Find and name the objects that the frames show. `progress` is told how many photographs of how many are done."""
+    if not (model := models.image_text):
+        raise InputError("Objects of any class can't be found without an image-text model. Set 'image_text_model'.")
+    viewed = view_room(job)
+    weights = load_weights()[evidence_of(models)]
+    out_of_view = [item for item in job.earlier if not _is_in_view(item, viewed)]
+    objects, photographs, embeddings, labels = [], {}, {}, []
+    if candidates := name_candidates(viewed, propose(viewed.room, viewed.masks), weights["proposal"], models, progress):
+        proposals, naming, labels = candidates.proposals, candidates.naming, candidates.naming.labels
+        objectness = expit(log_odds(proposals.features, weights["object"]))
+        for number, row in enumerate(_select(candidates, objectness, out_of_view)):
+            scores = _label_scores(labels, objectness[row], naming.probabilities[row])
+            objects.append(_scene_object(number, proposals.boxes[row], scores, viewed.room, proposals.rows[row]))
+            photographs[number] = candidates.crops[row].photograph()
+            embeddings[number] = Embedding(candidates.embeddings[row], float(naming.best_similarity[row]))
+    room = viewed.room
+    for label, rows in [*(("wall", wall.rows) for wall in room.walls), ("floor", np.flatnonzero(room.floor.is_floor))]:
+        if len(rows):
+            objects.append(_scene_object(len(objects), room.box_around(rows), ((label, 1.0),), room, rows))
+    unseen_ids = frozenset(item.id for item in out_of_view)
+    return SearchResult(ObjectTable(objects), photographs, embeddings, model.name, frozenset(labels), unseen_ids)
+
+
+@cache
+def load_weights() -> dict[str, dict[str, Weights]]:
+    """Return the "proposal" and "object" weights for each `evidence_of`. scripts/fit_frame_weights.py writes them."""
+    return dict(json.loads((files(__package__) / "weights.json").read_bytes()))
+
+
+def evidence_of(models: Models) -> str:
+    """Name the models that gave the masks, since the features mean less without one of them."""
+    return " and ".join(["geometry", *["segmenter"] * bool(models.segmenter), *["detector"] * bool(models.detector)])
+
+
+def view_room(job: SearchJob) -> ViewedRoom:
+    """Segment the part of the cloud that the frames reach, and lift their masks onto it."""
+    points = np.array([frame.points() for frame in job.frames])
+    is_measured = np.isfinite(points[..., 0])
+    low, high = points[is_measured].min(axis=0, initial=np.inf), points[is_measured].max(axis=0, initial=-np.inf)
+    cloud = job.cloud.take(np.flatnonzero(((job.cloud.xyz > low - 0.5) & (job.cloud.xyz < high + 0.5)).all(axis=1)))
+    room = segment_cloud(estimate_surface(cloud), tolerance=_SUPERPOINT_TOLERANCE, min_area=_MIN_SUPERPOINT_AREA)
+    gaps, nearest = KDTree(room.surface.xyz).query(points[is_measured], distance_upper_bound=_MAX_SURFACE_DISTANCE)
+    point_at = np.full(is_measured.shape, -1, np.int32)
+    point_at[is_measured] = np.where(np.isfinite(gaps), nearest, -1)
+    return ViewedRoom(room, job.frames, point_at, lift_masks(room, job.frames, point_at))
+
+
+def name_candidates(
+    viewed: ViewedRoom,
+    proposals: Proposals,
+    weights: Weights,
+    models: Models,
+    progress: Callable[[int, int], object] | None = None,
+) -> Candidates | None:
+    """Photograph and name the likeliest proposals that are no duplicates, or return None if there are none."""
+    room, model = viewed.room, models.image_text
+    if not proposals.boxes or not model:
+        return None
+    odds = log_odds(proposals.features, weights)
+    is_duplicate = _overlaps(proposals, room) > _CANDIDATE_IOU
+    limit = min(_CANDIDATES_A_SQUARE_METRE * float(room.superpoints.area @ room.is_foreground) + 20, _MAX_CANDIDATES)
+    crops: dict[int, list[Crop]] = {}
+    for row in np.argsort(-odds, kind="stable").tolist():
+        if len(crops) < limit and odds[row] > _MIN_CANDIDATE_ODDS and not is_duplicate[row, list(crops)].any():
+            crops[row] = best_crops(proposals.rows[row], room.surface.xyz, viewed.frames, viewed.point_at)
+    crops = {row: own for row, own in crops.items() if own}
+    if not crops:
+        return None
+    vectors = embed_crops([crop for own in crops.values() for crop in own], model, progress)
+    sums = np.add.reduceat(vectors, np.cumsum([0, *map(len, crops.values())])[:-1])
+    embeddings = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+
+    odds, proposals = odds[list(crops)], proposals[np.array(list(crops))]
+    likely = _suppress(
+        np.argsort(-odds)[: np.sum(odds > _MIN_NEIGHBOUR_ODDS)], _overlaps(proposals, room) > _OBJECT_IOU
+    )
+    floor = floor_level(room.surface.xyz[:, 2])
+    geometry = label_log_probabilities(
+        proposals.boxes, [proposals.boxes[row] for row in likely], room.wall_boxes, floor
+    )
+    votes = detector_votes(proposals.members, viewed.masks)
+    naming = name_proposals(embeddings, geometry, votes, model, models.settings.vocabulary)
+    features = {"always": np.ones(len(odds)), "proposal": odds} | naming.features
+    named = Proposals(proposals.members, proposals.rows, proposals.boxes, features)
+    return Candidates(named, naming, [own[0] for own in crops.values()], embeddings)
+
+
+def _select(candidates: Candidates, objectness: Floats, kept_earlier: Sequence[Box]) -> list[int]:
+    """Return the candidates to list, the likeliest first, without those that are a listed one again or a part of it."""
+    naming, boxes = candidates.naming, _box_array(candidates.proposals.boxes)
+    pairs, labels = (
+        BoxPairs(boxes[:, None], boxes),
+        [naming.labels[best] for best in naming.probabilities.argmax(axis=1)],
+    )
+    is_nested = pairs.shared_volume > _PART_SHARE * np.minimum(boxes.volume[:, None], boxes.volume)
+    is_duplicate = (pairs.iou > _OBJECT_IOU) | (is_nested & np.array([[corefer(a, b) for b in labels] for a in labels]))
+    is_known = (BoxPairs(boxes[:, None], _box_array(kept_earlier)).iou > _OBJECT_IOU).any(axis=1)
+    order = np.argsort(-objectness, kind="stable")
+    return _suppress(order[((objectness > _MIN_PROBABILITY) & ~is_known)[order]], is_duplicate)
+
+
+def _suppress(order: Indices, is_duplicate: Mask) -> list[int]:
+    """Return the rows that survive non-maximum suppression in this order."""
+    kept: list[int] = []
+    for row in order.tolist():
+        if not is_duplicate[row, kept].any():
+            kept.append(row)
+    return kept
+
+
+def _overlaps(proposals: Proposals, room: Segmentation) -> Floats:
+    """Return the IoU of each pair of proposals: of their boxes or of their surfaces, whichever is larger."""
+    boxes, area = _box_array(proposals.boxes), room.superpoints.area.astype(np.float32)
+    return np.asarray(
+        np.maximum(BoxPairs(boxes[:, None], boxes).iou, set_iou(proposals.members, proposals.members, area))
+    )
+
+
+def _box_array(boxes: Sequence[Box]) -> BoxArray:
+    centers, sizes = (np.reshape([getattr(box, part) for box in boxes], (-1, 3)) for part in ("center", "size"))
+    return BoxArray.of(centers, sizes, np.array([box.yaw for box in boxes]))
+
+
+def _label_scores(labels: list[str], objectness: float, probabilities: Floats) -> tuple[tuple[str, float], ...]:
+    best_first = np.argsort(-probabilities)[:_MAX_LABELS]
+    likely = [best_first[0], *(index for index in best_first[1:] if probabilities[index] >= _MIN_RUNNER_UP)]
+    return tuple((labels[index], round(float(objectness * probabilities[index]), 3)) for index in likely)
+
+
+def _scene_object(
+    number: int, box: Box, scores: tuple[tuple[str, float], ...], room: Segmentation, rows: Indices
+) -> SceneObject:
+    color, second_color = dominant_colors(room.surface.rgb[rows])
+    return SceneObject(
+        id=number, label=scores[0][0], scores=scores, color=color, second_color=second_color, **vars(box)
+    )
+
+
+def _is_in_view(item: SceneObject, viewed: ViewedRoom) -> bool:
+    """Return whether the frames show most of the superpoints in an object's box."""
+    inside = viewed.room.superpoints.of_point[item.contains(viewed.room.surface.xyz)]
+    return len(inside) > 0 and bool(viewed.masks.visibility.max(axis=0)[inside].mean() > _MIN_SHARE_IN_VIEW)
