@@ -7,6 +7,7 @@ A box is right if it has an IoU of 0.25 with a true object of its class that no 
 
 import argparse
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +19,11 @@ from ground3d.geometry.box import iou
 from ground3d.geometry.camera import RgbdFrame, look_at
 from ground3d.rendering.splat import splat
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.loading import detect_in_keyframes
+from ground3d.scene.offline_detection import OfflineDetection
 from ground3d.settings import SceneSettings
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from support.color_models import only_detector
 
 ROOMS = {"training": ["0001", "0002", "0003", "0004", "0005"], "other": ["0011", "0050", "0086", "0196"]}
 STRUCTURE = {"wall", "floor", "ceiling", "doorframe", "column", "object"}
@@ -87,7 +91,8 @@ def main():
         for frame, detections in simulate(scene.cloud, truth):
             seen |= detections.keys()
             builder.add_frame(frame)
-            detect_in_keyframes(builder, lambda _, detections=detections: list(detections.values()))
+            models = only_detector(lambda _, detections=detections: list(detections.values()))
+            OfflineDetection(models).process_keyframes(builder)
         right, missed, false = match(builder.scene.objects, [truth[row] for row in seen])
         print(f"{room}: {len(right)} of {len(seen)}; missed {[item.label for item in missed]}")
         print(f"{'':14}false or duplicate: {[item.label for item in false]}")

@@ -20,10 +20,12 @@ from ground3d.detection.detector import Detection
 from ground3d.geometry.camera import project
 from ground3d.io.frames_folder import read_frames
 from ground3d.io.point_cloud2 import decode_cloud
-from ground3d.scene.builder import SceneBuilder, detect_in_keyframes
+from ground3d.scene.builder import SceneBuilder
+from ground3d.scene.offline_detection import OfflineDetection
 from ground3d.settings import SceneSettings
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from support.color_models import only_detector
 from support.sensor_messages import cloud_message, tf_message
 from support.world import CHAIR, DESK, scan_of
 
@@ -56,7 +58,7 @@ def frames(data, count):
         builder.add_frame(
             replace(frame, color=frame.color.copy(), color_camera=camera, depth_camera=camera, stamp=number)
         )
-        detect_in_keyframes(builder, lambda _, frame=frame: true_boxes(frame, truth))
+        OfflineDetection(only_detector(lambda _, frame=frame: true_boxes(frame, truth))).process_keyframes(builder)
         if number % (count // 5) == 0:
             report(f"{number} frames", builder)
     print(f"{1000 * (process_time() - start) / count:.0f} ms of CPU a frame")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import trimesh
 from support.benchmark import cli  # noqa: F401
+from support.color_models import use_color_models
 from support.world import CHAIR, DESK, detect_by_color, export, tour
 
 from ground3d import Grounder, Scene
@@ -13,13 +14,17 @@ from ground3d import Grounder, Scene
 @pytest.fixture
 def run(cli, monkeypatch):  # noqa: F811
     export(Path("frames"), tour([CHAIR, DESK]))
-    for module in ("detection.detector", "scene.loading"):
-        monkeypatch.setattr(f"ground3d.{module}.open_detector", lambda _: detect_by_color)
+    use_color_models(monkeypatch)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(Path("cache").absolute()))
     return cli
 
 
 def labels(path):
     return {row["bbox_id"]: row["target"] for row in json.loads(Path(path).read_text())}
+
+
+def furniture(by_id):
+    return sorted(label for label in by_id.values() if label not in ("wall", "floor"))
 
 
 def best(printed):
@@ -28,7 +33,7 @@ def best(printed):
 
 def test_frames_give_a_table_and_a_scene_and_a_name_lasts(run):
     printed = run("detect", "frames", "--out", "new/room.json", "--save", "room.scene")
-    assert (printed.out, sorted(labels("new/room.json").values())) == ("", ["chair", "desk"])
+    assert (printed.out, furniture(labels("new/room.json"))) == ("", ["chair", "desk"])
 
     table = Path("new/room.json")
     table.write_text(table.read_text().replace('"target": "desk"', '"target": "my desk"'))
@@ -37,7 +42,8 @@ def test_frames_give_a_table_and_a_scene_and_a_name_lasts(run):
         run("detect", source, "--out", table, "--save", "room.scene")
         scene = Scene.load("room.scene")
         assert labels(table) == named == {item.id: item.label for item in scene.objects}
-        assert scene.photographs.keys() == named.keys()
+        assert scene.photographs.keys() == scene.embeddings.keys()
+        assert sorted(named[key] for key in scene.photographs) == furniture(named)
     assert best(run("ground", "room.scene", "go to my desk", "--json"))["label"] == "my desk"
 
 
@@ -65,7 +71,7 @@ def test_ground_needs_no_table(run, source):
 def test_detection_waits_for_a_sound_command_and_runs_once(run, monkeypatch):
     opened = []
     monkeypatch.setattr(
-        "ground3d.scene.loading.open_detector", lambda settings: opened.append(settings) or detect_by_color
+        "ground3d.detection.models.open_detector", lambda settings: opened.append(settings) or detect_by_color
     )
     run("ground", "frames", "?", code=2)
     scene, grounder = Scene.load("frames", detector="mine"), Grounder()
@@ -96,7 +102,7 @@ def test_a_missing_extra_is_named(cli, monkeypatch):  # noqa: F811
     ],
 )
 def test_bad_input_is_refused_before_a_model_is_loaded(run, monkeypatch, arguments, cause):
-    monkeypatch.setattr("ground3d.detection.detector.open_detector", lambda _: pytest.fail("loaded"))
+    monkeypatch.setattr("ground3d.detection.models.open_detector", lambda _: pytest.fail("loaded"))
 
     assert cause in run("detect", *arguments, code=2).err
 

@@ -34,7 +34,7 @@ def has_objects(client, process):
 
 def test_frames_become_objects_though_the_process_is_killed_and_no_command_is_lost(tmp_path):
     settings = {"detector": save_tiny_owl(tmp_path / "model"), "min_score": 0.5, "scene_file": tmp_path / "room.scene"}
-    with RosClient(detect=True, **settings) as client:
+    with RosClient(detect=True, image_text_model="none", **settings) as client:
         client.start()
         for frame in tour([CHAIR, DESK], start=1.0):
             publish_frame(client, frame)

@@ -7,7 +7,8 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
-from support.world import CHAIR, DESK, detect_by_color, tour
+from support.color_models import detect_in_frames, only_detector
+from support.world import CHAIR, DESK, tour
 
 from ground3d import Scene
 from ground3d.detection.image_text import Embedding
@@ -15,7 +16,6 @@ from ground3d.errors import InputError, NoSceneError
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import write_table
 from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.loading import scene_of_frames
 from ground3d.settings import SceneSettings
 
 # The second photograph never comes, so the program is certain to be in the middle of the file when it is killed.
@@ -34,7 +34,7 @@ dataclasses.replace(scene, photographs=Stalling(scene.photographs)).save(sys.arg
 
 @pytest.fixture(scope="module")
 def scene():
-    seen = Scene.from_snapshot(scene_of_frames(tour([CHAIR, DESK]), SceneSettings(), detect_by_color))
+    seen = Scene.from_snapshot(detect_in_frames(tour([CHAIR, DESK]), only_detector()))
     embeddings = {item.id: Embedding(np.eye(4, dtype="f4")[item.id], 0.1 + item.id) for item in seen.objects}
     return replace(seen, embeddings=embeddings, embedding_model="some/model", known_labels=frozenset({"desk", "cup"}))
 

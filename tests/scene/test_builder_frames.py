@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from support.color_models import only_detector
 from support.sensor_messages import tf_message
 from support.world import CHAIR, CUP, DESK, detect_by_color, frame_of, tour
 
 from ground3d.detection.detector import Detection
-from ground3d.detection.lifting import observe
+from ground3d.detection.frames.keyframe import process_keyframe
 from ground3d.geometry.arrays import yaw_rotation
 from ground3d.geometry.box import Box, iou
 from ground3d.geometry.objects import ObjectTable
-from ground3d.scene.builder import SceneBuilder, detect_in_keyframes
+from ground3d.scene.builder import SceneBuilder
+from ground3d.scene.offline_detection import OfflineDetection
 from ground3d.settings import SceneSettings
 
 
@@ -24,7 +26,8 @@ def builder():
 def feed(builder, frames, detector=detect_by_color):
     for frame in frames:
         builder.add_frame(frame)
-        detect_in_keyframes(builder, detector)
+        if detector:
+            OfflineDetection(only_detector(detector)).process_keyframes(builder)
     return {item.id: (item.label, round(item.center[0], 1) + 0) for item in builder.scene.objects}
 
 
@@ -63,10 +66,11 @@ def test_chairs_that_one_frame_showed_apart_stay_two_when_a_box_takes_in_the_nei
     frame = frame_of([CHAIR.at(-0.3, 0), CHAIR.at(0.3, 0)], (0, -2.2, 1.6))
     assert feed(builder, [frame, replace(frame, stamp=10)]) == {0: ("chair", -0.3), 1: ("chair", 0.3)}
 
-    left, right = observe(frame, detect_by_color)
+    result = process_keyframe(frame, only_detector())
+    left, right = result.observations
     both = np.concatenate([left.points, right.points[right.points[:, 0] < 0.05 + 0.5 * taken]])
     builder.add_frame(replace(frame, stamp=20))
-    builder.add_observations(builder.next_keyframe(), [replace(left, points=both)])
+    builder.add_keyframe_result(builder.next_keyframe(), replace(result, observations=[replace(left, points=both)]))
     assert len(builder.scene.objects) == 2
 
 
@@ -80,7 +84,7 @@ def test_a_long_look_at_one_end_does_not_shrink_an_object(builder):
 
 def test_a_detector_that_lags_adds_nothing_that_has_left_since(builder):
     feed(builder, [*tour([CHAIR]), *tour([], start=10)], detector=None)
-    detect_in_keyframes(builder, detect_by_color)
+    OfflineDetection(only_detector()).process_keyframes(builder)
 
     assert not builder.scene.objects
 
@@ -104,7 +108,9 @@ def test_the_best_photograph_stays(builder, restarted):
         builder.restore(builder.scene)
     feed(builder, [replace(far, stamp=20)])
 
-    np.testing.assert_array_equal(builder.scene.photographs[0], observe(near, detect_by_color)[0].photograph)
+    np.testing.assert_array_equal(
+        builder.scene.photographs[0], process_keyframe(near, only_detector()).observations[0].photograph
+    )
 
 
 def test_an_object_goes_when_its_place_is_seen_empty_and_not_before(builder):
@@ -174,6 +180,6 @@ def test_what_was_detected_before_a_clearing_stays_out(builder):
     keyframes = list(iter(builder.next_keyframe, None))
     builder.clear()
     for keyframe in keyframes:
-        builder.add_observations(keyframe, observe(keyframe.frame, detect_by_color))
+        builder.add_keyframe_result(keyframe, process_keyframe(keyframe.frame, only_detector()))
 
     assert (len(keyframes), len(builder.scene.objects), len(builder.scene.cloud)) == (3, 0, 0)

@@ -7,7 +7,8 @@ import pytest
 from scipy.spatial import KDTree
 from support import bags
 from support.camera_messages import CAMERA, camera_info, compressed, image, inverse_depth, millimetres, pose
-from support.world import CHAIR, detect_by_color, frame_of, tour
+from support.color_models import use_color_models
+from support.world import CHAIR, frame_of, tour
 
 from ground3d import Scene
 from ground3d.errors import FrameError, InputError
@@ -100,8 +101,9 @@ def test_a_cameras_bag_gives_a_cloud_at_once_and_objects_when_asked(tmp_path, mo
     scene = Scene.load(bags.record(tmp_path / "run", realsense(), storage))
     assert (len(scene.cloud) > 10_000, len(scene.objects)) == (True, 0)
 
-    monkeypatch.setattr("ground3d.scene.loading.open_detector", lambda _: detect_by_color)
-    (chair,) = scene.detected().objects
+    use_color_models(monkeypatch)
+    (chair,) = (item for item in scene.detected().objects if item.label not in ("wall", "floor"))
+    assert chair.id in scene.detected().embeddings
     assert chair.center == pytest.approx(CHAIR.center, abs=0.05)
 
 

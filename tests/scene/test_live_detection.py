@@ -6,9 +6,10 @@ from time import monotonic, sleep
 
 import pytest
 from support.bags import thing
+from support.color_models import ColorModels
 from support.sensor_messages import cloud_message
 from support.tiny_detector import save_tiny_owl
-from support.world import CHAIR, DESK, detect_by_color, scan_of, tour
+from support.world import CHAIR, DESK, scan_of, tour
 
 from ground3d.detection.worker import DetectionWorker
 from ground3d.errors import ModelError, ModelUnavailableError
@@ -32,7 +33,7 @@ def start(monkeypatch):
     running = []
 
     def start(detector):
-        settings, warnings = SceneSettings(detector=detector, min_score=0.5), []
+        settings, warnings = SceneSettings(detector=detector, image_text_model="none", min_score=0.5), []
         builder = SceneBuilder("map", settings)
         running.append(LiveDetection(builder, settings, warnings.append))
         return builder, running[-1], warnings
@@ -67,11 +68,11 @@ def jobs(monkeypatch):
     """Replace the process: each job is recorded, and the first of `errors` is raised until they run out."""
     given, errors = [], []
 
-    def run(_, job, data):
+    def run(_, job, data, models=None):
         given.append(data)
         if errors:
             raise errors.pop(0)
-        return ObjectTable([thing(0, "chair")]) if isinstance(data, Cloud) else job(data, detect_by_color)
+        return ObjectTable([thing(0, "chair")]) if isinstance(data, Cloud) else job(data, ColorModels(models.settings))
 
     monkeypatch.setattr(DetectionWorker, "run", run)
     monkeypatch.setattr("ground3d.scene.live_detection._RETRY_SECONDS", 0.01)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from contextlib import redirect_stdout
-from functools import cache
-from itertools import count
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,14 +22,16 @@ from ground3d.errors import InputError, one_line, printable
 from ground3d.settings import BagSettings
 
 if TYPE_CHECKING:
-    from ground3d.detection.detector import Detection
-    from ground3d.geometry.arrays import Image
+    from ground3d.scene.keyframe_cache import KeyframeCache
     from ground3d.scene.scene import Scene
 
 
 def detect(
     source: Annotated[
-        Path, typer.Argument(metavar="CLOUD|FRAMES_DIR|BAG", help="A cloud, RGB-D frames, a bag or a saved scene.")
+        Path,
+        typer.Argument(
+            metavar="CLOUD|FRAMES_DIR|BAG", help="A cloud, RGB-D frames (a folder or .sens), a bag or a saved scene."
+        ),
     ],
     out: Annotated[Path | None, option("TABLE.json", "Write the table here. Names given in it before stay.")] = None,
     save: Annotated[Path | None, option("SCENE", "Save cloud, table and photographs here.")] = None,
@@ -41,11 +42,12 @@ def detect(
     assignments: SetOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Find a room's objects, and write them as a table."""
+    """Find a room's objects, and write them as a table. An interrupted run resumes when it is repeated."""
     from ground3d.detection.user_labels import has_user_label
     from ground3d.geometry.objects import ObjectTable
     from ground3d.io.tables import read_table, write_table
     from ground3d.scene.association import carry_over_ids, with_objects
+    from ground3d.scene.keyframe_cache import KeyframeCache
     from ground3d.scene.scene import Scene
     from ground3d.scene.snapshot import check_replaceable, is_saved_scene
 
@@ -65,16 +67,21 @@ def detect(
         except InputError as error:
             raise InputError(f"{error} It is left as it is; mend it, remove it, or name another file.") from None
 
+    cache = KeyframeCache(source)
     if objects or is_saved_scene(source):
         scene = Scene.load(source, objects, **keywords).detected()
     else:
-        scene = _run_detector(source, settings)
+        scene = _run_detection(source, settings, cache)
     if earlier and not objects:  # the objects keep the ids and the user's names that they had
         scene = with_objects(scene, carry_over_ids(earlier, scene.objects))
     if out:
         write_table(out, scene.objects)
     if save:
         scene.save(save)
+    if not objects:
+        cache.remove()
+    if cache.hits:
+        typer.echo(f"Keyframes that an interrupted run had done: {cache.hits}.", err=True)
     labels = Counter(item.label for item in scene.objects).most_common()
     found = ", ".join(f"{number} {label}" for label, number in labels) or "no objects"
     typer.echo(printable(f"Wrote {' and '.join(str(path) for path in (out, save) if path)}: {found}."), err=True)
@@ -82,18 +89,50 @@ def detect(
         typer.echo(printable(f"Kept from the earlier table: {one_line(', '.join(names))}."), err=True)
 
 
-def _run_detector(source: Path, settings: BagSettings) -> Scene:
-    from rich.console import Console
-
-    from ground3d.detection.detector import open_detector
+def _run_detection(source: Path, settings: BagSettings, cache: KeyframeCache) -> Scene:
+    from ground3d.detection.models import Models
     from ground3d.scene.loading import detect_scene
+    from ground3d.scene.offline_detection import OfflineDetection
     from ground3d.scene.scene import Scene
 
-    model, numbers = cache(open_detector), count(1)  # loaded at the first picture, so bad input is refused at once
-    with redirect_stdout(sys.stderr), Console(stderr=True).status("Reading") as status:
+    models = Models(settings)  # they load at the first keyframe, so bad input is refused at once
+    try:
+        with redirect_stdout(sys.stderr), _progress_bars() if sys.stderr.isatty() else _progress_lines() as progress:
+            return Scene.from_snapshot(detect_scene(source, settings, OfflineDetection(models, cache, progress)))
+    except KeyboardInterrupt:
+        if cache.folder.is_dir():
+            typer.echo("Interrupted. The same command will resume from the keyframes that are done.", err=True)
+        raise
 
-        def detector(image: Image) -> list[Detection]:
-            status.update(f"Detecting objects in picture {next(numbers)}")
-            return model(settings)(image)
 
-        return Scene.from_snapshot(detect_scene(source, settings, detector))
+@contextmanager
+def _progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """Show a bar for each stage, on a terminal."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    with Progress(
+        *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
+    ) as bars:
+        tasks = {"": bars.add_task("Detecting objects", total=None)}  # it pulses in the steps that have no count
+
+        def show(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+            bars.update(tasks[stage], completed=done, total=total)
+
+        yield show
+
+
+@contextmanager
+def _progress_lines() -> Iterator[Callable[[str, int, int], None]]:
+    """Print a line for each tenth of a stage, for a log."""
+    last = None
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if total and last != (tenth := (stage, 10 * done // total)):
+            last = tenth
+            typer.echo(f"{stage}: {done} of {total}", err=True)
+
+    yield show

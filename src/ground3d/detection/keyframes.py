@@ -1,11 +1,15 @@
-"""Selects keyframes: the frames that show something new, or something not looked at for a while."""
+"""Selects keyframes, the frames that show something new or not looked at for a while, and runs the models on them."""
 
 from collections import deque
 from math import cos, radians
 
 import numpy as np
 
+from ground3d.detection.frames.keyframe import KeyframeResult, process_keyframe
+from ground3d.detection.models import Models
+from ground3d.errors import InputError, ModelUnavailableError
 from ground3d.geometry.arrays import Matrix
+from ground3d.geometry.camera import RgbdFrame
 
 _MAX_HISTORY = 64
 
@@ -30,3 +34,21 @@ class KeyframeSelector:
         if is_new := self.is_new(camera_to_world, stamp):
             self._history.append((camera_to_world, stamp))
         return is_new
+
+
+def check_can_detect(models: Models) -> None:
+    """Load the 2D detector or else the image-text model, and raise if there is neither."""
+    if models.detector or models.image_text:
+        return
+    if models.settings.image_text_model == "none":
+        raise InputError(
+            "No objects can be found in frames while 'detector' and 'image_text_model' are both 'none'. "
+            "Set one of them to 'auto', or give an object table."
+        )
+    raise ModelUnavailableError("The image-text model can't be loaded, and 'detector' is 'none'. Set that to 'auto'.")
+
+
+def detect_in_keyframe(frame: RgbdFrame, models: Models) -> KeyframeResult:
+    """Run the models on a keyframe, or raise if they could find nothing in any."""
+    check_can_detect(models)
+    return process_keyframe(frame, models)

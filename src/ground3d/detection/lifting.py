@@ -7,7 +7,7 @@ import PIL.Image
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ground3d.detection.detector import Detection, Detector
+from ground3d.detection.detector import Detection
 from ground3d.detection.visibility import point_grid
 from ground3d.geometry.arrays import Floats, Image, Indices, Mask, Points, Vector, vector
 from ground3d.geometry.camera import RgbdFrame, project
@@ -31,12 +31,8 @@ class Observation:
     quality: float  # of the photograph; more is better
 
 
-def observe(frame: RgbdFrame, detector: Detector) -> list[Observation]:
-    """Run the detector on a frame and return its observations, the most confident first."""
-    return lift(frame, detector(frame.color))
-
-
 def lift(frame: RgbdFrame, detections: list[Detection]) -> list[Observation]:
+    """Return the observations that a frame's detections give, in their order."""
     grid = point_grid(frame, stride=max(frame.depth.shape[1] // 640, 1))
     pixels = project(frame.color_camera, grid.reshape(-1, 3))[0].reshape(*grid.shape[:2], 2)
     found = (

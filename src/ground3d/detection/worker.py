@@ -1,6 +1,6 @@
 """Runs detection in a child process, so that it never holds the GIL while a command is answered.
 
-The process keeps nothing but its model. When it dies one job is lost, and the next job starts another.
+The process keeps nothing but its models. When it dies one job is lost, and the next job starts another.
 """
 
 from __future__ import annotations
@@ -12,18 +12,17 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from threading import Lock, Thread
 from time import sleep
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-from ground3d.detection.detector import Detector, open_detector
+from ground3d.detection.models import Models
 from ground3d.errors import Ground3dError, ModelError, ModelTimeoutError, one_line
 from ground3d.settings import DetectorSettings
 
-_Argument = TypeVar("_Argument")
+_Arguments = ParamSpec("_Arguments")
 _Output = TypeVar("_Output")
 
 _log = logging.getLogger(__name__)
@@ -35,8 +34,8 @@ class DetectionWorker:
     One thread may run jobs, and any thread may close it.
     """
 
-    def __init__(self, settings: DetectorSettings, timeout: float = 900.0) -> None:
-        self._settings, self._timeout = settings, timeout
+    def __init__(self, timeout: float = 900.0) -> None:
+        self._timeout = timeout
         self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._lock, self._closed = Lock(), False
 
@@ -45,14 +44,15 @@ class DetectionWorker:
         child = self._child
         return child[0].pid if child and child[0].poll() is None else None
 
-    def run(self, job: Callable[[_Argument, Detector], _Output], argument: _Argument) -> _Output:
-        """Return `job(argument, detector)`. Raises what the job raises, or ModelError if the process dies.
+    def run(self, job: Callable[_Arguments, _Output], *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Output:
+        """Return what the job returns. Raises what the job raises, or ModelError if the process dies.
 
-        `job` is pickled, so it must be a module-level function.
+        `job` is pickled, so it must be a module-level function. `Models` among `args` should have loaded nothing:
+        the process keeps the first that it gets for those settings, so that they load once.
         """
         process, pipe = self._ensure_started()
         try:
-            pipe.send((self._settings, job, argument))
+            pipe.send((job, args, kwargs))
             if not pipe.poll(self._timeout):
                 self._stop()
                 raise ModelTimeoutError(f"Detection took over {self._timeout:.0f} s, so its process was ended.")
@@ -99,15 +99,16 @@ def _environment() -> dict[str, str]:
 
 
 def _serve(pipe: Connection) -> None:
-    detector_for = cache(open_detector)
+    loaded: dict[DetectorSettings, Models] = {}
     with suppress(EOFError, ConnectionError):
         while True:
-            settings, job, argument = pipe.recv()
+            job, args, kwargs = pipe.recv()
             result: Any
             try:
                 result = job(
-                    argument, lambda image, settings=settings: detector_for(settings)(image)
-                )  # loaded on first use
+                    *(loaded.setdefault(arg.settings, arg) if isinstance(arg, Models) else arg for arg in args),
+                    **kwargs,
+                )
             except Ground3dError as error:
                 result = error
             except Exception as error:

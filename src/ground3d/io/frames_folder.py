@@ -12,7 +12,7 @@ from ground3d.geometry.camera import RgbdFrame
 from ground3d.io.files import reading
 from ground3d.io.images import Intrinsics, depth_of_png, open_picture
 from ground3d.io.scannet import read_alignment
-from ground3d.io.sens import read_sens
+from ground3d.io.sens import count_sens_frames, read_sens
 
 _log = logging.getLogger(__name__)
 
@@ -28,10 +28,23 @@ def read_frames(path: Path) -> Iterator[RgbdFrame]:
     return _read_folder(path) if path.is_dir() else read_sens(path)
 
 
-def _read_folder(folder: Path) -> Iterator[RgbdFrame]:
+def count_frames(path: Path) -> int:
+    """Return the most frames that `read_frames` may yield, without reading any."""
+    if not path.is_dir():
+        return count_sens_frames(path)
+    colors, depths, poses = _frame_files(path)
+    return len(colors.keys() & depths.keys() & poses.keys())
+
+
+def _frame_files(folder: Path) -> tuple[dict[int, Path], dict[int, Path], dict[int, Path]]:
+    """Return the files of colour, of depth and of poses, by their frames' numbers."""
     colors = _numbered_files(folder / "color", ".jpg", ".jpeg", ".png")
     depths = _numbered_files(folder / "depth", ".png")
-    poses = _numbered_files(folder / "pose", ".txt")
+    return colors, depths, _numbered_files(folder / "pose", ".txt")
+
+
+def _read_folder(folder: Path) -> Iterator[RgbdFrame]:
+    colors, depths, poses = _frame_files(folder)
     color_intrinsics = _read_intrinsics(folder / "intrinsic" / "intrinsic_color.txt")
     depth_intrinsics = _read_intrinsics(folder / "intrinsic" / "intrinsic_depth.txt")
     info = folder / f"{folder.resolve().name}.txt"

@@ -74,6 +74,12 @@ def read_sens(path: Path, every: int = 1) -> Iterator[RgbdFrame]:
             )
 
 
+def count_sens_frames(path: Path) -> int:
+    """Return how many frames the header promises, counting those whose pose was lost."""
+    with reading(path) as file:
+        return int(_read_header(file)["frames"])
+
+
 def _read_header(file: BinaryIO) -> Any:
     check_bytes_left(file, 12)
     version, name_length = struct.unpack("<IQ", file.read(12))

@@ -1,7 +1,7 @@
 """Matches new detections to known objects, so that an object seen twice keeps its id and is listed once."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 from typing import TypeVar
@@ -55,14 +55,20 @@ def merge_detections(known: ObjectTable, seen: ObjectTable, displaced: ObjectTab
     return ObjectTable(rows)
 
 
-def carry_over_ids(earlier: ObjectTable, found: ObjectTable) -> ObjectTable:
+def carry_over_ids(
+    earlier: ObjectTable,
+    found: ObjectTable,
+    former: Mapping[int, SceneObject] | None = None,
+    new_ids: Iterator[int] | None = None,
+) -> ObjectTable:
     """Give the objects `found` by a new detection of the whole room the ids and names that they had `earlier`.
 
-    An object that a person named stays even if the detection missed it.
+    They come first, in their order. An object that a person named stays even if the detection missed it. `former` says
+    which object each row of `found` was, by default the one that it overlaps. The other rows take `new_ids`.
     """
     rows = [as_detected(item) for item in found]
-    former = _match_by_overlap(earlier, ObjectTable(rows))
-    new_ids = count(max((item.id for item in earlier), default=-1) + 1)
+    former = match_by_overlap(earlier, ObjectTable(rows)) if former is None else former
+    new_ids = new_ids or count(max((item.id for item in earlier), default=-1) + 1)
     for index, item in enumerate(rows):
         old = former.get(index)
         rows[index] = keep_user_label(replace(item, id=old.id), old) if old else replace(item, id=next(new_ids))
@@ -72,7 +78,7 @@ def carry_over_ids(earlier: ObjectTable, found: ObjectTable) -> ObjectTable:
 
 def with_objects(scene: _Scene, table: ObjectTable) -> _Scene:
     """Replace a scene's objects. Each new one takes the photograph and the embedding of the one that it overlaps."""
-    former = _match_by_overlap(scene.objects, table) if scene.photographs or scene.embeddings else {}
+    former = match_by_overlap(scene.objects, table) if scene.photographs or scene.embeddings else {}
 
     def rekeyed(values: Mapping[int, _Value]) -> dict[int, _Value]:
         return {table[index].id: values[old.id] for index, old in former.items() if old.id in values}
@@ -80,7 +86,7 @@ def with_objects(scene: _Scene, table: ObjectTable) -> _Scene:
     return replace(scene, objects=table, photographs=rekeyed(scene.photographs), embeddings=rekeyed(scene.embeddings))
 
 
-def _match_by_overlap(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneObject]:
+def match_by_overlap(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneObject]:
     """Return the known object that each row of `seen` overlaps, one to one and whatever their labels."""
     if not known or not seen:
         return {}
@@ -89,6 +95,11 @@ def _match_by_overlap(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneO
     agree = np.array([detected_label(seen[index]) == detected_label(known[row]) for index, row in pairs.tolist()])
     affinity = (iou + _ID_BONUS * agree) * (iou >= _MIN_IOU)
     return {index: known[row] for index, row in _greedy_matches(pairs, affinity).items()}
+
+
+def match_by_label(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneObject]:
+    """Return the known object of the same label that each row of `seen` is, or is a part or the whole of."""
+    return {index: known[row] for index, row in _match(known, seen).items()} if known and seen else {}
 
 
 def _greedy_matches(pairs: Indices, affinity: Floats) -> dict[int, int]:

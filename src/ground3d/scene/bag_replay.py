@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterator
 from math import inf
 from pathlib import Path
 
-from ground3d.detection.detector import Detector
 from ground3d.errors import FrameError, InputError
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.transforms import RobotPose, Transform, frame_name, frame_words
-from ground3d.io.bag import CLOUD, Bag, Record, open_bag
+from ground3d.io.bag import CLOUD, COMPRESSED_IMAGE, IMAGE, Bag, Record, open_bag
 from ground3d.io.bag_topics import CAMERA_ROLES, Role, find_topics, missing_topic_error
 from ground3d.io.detections import decode_detections
 from ground3d.io.headers import frame_of, seconds_of
-from ground3d.scene.builder import SceneBuilder, detect_in_keyframes
+from ground3d.scene.builder import SceneBuilder
+from ground3d.scene.offline_detection import OfflineDetection
 from ground3d.scene.robot_pose import robot_pose_for
 from ground3d.scene.snapshot import Snapshot
 from ground3d.settings import BagSettings
@@ -33,16 +33,9 @@ class BagReplay:
     used leaves the scene as it was.
     """
 
-    def __init__(
-        self,
-        bag: Bag,
-        settings: BagSettings,
-        roles: Collection[Role],
-        table: ObjectTable | None,
-        detector: Detector | None = None,
-    ) -> None:
-        """A `table` replaces the bag's detections, and a `detector` is run on its camera's keyframes."""
-        self._bag, self._settings, self._detector = bag, settings, detector
+    def __init__(self, bag: Bag, settings: BagSettings, roles: Collection[Role], table: ObjectTable | None) -> None:
+        """A `table` replaces the bag's detections."""
+        self._bag, self._settings = bag, settings
         self.topics = find_topics(bag, settings, [role for role in roles if role != "objects" or table is None])
         self.refusals: dict[Role, InputError] = {}  # why the first unusable message of each part was not used
         self._builder = _upright_builder(settings)
@@ -67,6 +60,11 @@ class BagReplay:
                 waiting.append((role, record))
             yield from self._release(waiting, record.time)
         yield from self._release(waiting, inf)
+
+    def detect(self, detection: OfflineDetection) -> None:
+        """Replay the whole bag, and find the objects that its camera shows."""
+        total = (self._bag.topics(IMAGE) + self._bag.topics(COMPRESSED_IMAGE))[self.topics["depth"]]
+        detection.run(self._builder, (record for role, record in self if role == "depth"), total)
 
     def robot_pose_for(self, command: str) -> RobotPose | None:
         return robot_pose_for(command, self._builder.transforms, self._builder.map_frame, self._settings.robot_frame)
@@ -93,7 +91,6 @@ class BagReplay:
                     self._builder.add_scan(record.message)
                 case "color" | "depth":
                     self._builder.add_image(role, record.message)
-                    detect_in_keyframes(self._builder, self._detector)
                 case "camera_info":
                     self._builder.set_camera_info(record.message)
                 case "objects":
@@ -120,14 +117,19 @@ class BagReplay:
         )
 
 
-def read_bag_scene(path: Path, settings: BagSettings, table: ObjectTable | None, detector: Detector | None) -> Snapshot:
-    """Return the scene at the end of a bag. With a `detector`, the objects come from the bag's camera."""
+def read_bag_scene(
+    path: Path, settings: BagSettings, table: ObjectTable | None, detection: OfflineDetection | None
+) -> Snapshot:
+    """Return the scene at the end of a bag. With a `detection`, the objects come from the bag's camera."""
     with open_bag(path) as bag:
-        roles = _roles_to_read(bag, settings, detector)
-        replay = BagReplay(bag, settings, roles, table, detector)
+        roles = _roles_to_read(bag, settings, is_detecting=bool(detection))
+        replay = BagReplay(bag, settings, roles, table)
         if not replay.topics.keys() & set(roles):
             raise missing_topic_error(bag, "points")
-        deque(replay, maxlen=0)
+        if detection:
+            replay.detect(detection)
+        else:
+            deque(replay, maxlen=0)
     scene = replay.scene
     for role, refusal in replay.refusals.items():
         if role not in ("tf", "tf_static") and not (scene.objects if role == "objects" else scene.cloud):
@@ -144,9 +146,9 @@ def has_camera(path: Path, settings: BagSettings) -> bool:
         return "depth" in find_topics(bag, settings, CAMERA_ROLES)
 
 
-def _roles_to_read(bag: Bag, settings: BagSettings, detector: Detector | None) -> tuple[Role, ...]:
-    """Choose the topics to read. Beside a map or scans, images are read only for a detector, as they are slow."""
-    if detector:  # a camera's own cloud is often recorded too, and would replace the whole map with each frame
+def _roles_to_read(bag: Bag, settings: BagSettings, is_detecting: bool) -> tuple[Role, ...]:
+    """Choose the topics to read. Beside a map or scans, images are read only for detection, as they are slow."""
+    if is_detecting:  # a camera's own cloud is often recorded too, and would replace the whole map with each frame
         named = [role for role in _CLOUD_ROLES if getattr(settings, f"{role}_topic") or f"/{role}" in bag.topics(CLOUD)]
         return (*named, *CAMERA_ROLES)
     has_cloud = find_topics(bag, settings, _CLOUD_ROLES).keys() & set(_CLOUD_ROLES)

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ground3d.detection.detector import Detector
+from ground3d.detection.frames.keyframe import KeyframeResult
+from ground3d.detection.frames.search import SearchJob, SearchResult
 from ground3d.detection.keyframes import KeyframeSelector
-from ground3d.detection.lifting import Observation, observe
 from ground3d.detection.tracking import is_seen_through
 from ground3d.detection.visibility import Panorama, Sweep
 from ground3d.errors import InputError, NoSceneError
@@ -23,6 +23,7 @@ from ground3d.io.detections import decode_detections
 from ground3d.io.headers import decode_transform, frame_of, seconds_of
 from ground3d.io.point_cloud2 import decode_cloud
 from ground3d.scene.archive import read_scene, write_scene
+from ground3d.scene.frame_store import FrameStore
 from ground3d.scene.frame_sync import FrameSynchronizer, Stream
 from ground3d.scene.object_store import ObjectStore
 from ground3d.scene.robot_pose import Odometry
@@ -42,6 +43,15 @@ class Keyframe:
     epoch: int
 
 
+@dataclass(frozen=True, eq=False)
+class Search:
+    """Holds a search of the room that is due, and the state of the map when its frames were taken."""
+
+    job: SearchJob
+    odom_to_map: Matrix
+    epoch: int
+
+
 class SceneBuilder:
     """Keeps the latest scene. Any thread may call any method. A message that raises leaves the scene as it was.
 
@@ -49,7 +59,8 @@ class SceneBuilder:
     InputError means that the message is malformed. A map and its objects arrive apart and in either order, so whether
     they agree is for `check_objects_in_cloud` to say when the scene is used.
 
-    The builder runs no model. `LiveDetection` takes its keyframes or its cloud, and hands back what they show.
+    The builder runs no model. `LiveDetection` and `OfflineDetection` take its keyframes, its searches or its cloud, and
+    hand back what they show.
     """
 
     def __init__(self, map_frame: str, settings: SceneSettings) -> None:
@@ -78,6 +89,10 @@ class SceneBuilder:
     def needs_cloud_detection(self) -> bool:
         """Return whether the cloud is the only source of objects: there is no table, detections or camera."""
         return self._store.accepts("cloud") and not self._has_camera
+
+    @property
+    def has_keyframes(self) -> bool:
+        return bool(self._queue)
 
     def add_transforms(self, message: Any, static: bool) -> None:
         """Add the transforms of a tf2_msgs/TFMessage. A bad one raises only after the others are added."""
@@ -162,13 +177,31 @@ class SceneBuilder:
             if keyframe.epoch == self.epoch:
                 self._queue.append(keyframe)
 
-    def add_observations(self, keyframe: Keyframe, observations: list[Observation]) -> None:
-        """Add what the detector saw in a keyframe, except objects that later queued frames show to have left."""
+    def add_keyframe_result(self, keyframe: Keyframe, result: KeyframeResult) -> None:
+        """Add what the models saw in a keyframe, except objects that later queued frames show to have left."""
         with self._lock:
             if keyframe.epoch == self.epoch and self._store.accepts("frames"):
                 later = [other.panorama for other in self._queue if other.frame.stamp > keyframe.frame.stamp]
-                present = [observation for observation in observations if not is_seen_through(observation, later)]
-                self._store.add_observations(present, keyframe.odom_to_map, self._scene.cloud)
+                present = [each for each in result.observations if not is_seen_through(each, later)]
+                self._store.add_observations(present, result.known_labels, keyframe.odom_to_map, self._scene.cloud)
+                if result.segmented:
+                    self._frames.add(result.segmented, keyframe.odom_to_map)
+                self._publish(self._map_frame)
+
+    def next_search(self) -> Search | None:
+        """Return a search of the room if some frames have had none. It stays due until its result is added."""
+        with self._lock:
+            if not self._store.accepts("frames") or not (due := self._frames.to_search()):
+                return None
+            frames, odom_to_map = due
+            return Search(SearchJob(self._scene.cloud, frames, self._scene.objects), odom_to_map, self.epoch)
+
+    def add_search_result(self, search: Search, result: SearchResult) -> None:
+        """Replace the objects with what a search found, unless the scene was reset or given other objects since."""
+        with self._lock:
+            if search.epoch == self.epoch and self._store.accepts("frames"):
+                self._store.add_search_result(search.job, result, search.odom_to_map, self._scene.cloud)
+                self._frames.mark_searched(search.job.frames)
                 self._publish(self._map_frame)
 
     def set_cloud_objects(self, objects: ObjectTable, epoch: int) -> None:
@@ -206,6 +239,7 @@ class SceneBuilder:
         self._cloud_keyframes = KeyframeSelector(metres=0.1, degrees=5, seconds=0.5)
         self._detector_keyframes = KeyframeSelector(metres=0.2, degrees=10, seconds=5)
         self._queue: deque[Keyframe] = deque(maxlen=_MAX_QUEUED_KEYFRAMES)
+        self._frames = FrameStore()
         self._has_camera = False
 
     def _accumulate(self, map_frame: str, scan: Cloud, sweep: Sweep | None) -> None:
@@ -231,9 +265,3 @@ class SceneBuilder:
             self._map_frame = map_frame
             cloud = self._scene.cloud if cloud is None else cloud
             self._scene = self._store.snapshot(cloud, self._scene.version + 1)
-
-
-def detect_in_keyframes(builder: SceneBuilder, detector: Detector | None) -> None:
-    """Run the detector, if there is one, on all of the builder's queued keyframes in this thread."""
-    while detector and (keyframe := builder.next_keyframe()):
-        builder.add_observations(keyframe, observe(keyframe.frame, detector))

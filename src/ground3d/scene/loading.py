@@ -1,27 +1,29 @@
-"""Chooses the reader that a path needs, and runs the detector on the frames or the cloud that it gives."""
+"""Chooses the reader that a path needs, and runs detection on the frames or the cloud that it gives."""
 
 import logging
-from collections.abc import Iterable
+from collections import deque
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from ground3d.detection.cloud.detect import objects_in_cloud
-from ground3d.detection.detector import Detector, open_detector
+from ground3d.detection.keyframes import check_can_detect
+from ground3d.detection.models import Models
 from ground3d.errors import InputError, MissingExtraError
 from ground3d.geometry.camera import RgbdFrame
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.bag_files import is_bag
 from ground3d.io.clouds import TO_Z_UP, read_cloud, to_metres_z_up
-from ground3d.io.frames_folder import is_frames, read_frames
+from ground3d.io.frames_folder import count_frames, is_frames, read_frames
 from ground3d.io.mask3d import is_predictions, read_predictions
 from ground3d.io.scannet import is_scan, read_scan_objects
 from ground3d.io.tables import read_table
 from ground3d.scene.archive import read_scene
 from ground3d.scene.association import with_objects
-from ground3d.scene.builder import SceneBuilder, detect_in_keyframes
+from ground3d.scene.builder import SceneBuilder
+from ground3d.scene.offline_detection import OfflineDetection
 from ground3d.scene.snapshot import Snapshot, check_objects_in_cloud, is_saved_scene
 from ground3d.settings import BagSettings, SceneSettings
 
@@ -49,26 +51,30 @@ def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) 
 
 
 def detect_scene(
-    path: Path, settings: BagSettings, detector: Detector | None, loaded: Snapshot | None = None
+    path: Path, settings: BagSettings, detection: OfflineDetection | None, loaded: Snapshot | None = None
 ) -> Snapshot:
     """Detect objects in the path's RGB-D frames, or else in its cloud, which may be `loaded` already."""
     if _has_frames(path, settings):
-        return _read_room(path, settings, detector=detector or _announced_detector(settings))
+        return _read_room(path, settings, detection=detection or _announced_detection(settings))
     scene = loaded or _read_room(path, settings)
     return detect_in_cloud(scene.cloud, settings) if scene.cloud else scene
 
 
-def _announced_detector(settings: SceneSettings) -> Detector:
+def _announced_detection(settings: SceneSettings) -> OfflineDetection:
+    models = Models(settings)
     try:
-        detector = open_detector(settings)
+        check_can_detect(models)
     except MissingExtraError as error:
         raise MissingExtraError("No object table was given, and detecting the objects", "models") from error
     _log.warning("Detecting objects, which takes minutes on a CPU. 'ground3d detect --save' keeps them.")
-    return detector
+    return OfflineDetection(models)
 
 
 def _read_room(
-    path: Path | None, settings: BagSettings, table: ObjectTable | None = None, detector: Detector | None = None
+    path: Path | None,
+    settings: BagSettings,
+    table: ObjectTable | None = None,
+    detection: OfflineDetection | None = None,
 ) -> Snapshot:
     if path is None:
         return Snapshot()
@@ -77,9 +83,9 @@ def _read_room(
     if is_bag(path):
         from ground3d.scene.bag_replay import read_bag_scene  # rosbags is slow to import
 
-        return read_bag_scene(path, settings, table, detector)
-    if is_frames(path) and (detector or not is_scan(path)):
-        return _read_frames_scene(path, settings, detector)
+        return read_bag_scene(path, settings, table, detection)
+    if is_frames(path) and (detection or not is_scan(path)):
+        return _read_frames_scene(path, settings, detection)
     return Snapshot(read_cloud(path, settings))
 
 
@@ -98,11 +104,17 @@ def _with_table(scene: Snapshot, table: ObjectTable) -> Snapshot:
     return with_objects(scene, table)
 
 
-def _read_frames_scene(path: Path, settings: SceneSettings, detector: Detector | None = None) -> Snapshot:
-    """Build a scene from RGB-D frames on disk. Without a detector it has only the cloud."""
+def _read_frames_scene(path: Path, settings: SceneSettings, detection: OfflineDetection | None = None) -> Snapshot:
+    """Build a scene from RGB-D frames on disk. Without a `detection` it has only the cloud."""
     if settings.units not in ("auto", "m"):
         raise InputError("Setting 'units' is for cloud files. Poses must be in metres, and depth in millimetres.")
-    scene = scene_of_frames((_upright(frame, settings.up_axis) for frame in read_frames(path)), settings, detector)
+    builder = SceneBuilder("map", settings)
+    steps = map(builder.add_frame, (_upright(frame, settings.up_axis) for frame in read_frames(path)))
+    if detection:
+        detection.run(builder, steps, count_frames(path))
+    else:
+        deque(steps, maxlen=0)
+    scene = builder.scene
     if not scene.cloud:
         raise InputError(f"{path}: No frame has a colour picture, a finite pose and any depth.")
     if settings.up_axis == "z":
@@ -118,14 +130,6 @@ def _upright(frame: RgbdFrame, up_axis: str) -> RgbdFrame:
         for camera in (frame.color_camera, frame.depth_camera)
     )
     return replace(frame, color_camera=color, depth_camera=depth)
-
-
-def scene_of_frames(frames: Iterable[RgbdFrame], settings: SceneSettings, detector: Detector | None) -> Snapshot:
-    builder = SceneBuilder("map", settings)
-    for frame in frames:
-        builder.add_frame(frame)
-        detect_in_keyframes(builder, detector)
-    return builder.scene
 
 
 def detect_in_cloud(cloud: Cloud, settings: SceneSettings) -> Snapshot:

@@ -4,8 +4,10 @@ from dataclasses import fields, replace
 
 import numpy as np
 
+from ground3d.detection.frames.search import SearchJob, SearchResult
 from ground3d.detection.lifting import Observation
-from ground3d.detection.tracking import Tracker, apply_correction
+from ground3d.detection.track import apply_correction
+from ground3d.detection.tracking import Tracker
 from ground3d.detection.user_labels import has_user_label
 from ground3d.detection.visibility import Sweep
 from ground3d.geometry.arrays import Matrix
@@ -13,6 +15,7 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import check_object_count
 from ground3d.scene.association import carry_over_ids, merge_detections, with_objects
+from ground3d.scene.search_merge import merge_search
 from ground3d.scene.snapshot import ObjectSource, Snapshot
 from ground3d.settings import SceneSettings
 
@@ -65,10 +68,25 @@ class ObjectStore:
         )
         self._tracker = None
 
-    def add_observations(self, observations: list[Observation], odom_to_map: Matrix, cloud: Cloud) -> None:
+    def add_observations(
+        self, observations: list[Observation], known_labels: frozenset[str], odom_to_map: Matrix, cloud: Cloud
+    ) -> None:
         tracker = self._started_tracker(cloud)
         tracker.see(observations, odom_to_map)
         self._take_tracks(tracker)
+        if not self._state.embedding_model:  # a search knows more labels than the 2D detector
+            self._state = replace(self._state, known_labels=known_labels)
+
+    def add_search_result(self, job: SearchJob, result: SearchResult, odom_to_map: Matrix, cloud: Cloud) -> None:
+        """Replace the objects with those that a search found. The `cloud` is the present one, not the job's."""
+        tracker = self._started_tracker(cloud)
+        if result.embedding_model != self._state.embedding_model:  # two models' embeddings can't be compared
+            for track in (*tracker.tracks, *tracker.lost, *tracker.missed):
+                track.embedding = None
+        merge_search(tracker, job, result, cloud, odom_to_map, self._settings.max_objects)
+        self._take_tracks(tracker)
+        known_labels = result.known_labels or self._state.known_labels  # a search that named nothing gives none
+        self._state = replace(self._state, embedding_model=result.embedding_model, known_labels=known_labels)
 
     def set_cloud_objects(self, found: ObjectTable) -> None:
         """Replace the objects with all those detected in the cloud, keeping earlier ids and names."""
@@ -88,10 +106,17 @@ class ObjectStore:
             self._odom_poses = {key: pose for key, pose in self._odom_poses.items() if key not in empty}
 
     def _started_tracker(self, cloud: Cloud) -> Tracker:
-        self._tracker = self._tracker or Tracker(self._state.objects, self._state.photographs, cloud, self._settings)
+        state = self._state
+        self._tracker = self._tracker or Tracker(
+            state.objects, state.photographs, state.embeddings, cloud, self._settings, bool(state.embedding_model)
+        )
         return self._tracker
 
     def _take_tracks(self, tracker: Tracker) -> None:
         self._state = replace(
-            self._state, objects=tracker.objects, photographs=tracker.photographs, objects_from="frames"
+            self._state,
+            objects=tracker.objects,
+            photographs=tracker.photographs,
+            embeddings=tracker.embeddings,
+            objects_from="frames",
         )
