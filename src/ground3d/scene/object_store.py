@@ -26,7 +26,7 @@ class ObjectStore:
     def __init__(self, scene: Snapshot, settings: SceneSettings) -> None:
         source = "table" if scene.objects and scene.objects_from == "none" else scene.objects_from
         parts = {part.name: getattr(scene, part.name) for part in fields(Snapshot)}
-        self._state = Snapshot(**parts | {"cloud": Cloud(), "objects_from": source})  # the cloud is the builder's
+        self._state = replace(Snapshot(**parts), cloud=Cloud(), objects_from=source)  # the cloud is the builder's
         self._settings = settings
         self._odom_poses: dict[int, Matrix] = {}  # `odom_to_map` when each id was last detected
         self._tracker: Tracker | None = None
