@@ -7,6 +7,8 @@ from support.furnished import HALF_X, HALF_Y, HEIGHT, block, chair, nearest_to, 
 
 from ground3d.demo.room import load_room
 from ground3d.detection.cloud.detect import objects_in_cloud
+from ground3d.detection.cloud.segmentation import segment_cloud
+from ground3d.detection.cloud.surface import estimate_surface
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import yaw_rotation
 from ground3d.geometry.box import iou
@@ -84,6 +86,19 @@ def test_what_stands_on_a_table_is_an_object_of_its_own():
     objects = objects_in_cloud(scan([FURNITURE[0], parcel]))
 
     assert min(nearest_to(piece.box, objects)[1] for piece in (FURNITURE[0], parcel)) > 0.5
+
+
+def test_a_box_reaches_the_floor_under_a_table_top_but_not_under_what_rests_on_a_bench():
+    bench = block((-2.0, -1.2, 0), (-0.6, -0.4, 0.35), (40, 70, 160))
+    parcel = block((-1.5, -1.0, 0.35), (-1.1, -0.6, 0.75), (40, 160, 60))
+    top = block((0.4, 0.2, 0.65), (1.8, 1.1, 0.75), (150, 100, 50))  # its legs were not scanned
+    room = segment_cloud(estimate_surface(scan([bench, parcel, top])))
+
+    def bottom(piece):
+        box = room.object_box(np.flatnonzero(piece.box.contains(room.surface.xyz, 0.01)))
+        return box.center[2] - box.size[2] / 2
+
+    assert (bottom(parcel), bottom(top)) == pytest.approx((0.35, 0), abs=0.05)
 
 
 @pytest.mark.parametrize("returns_depth", [False, True], ids=["glass or open", "flush with the wall"])
