@@ -144,7 +144,7 @@ class Attacher:
         return corefer(phrase.noun, self.target_phrase.noun)
 
     def _attach_modifiers(self, phrase: NounPhrase) -> None:
-        self.subject.phrase.looks += phrase.looks
+        self._attach_looks(phrase)
         self.ordinal = phrase.ordinal or self.ordinal
         relative = phrase.headless and (
             phrase.determiner == "its" or bool(self._other_subject() and self._peek(-2).is_a("func:to"))
@@ -157,6 +157,10 @@ class Attacher:
             else:
                 self._add_clause(trait, [])
         self.negated &= not phrase.traits and not phrase.looks
+
+    def _attach_looks(self, phrase: NounPhrase) -> None:
+        self.subject.phrase.looks += phrase.looks
+        self.subject.denied_looks += phrase.looks if self.negated else []
 
     def _read_relation(self, name: str, doubtful: bool = False) -> None:
         while self._peek().is_a("func:from", "func:to", "func:of", "func:not"):
@@ -203,7 +207,7 @@ class Attacher:
             self.subject.clauses += [
                 (replace(c, doubtful=True), []) for c in phrase.clauses if c not in kept and not self.negated
             ]
-            self.subject.phrase.looks += phrase.looks
+            self._attach_looks(phrase)
             self.negated = False
             return
         is_region = not {"corner", "mid_room", "middle"}.isdisjoint(phrase.sides)

@@ -115,7 +115,7 @@ def _read_phrase(tokens: list[Token], before: Chunk) -> NounPhrase | None:
             case "side":
                 phrase.sides += token.meaning.split()
             case "trait":
-                phrase.clauses.append(Clause(token.meaning))
+                phrase.clauses.append(Clause(token.meaning, text=token.text))
             case "link":
                 phrase.clauses.append(Clause(sense("alone", token.meaning) or token.meaning))
             case "ordinal":

@@ -1,6 +1,7 @@
 """Parses a command into a Query: tokenize, chunk noun phrases, rewrite, choose the target, attach modifiers."""
 
 from ground3d.language.attachment import Attacher
+from ground3d.language.compounds import join_compounds
 from ground3d.language.label_match import canonical_names, corefer
 from ground3d.language.lexicon import members, stems
 from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at, chunk_tokens
@@ -14,7 +15,8 @@ _ROOM_SURFACES = ("wall", "floor", "ceiling")
 
 def parse(text: str, vocabulary: Vocabulary) -> Query:
     """Return the Query of a command, which may have several sentences. Any text parses."""
-    chunks = rewrite(chunk_tokens(tokenize(text, vocabulary)))
+    tokens = tokenize(text, vocabulary)
+    chunks = rewrite(chunk_tokens(join_compounds(tokens) if vocabulary.is_open else tokens))
     return Attacher(chunks, choose_target(chunks)).attach()
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Clause:
     negated: bool = False
     ordinal: int = 1  # 2 in "second from the left"
     doubtful: bool = False  # the grammar also allows that this was said of something else
+    text: str = field(default="", compare=False)  # as it was spoken: "metal", where the name is "grey"
 
     def __str__(self) -> str:
         words = ["maybe"] * self.doubtful + ["not"] * self.negated + [f"#{self.ordinal}"] * (self.ordinal > 1)
@@ -32,6 +33,7 @@ class Mention:
     count: int = 1  # 0 for an unnumbered plural
     aliases: tuple[str, ...] = ()  # other nouns used for the same object
     unlike: tuple[str, ...] = ()  # nouns that it is said not to be
+    denied_looks: tuple[str, ...] = ()  # those of `looks` that it is said not to have: "without arms"
 
     def anchors(self) -> Iterator[Mention]:
         """Yield every object that this one is described by, however indirectly."""

@@ -19,6 +19,7 @@ class MentionDraft:
     clauses: list[tuple[Clause, list[MentionDraft]]] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
     unlike: list[str] = field(default_factory=list)
+    denied_looks: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, phrase: NounPhrase) -> MentionDraft:
@@ -44,9 +45,8 @@ def build_query(target: MentionDraft, viewpoint: dict[str, MentionDraft]) -> Que
                 clauses.append(replace(clause, anchors=tuple(mention(anchor, (*parents, draft)) for anchor in anchors)))
         phrase = draft.phrase
         looks, aliases = tuple(dict.fromkeys(phrase.looks)), tuple(dict.fromkeys(draft.aliases))
-        return Mention(
-            phrase.noun, tuple(dict.fromkeys(clauses)), looks, phrase.count, aliases[:2], tuple(draft.unlike[:2])
-        )
+        unlike, denied = tuple(draft.unlike[:2]), tuple(draft.denied_looks)
+        return Mention(phrase.noun, tuple(dict.fromkeys(clauses)), looks, phrase.count, aliases[:2], unlike, denied)
 
     target_mention = mention(target, ())
     stated = {role: mention(draft, (target,)) for role, draft in viewpoint.items()}

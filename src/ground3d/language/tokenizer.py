@@ -14,6 +14,7 @@ _PIECE = re.compile(r"[^\W_]+|[.!?;:,()]")
 _MISSPELT_ITS = re.compile(r"\b(to|on|at|by|with) it's\b")
 _PUNCTUATION = dict.fromkeys(".!?;", "period") | dict.fromkeys(",:()", "comma")
 _VOWELS = set("aeiouy")
+_VOWEL = re.compile("[aeiouy]")
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,13 @@ SENTENCE_END = Token("func", "period")
 
 
 class Vocabulary:
-    """Holds the built-in words together with one room's labels."""
+    """Holds the built-in words together with one room's labels.
 
-    def __init__(self, labels: Iterable[str] = ()) -> None:
+    `is_open` says that the room can be searched for any noun, so that an unknown word is less likely to be a typo.
+    """
+
+    def __init__(self, labels: Iterable[str] = (), is_open: bool = False) -> None:
+        self.is_open = is_open
         self.labels = frozenset(filter(None, map(stems, labels)))
         self.nouns = lexicon.known_nouns() | self.labels
         grammar = lexicon.grammar()
@@ -52,7 +57,7 @@ class Vocabulary:
         for written in (word, singular(word)):
             max_edits = 2 if len(written) > 7 else 1
             for near, _, _ in process.extract(written, self._spellings, scorer=OSA.distance, score_cutoff=max_edits):
-                if _is_typo(written, near):
+                if _is_typo(written, near) and (not self.is_open or _is_slip(written, near)):
                     return [near + "s" * (written != word)]
         for cut in range(3, len(word) - 1):
             first, second = word[:cut], word[cut:]
@@ -85,6 +90,13 @@ def _is_typo(written: str, known: str) -> bool:
     return len(written) < len(known) or set(written) - _VOWELS == set(known) - _VOWELS
 
 
+def _is_slip(written: str, known: str) -> bool:
+    """Return whether letters were only swapped, dropped or doubled. Other typos may be words: "hammer", "hamper"."""
+    is_dropped = len(written) + 1 == len(known) and OSA.distance(written, known) == 1
+    has_other_vowel = len(known) > 6 and _VOWEL.sub("a", written) == _VOWEL.sub("a", known)
+    return is_dropped or has_other_vowel or set(written) == set(known) or len(known) > 8
+
+
 def _longest_phrases(pieces: list[str], vocabulary: Vocabulary) -> Iterator[Token]:
     """Yield a token for the longest known phrase at each position."""
     grammar, singulars = lexicon.grammar(), [singular(piece) for piece in pieces]
@@ -109,6 +121,7 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
     """Return `token`, retagged if it has two uses and its neighbours call for the other."""
     ends_a_phrase = not after.is_a("noun", "trait", "look", "proform:one") and after.text not in ("colored", "coloured")
     modified = before.is_a("determiner", "trait", "noun", "count", "look", "side", "ordinal")
+    modified |= vocabulary.is_open and before.is_a("unknown")  # "the music stand"
     key = stems(token.text)
     opens_a_clause = before.is_a("func:period", "func:but", "func:request", "filler") or before.text == "to"
     could_be_a_verb = token.is_a("noun", "unknown", "look") or token.text in ("open", "clean", "empty", "light")

@@ -111,17 +111,19 @@ trait:
   light: light, lighter, lightest, pale, bright, brighter, brightest
   colorful: colorful, colourful, multicolored, multicoloured, multi colored
 
-# What an object is like, where only a picture can tell.
+# What an object is like, where only a picture can tell. A `part` is something that it has: "with wheels".
 look:
   look: >-
     leather, plastic, glass, fabric, cloth, marble, mesh, wicker, wire, velvet, cotton, ceramic, granite, brass,
-    striped, stripe, stripes, floral, patterned, pattern, patterns, plaid, checkered, spotted, dotted, plain, solid,
+    striped, floral, patterned, plaid, checkered, spotted, dotted, plain, solid,
     shiny, clear, transparent, padded, cushioned, upholstered, soft, smooth, curved, fancy, old, new, broken, dirty,
-    rolling, swivel, wheeled, folded, folding, framed, tiled, lit, blank, turned on, turned off, writing, words,
-    text, logo, design, drawing, letters, l shaped, u shaped, armless, wavy, legs, leg, arms, arm, armrest, armrests,
-    arm rests, arm rest, wheels, handle, handles, knob, knobs, doorknob, lid, lids, backrest, hinges, panes, pane,
-    trim, border, base, shade, lampshade, liner, surface, cover, feet, hardware, buttons, keys, holes, sheets,
-    bedspread, tablecloth, top on, seater
+    rolling, swivel, wheeled, folded, folding, framed, tiled, lit, blank, turned on, turned off, l shaped,
+    u shaped, armless, wavy, seater
+  part: >-
+    stripe, stripes, pattern, patterns, writing, words, text, logo, design, drawing, letters, legs, leg, arms, arm,
+    armrest, armrests, arm rests, arm rest, wheels, handle, handles, knob, knobs, doorknob, lid, lids, backrest, hinges,
+    panes, pane, trim, border, base, shade, lampshade, liner, surface, cover, feet, hardware, buttons, keys, holes,
+    sheets, bedspread, tablecloth, top on
 
 ordinal:
   1: first, 1st
