@@ -1,9 +1,9 @@
-"""Defines the cues for size, shape and colour. Sizes are relative to peers, since a large cup is large for a cup."""
+"""Defines the cues for size, shape, colour and looks. Sizes are relative to peers: a large cup is large for a cup."""
 
 import numpy as np
 
 from ground3d.geometry.box_array import Array
-from ground3d.scoring.color import lab_colors
+from ground3d.scoring.color import both_lab_colors
 from ground3d.scoring.cues.context import CueContext, CueTable, within
 
 # CIELAB lightness and hue angle in degrees, of each colour as it comes out in an indoor scan.
@@ -58,30 +58,55 @@ def even_sided(ctx: CueContext) -> Array:
 
 @cues.register(fast=True)
 def hue(ctx: CueContext) -> Array:
-    _, chroma = lab_colors(ctx.index, ctx.rows)
-    hue_error = np.angle(chroma * np.exp(-1j * np.radians(_COLORS[ctx.word][1] or 0)), deg=True)
-    strength = np.abs(chroma) / (np.abs(chroma) + 8)
-    too_vivid = np.maximum(np.abs(chroma) - 40, 0) / 3 * (ctx.word in _EARTHY)
-    return _zero_if_unknown(strength * (12 * np.exp(-((hue_error / 40) ** 2)) - 3) - 2.5 - too_vivid)
+    _, chroma = _fitting_color(ctx)
+    return _zero_if_unknown(_hue_odds(ctx.word, chroma))
 
 
 @cues.register(fast=True)
 def shade(ctx: CueContext) -> Array:
     """Test for the lightness that is usual for the word's colour."""
-    lightness, _ = lab_colors(ctx.index, ctx.rows)
-    return _zero_if_unknown(2.5 - np.abs(np.clip(lightness, 12, 85) - _COLORS[ctx.word][0]) / 8)
+    lightness, _ = _fitting_color(ctx)
+    return _zero_if_unknown(_shade_odds(ctx.word, lightness))
 
 
 @cues.register(opposite="dim", fast=True)
 def bright(ctx: CueContext) -> Array:
-    lightness, _ = lab_colors(ctx.index, ctx.rows)
+    lightness, _ = _fitting_color(ctx)
     return _zero_if_unknown((lightness - 45) / 8)
 
 
 @cues.register(opposite="vivid", fast=True)
 def neutral(ctx: CueContext) -> Array:
-    _, chroma = lab_colors(ctx.index, ctx.rows)
-    return _zero_if_unknown(1.5 * within(np.abs(chroma), 12, slack=4))
+    _, chroma = _fitting_color(ctx)
+    return _zero_if_unknown(_neutral_odds(chroma))
+
+
+def _fitting_color(ctx: CueContext) -> tuple[Array, Array]:
+    """Return the lightness and chroma of whichever of each object's two colours fits the word better."""
+    lightness, chroma = both_lab_colors(ctx.index, ctx.rows)
+    if ctx.word not in _COLORS:
+        fit = {"light": lightness, "dark": -lightness}.get(ctx.word, np.abs(chroma))
+    elif _COLORS[ctx.word][1] is None:
+        fit = _shade_odds(ctx.word, lightness) + _neutral_odds(chroma)
+    else:
+        fit = _shade_odds(ctx.word, lightness) / 2 + _hue_odds(ctx.word, chroma)
+    is_second = fit[1] > fit[0]
+    return np.where(is_second, lightness[1], lightness[0]), np.where(is_second, chroma[1], chroma[0])
+
+
+def _hue_odds(word: str, chroma: Array) -> Array:
+    hue_error = np.angle(chroma * np.exp(-1j * np.radians(_COLORS[word][1] or 0)), deg=True)
+    strength = np.abs(chroma) / (np.abs(chroma) + 8)
+    too_vivid = np.maximum(np.abs(chroma) - 40, 0) / 3 * (word in _EARTHY)
+    return np.asarray(strength * (12 * np.exp(-((hue_error / 40) ** 2)) - 3) - 2.5 - too_vivid)
+
+
+def _shade_odds(word: str, lightness: Array) -> Array:
+    return np.asarray(2.5 - np.abs(np.clip(lightness, 12, 85) - _COLORS[word][0]) / 8)
+
+
+def _neutral_odds(chroma: Array) -> Array:
+    return 1.5 * within(np.abs(chroma), 12, slack=4)
 
 
 def _relative_size(ctx: CueContext, size: Array) -> Array:
