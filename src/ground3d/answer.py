@@ -62,6 +62,7 @@ class Answer:
         approach: Where to stand, as (x, y, yaw) in the map. None if nothing was found, or no free floor is near it.
         decided_by: "geometry" or "vlm".
         fallback: Why a part of the chosen mode was not used, if one was not.
+        unused: The words of appearance that nothing could check, such as "leather" in a scene without embeddings.
         explanation: The reason for the answer, in a sentence or two.
         scene_version: The version of the scene that was searched.
         timings: Seconds by stage, and "total".
@@ -77,6 +78,7 @@ class Answer:
     approach: tuple[float, float, float] | None = None
     decided_by: Literal["geometry", "vlm"]
     fallback: str | None = None
+    unused: tuple[str, ...] = ()
     explanation: str
     scene_version: int
     timings: dict[str, float] = field(default_factory=dict)

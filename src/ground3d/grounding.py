@@ -1,4 +1,4 @@
-"""The pipeline that answers a command: detect, parse, score, decide, answer."""
+"""The pipeline that answers a command: detect, parse, embed, score, decide, answer."""
 
 from dataclasses import replace
 from typing import Literal, NoReturn
@@ -22,6 +22,8 @@ from ground3d.modes.paper import PaperMode
 from ground3d.modes.protocol import Mode
 from ground3d.navigation.approach import Approach, find_approach
 from ground3d.scene.scene import Scene
+from ground3d.scoring.appearance import phrases_to_embed, unchecked_words
+from ground3d.scoring.captions import with_captions
 from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.scoring.weights import load_weights_file
 from ground3d.settings import Settings
@@ -116,6 +118,7 @@ class Grounder:
             check_inputs(context)
             context = _detect(context)
             query = _parse(context)
+            context = _embed(context, query)
             scores = _score(context, query)
             decision = self._decide(context, scores, reply_to)
             return _answer(context, scores, decision)
@@ -133,7 +136,9 @@ class Grounder:
         context = Context(scene, text, self.settings, robot_pose)
         check_inputs(context)
         context = _detect(context)
-        return self._mode.evidence(context, _score(context, _parse(context)))
+        query = _parse(context)
+        context = _embed(context, query)
+        return self._mode.evidence(context, _score(context, query))
 
     def warm_up(self) -> str | None:
         """Load the models and compile the code that the first command would otherwise wait for.
@@ -189,6 +194,18 @@ def _parse(context: Context) -> Query:
         return parse(context.command, vocabulary_of(context.scene))
 
 
+def _embed(context: Context, query: Query) -> Context:
+    """Compare the query's open nouns and words of appearance with the objects' embeddings, if it has any of either."""
+    if not (phrases := phrases_to_embed(context.scene, query)):
+        return context
+    try:
+        with context.watch.stage("embed"):
+            return replace(context, scene=with_captions(context.scene, phrases, context.watch.seconds_left))
+    except ModelError as error:
+        context.fall_back(error, "Only the objects' labels, colours and boxes were used.")
+        return context
+
+
 def _score(context: Context, query: Query) -> Scores:
     """Give each object its probability of being the target."""
     with context.watch.stage("geometry"):
@@ -207,6 +224,7 @@ def _answer(context: Context, scores: Scores, decision: Decision) -> Answer:
         with context.watch.stage("approach"):
             target, pose = decision.candidates[0], context.robot_pose
             trace.approach = find_approach(target, scene.cloud, scene.objects, context.settings, pose, scene.occupancy)
+    unchecked = unchecked_words(scene, scores.query, decision.candidates[:1], decision.anchors)
     return Answer(
         command=context.command,
         intent=intent,
@@ -216,6 +234,7 @@ def _answer(context: Context, scores: Scores, decision: Decision) -> Answer:
         approach=(*trace.approach.position[:2], trace.approach.yaw) if isinstance(trace.approach, Approach) else None,
         decided_by=decision.decided_by,
         fallback=" ".join(trace.fallbacks) or None,
+        unused=() if decision.decided_by == "vlm" else unchecked,
         explanation=decision.explanation,
         scene_version=scene.version,
         timings=context.watch.timings,

@@ -84,6 +84,7 @@ CASES = {
     "even_sided elongated": ("square", [box(0, 0), box(1, 0, size=(0.4, 0.9, 0.3))], []),
     "hue": ("blue", [coloured(0, (40, 70, 160)), coloured(1, (160, 40, 40))], []),
     "shade": ("brown", [coloured(0, (100, 70, 40)), coloured(1, (230, 210, 180))], []),
+    "resembles": ("appearance", ROW[:2], []),
     "bright dim": ("white", [coloured(0, (220, 220, 220)), coloured(1, (30, 30, 30))], []),
     "neutral vivid": ("grey", [coloured(0, (120, 120, 120)), coloured(1, (160, 40, 40))], []),
 }
@@ -96,7 +97,8 @@ def odds(cue, word, candidates, anchors, with_robot=True):
     count = len(candidates)
     position, ahead = index.from_map(np.array([-2j, -1j]))
     robot, peers = Robot(position, ahead - position) if with_robot else None, 1 - np.eye(count)
-    ctx = CueContext(word, index, rows[:count], rows[[count]], rows[[count + 1]], peers, robot)
+    caption_odds = np.array([3.0 if item.id == 0 else -6.0 for item in index.objects])
+    ctx = CueContext(word, index, rows[:count], rows[[count]], rows[[count + 1]], peers, robot, caption_odds)
     return np.broadcast_to(CUES[cue].log_odds(ctx), (count, 1, 8))[:2, 0, NORTH]
 
 

@@ -4,7 +4,6 @@ import random
 import re
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from support.rooms import SIZES, scattered, scene_of, thing
 
@@ -94,11 +93,6 @@ def test_only_a_complete_table_says_that_there_is_none(scene, sentence, labels):
     assert grounder.ground(scene, "the chair by the piano").explanation.startswith(sentence)
     asked = grounder.ground(scene, "the chair")
     assert grounder.ground(scene, "the one by the piano", reply_to=asked).explanation == sentence
-
-
-def test_with_embeddings_any_noun_could_have_been_recognised():
-    scene = replace(scene_of(*SCORED), known_labels=frozenset({"chair"}), embeddings={0: np.ones(4, np.float32)})
-    assert ground(scene, "go to the piano").explanation.startswith(UNSEEN)
 
 
 def test_unnamed_objects_are_asked_about_by_the_noun_and_a_reply_may_use_it():

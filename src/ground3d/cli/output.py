@@ -31,6 +31,8 @@ def as_text(answer: Answer) -> str:
         lines.append("  stand at ({:.2f}, {:.2f}), yaw {:.2f} rad".format(*answer.approach))
     if answer.question:
         lines.append(f"  {answer.question}")
+    if answer.unused:
+        lines.append(f"  not checked: {', '.join(answer.unused)}")
     if answer.fallback:
         lines.append(f"  fallback: {answer.fallback}")
     return "\n".join(map(printable, lines))

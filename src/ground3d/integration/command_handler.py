@@ -21,6 +21,7 @@ from ground3d.integration.live_scene import SceneState
 from ground3d.navigation.approach import Approach, NoApproach, find_approach
 from ground3d.scene.robot_pose import refers_to_robot
 from ground3d.scene.scene import Scene
+from ground3d.scoring.captions import preload_model
 from ground3d.settings import Settings
 from ground3d.timing import wait_for
 from ground3d.vlm.session import is_served, open_vlm
@@ -58,9 +59,13 @@ class CommandHandler:
         return Response(answer, scene, reply_to, approach, reason)
 
     def warm_caches(self, scene: Scene) -> None:
-        """Compute a scene's walls, floor, neighbours and free space, which the library keeps for the next command."""
+        """Compute a scene's walls, floor, neighbours and free space, which the library keeps for the next command.
+
+        If the scene has embeddings, their model starts to load too.
+        """
         self._geometric.ground(scene, "the one in the corner")  # if this is ambiguous, it looks for no place to stand
         find_approach(scene.objects[0], scene.cloud, scene.objects, self._geometric.settings, None, scene.occupancy)
+        preload_model(scene)
 
     def warm_up(self) -> str | None:
         """Load and compile what the first command would wait for, and return what it would fall back on, if any."""

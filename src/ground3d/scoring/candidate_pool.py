@@ -8,10 +8,11 @@ from scipy.special import log_expit
 
 from ground3d.geometry.box_array import Array, Rows
 from ground3d.language.query import Clause, Mention
+from ground3d.scene.scene import Scene
 from ground3d.scoring.cues import CUES
 from ground3d.scoring.cues.context import CueContext, Robot
 from ground3d.scoring.noun_match import match_noun
-from ground3d.scoring.scene_index import SceneIndex
+from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.weights import ScorerWeights
 
 _MAX_CANDIDATES = 64
@@ -24,9 +25,9 @@ _NOUN_MARGIN = 2.5  # an object whose noun score is within this of the best is o
 class CandidatePool:
     """Prunes the objects for a query's mentions: by the noun, and by a coarse score if too many fit the noun."""
 
-    def __init__(self, index: SceneIndex, weights: ScorerWeights, noisy: bool, robot: Robot | None) -> None:
-        self.index, self.weights, self.robot = index, weights, robot
-        self.noun_match = cache(partial(match_noun, index=index, weights=weights, noisy=noisy))
+    def __init__(self, scene: Scene, weights: ScorerWeights, noisy: bool, robot: Robot | None) -> None:
+        self.index, self.weights, self.robot = index_of(scene), weights, robot
+        self.noun_match = cache(partial(match_noun, scene=scene, weights=weights, noisy=noisy))
         self._coarse_cache: dict[Mention, Array] = {}
 
     def candidates(self, mention: Mention) -> tuple[Rows, bool]:

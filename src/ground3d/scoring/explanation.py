@@ -7,6 +7,7 @@ import numpy as np
 from ground3d.geometry.box_array import BoxPairs
 from ground3d.language.label_match import LabelMatch, corefer
 from ground3d.language.query import Query
+from ground3d.scoring.appearance import open_noun_odds
 from ground3d.scoring.naming import describe, is_placeholder, name_of
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.terms import Term
@@ -65,7 +66,9 @@ def why_chosen(scorer: Scorer, target: MentionScores, order: list[int]) -> str:
 def why_ambiguous(query: Query, target: MentionScores, ranked: list[tuple[int, float]]) -> str:
     """Say how many objects fit, and which words geometry could not check."""
     best, probability = ranked[0]
-    unchecked = f" Geometry can't check {', '.join(map(repr, query.target.looks))}." if query.target.looks else ""
+    is_checked = any(term.clause.name == "appearance" for term in target.terms)
+    looks = () if is_checked else query.target.looks
+    unchecked = f" Geometry can't check {', '.join(map(repr, looks))}." if looks else ""
     others = [entry for entry, other in ranked[1:] if other > probability / 8]
     if not others:
         unlike = query.target.noun and target.label_match[best] < LabelMatch.BROADER
@@ -114,7 +117,8 @@ def _is_complete(scorer: Scorer) -> bool:
 def _could_recognise(scorer: Scorer, noun: str) -> bool:
     """Return whether the detector could have named such a thing. One whose labels are not known may have."""
     labels = scorer.scene.known_labels
-    return bool(scorer.scene.embeddings) or not labels or any(corefer(noun, label) for label in labels)
+    was_embedded = open_noun_odds(scorer.scene, noun) is not None
+    return was_embedded or not labels or any(corefer(noun, label) for label in labels)
 
 
 def _comparison(term: Term, best: int, runner_up: int, other: str) -> str:
@@ -143,5 +147,6 @@ def _wording(term: Term, candidate: int) -> str:
     ctx = term.context
     anchors = [describe(ctx.index.objects[row]) for row in term.best_anchors(candidate)]
     words = ["not"] * term.clause.negated + [f"number {term.clause.ordinal}"] * (term.clause.ordinal > 1)
-    words += [_WORDING.get(ctx.word, ctx.word.replace("_", " ")), " and ".join(anchors)]
+    name = term.clause.text if ctx.word == "appearance" else _WORDING.get(ctx.word, ctx.word.replace("_", " "))
+    words += [name, " and ".join(anchors)]
     return " ".join(words).strip()

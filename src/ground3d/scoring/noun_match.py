@@ -1,4 +1,4 @@
-"""Scores how well a noun fits each object: by its label, by a detector's usual confusions, and by its size."""
+"""Scores how well a noun fits each object: by its label or embedding, a detector's usual confusions, and its size."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +10,17 @@ from ground3d.geometry.box_array import Array
 from ground3d.language.label_match import LabelMatch, canonical_names, corefer, match_label
 from ground3d.language.lexicon import singular, words
 from ground3d.language.query import Mention
-from ground3d.scoring.scene_index import SceneIndex
+from ground3d.scene.scene import Scene
+from ground3d.scoring.appearance import open_noun_odds
+from ground3d.scoring.scene_index import SceneIndex, index_of
 from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
 
 _GENERIC_LABELS = ("object", "unknown", "other", "furniture", "otherfurniture")
 _MATCH_LEVELS = np.arange(1, len(LabelMatch))[:, None]
+# The log-odds that an object is an open noun and not its own label.
+_GOOD_ODDS = 0.0
+_POOR_ODDS = -4.0
+_RIVAL_MARGIN = 2.5  # below the room's best fit
 
 
 @dataclass(frozen=True)
@@ -26,15 +32,17 @@ class NounMatch:
     scores: Array
 
 
-def match_noun(mention: Mention, index: SceneIndex, weights: ScorerWeights, noisy: bool) -> NounMatch:
+def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bool) -> NounMatch:
     """Score every object against a mention's noun. data/judged.yaml describes each feature."""
-    noun = mention.noun or ""
+    noun, index = mention.noun or "", index_of(scene)
     by_label = np.array([_label_features(noun, label, weights) for label in index.labels])[index.label_rows]
     matches, called, confused, unnamed, plural = by_label.T
     confidence = np.zeros(len(index))
     if noisy and index.detector_scores:
         detected, confidence = index.detector_scores.match(noun)
         matches = np.maximum(matches, detected)
+    if (odds := open_noun_odds(scene, noun)) is not None:
+        matches = _with_embedding_matches(matches, odds)
     if (is_proper_name := index.has_own_name & (by_label[:, 0] == LabelMatch.SAME)).any():
         matches = np.where(is_proper_name, matches, LabelMatch.NONE)
     named, agrees = matches >= LabelMatch.BROADER, matches >= LabelMatch.SYNONYM
@@ -54,7 +62,16 @@ def match_noun(mention: Mention, index: SceneIndex, weights: ScorerWeights, nois
         features |= {"overlaps": _overlap_features(index, named), "confused": [confused], "score": [confidence]}
     section = "noisy labels" if noisy else "exact labels"
     keyed = {(section, entry): np.array(values, float) for entry, values in features.items()}
+    if odds is not None:
+        keyed["open nouns", "embedding"] = np.clip(np.nan_to_num(odds, nan=_POOR_ODDS), _POOR_ODDS, -_POOR_ODDS)[None]
     return NounMatch(keyed, matches, weighted_sum(keyed, weights.coefficients))
+
+
+def _with_embedding_matches(matches: Array, odds: Array) -> Array:
+    """Count the embeddings that fit an open noun as synonyms, and drop the merely alike labels of those that don't."""
+    is_good = odds >= max(_GOOD_ODDS, np.nanmax(odds) - _RIVAL_MARGIN)
+    is_refuted = (odds <= _POOR_ODDS) & (matches == LabelMatch.ALIKE)  # a guitar is no "guitar case"
+    return np.where(is_good, np.maximum(matches, LabelMatch.SYNONYM), np.where(is_refuted, LabelMatch.NONE, matches))
 
 
 def _overlap_features(index: SceneIndex, named: Array) -> list[Array]:

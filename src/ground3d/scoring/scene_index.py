@@ -47,6 +47,7 @@ class SceneIndex:
         self.boxes = BoxArray.of(centers, table.sizes, table.yaws - np.angle(self._rotation))[order]
         self.north = 1j / self._rotation
         self.cloud = cloud
+        self.has_embeddings = bool(scene.embeddings)
         self._points = self.from_map(points[:, 0] + 1j * points[:, 1])
         self._cache: dict[object, dict[int, Array]] = {}
 
@@ -91,7 +92,7 @@ class SceneIndex:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return _vocabulary(frozenset([*self.labels, *self.detector_scores.labels]))
+        return _vocabulary(frozenset([*self.labels, *self.detector_scores.labels]), self.has_embeddings)
 
     @cached_property
     def walls(self) -> WallsFromBoxes:
@@ -152,15 +153,15 @@ _INDEXES: WeakKeyDictionary[ObjectTable, SceneIndex] = WeakKeyDictionary()
 def index_of(scene: Scene) -> SceneIndex:
     """Return the scene's index, which is built once and kept for as long as the object table lives."""
     index = _INDEXES.get(scene.objects)
-    if index is None or index.cloud is not scene.cloud:
+    if index is None or index.cloud is not scene.cloud or index.has_embeddings != bool(scene.embeddings):
         index = _INDEXES[scene.objects] = SceneIndex(scene)
     return index
 
 
 @lru_cache(maxsize=16)
-def _vocabulary(labels: frozenset[str]) -> Vocabulary:
+def _vocabulary(labels: frozenset[str], is_open: bool) -> Vocabulary:
     """Cache vocabularies, since a robot's table changes many times a second and its labels seldom."""
-    return Vocabulary(labels)
+    return Vocabulary(labels, is_open)
 
 
 def _main_direction(table: ObjectTable) -> complex:

@@ -19,6 +19,7 @@ from ground3d.language.label_match import LabelMatch
 from ground3d.language.lexicon import sense
 from ground3d.language.query import Clause, Mention, Query
 from ground3d.scene.scene import Scene
+from ground3d.scoring.appearance import checked_descriptions
 from ground3d.scoring.candidate_pool import CandidatePool
 from ground3d.scoring.cues import CUES
 from ground3d.scoring.cues.context import CueContext, Robot
@@ -72,7 +73,7 @@ class Scorer:
         self.missing_anchors: list[Mention] = []  # anchors that no label in the room fits
         self.truncated = False  # whether more objects fit than could be scored
         self._viewpoint: StatedViewpoint = {}
-        self._pool = CandidatePool(self.index, weights, noisy, self.robot)
+        self._pool = CandidatePool(scene, weights, noisy, self.robot)
         self._anchors: dict[Mention, MentionScores | None] = {}
 
     def score(self, query: Query, among: Rows | None = None) -> MentionScores:
@@ -100,6 +101,9 @@ class Scorer:
         same_object = self.index.same_object(rows, rows, self.noisy)
         peers = _peer_weights(noun_scores, same_object)
         terms = [term for clause in mention.clauses if (term := self._term(clause, rows, peers, len(mention.clauses)))]
+        for description, odds in checked_descriptions(self.scene, mention):
+            clause = Clause("appearance", negated=description.negated, text=description.predicate)
+            terms += filter(None, [self._term(clause, rows, peers, max(len(mention.clauses), 1), odds)])
         if len(terms) > 1:
             # In "the left one of the chairs at the desk", only the chairs at the desk compete for "left".
             total = noun_scores + sum(term.score for term in terms)
@@ -107,15 +111,20 @@ class Scorer:
         objects = [self.index.objects[row] for row in rows]
         return MentionScores(mention, rows, objects, features, match.label_match[rows], noun_scores, same_object, terms)
 
-    def _term(self, clause: Clause, rows: Rows, peers: Array, clause_count: int) -> Term | None:
-        """Evaluate a clause's cues, or return None if its word has no weights or an anchor is missing."""
+    def _term(
+        self, clause: Clause, rows: Rows, peers: Array, clause_count: int, caption_odds: Array | None = None
+    ) -> Term | None:
+        """Evaluate a clause's cues, or return None if its word has no weights or an anchor is missing.
+
+        `caption_odds` is for the clause "appearance", and holds the fit of its words to every row.
+        """
         anchors = [anchor for mention in clause.anchors if (anchor := self._anchor(mention, rows))]
         word = clause.name if self.robot else sense("without a robot", clause.name) or clause.name
         section = self.weights.sections.get(word)
         if section is None or len(anchors) < len(clause.anchors):
             return None
         first, second, prior = self._anchor_choices(rows, anchors)
-        ctx = CueContext(word, self.index, rows[:, None, None], first, second, peers, self.robot)
+        ctx = CueContext(word, self.index, rows[:, None, None], first, second, peers, self.robot, caption_odds)
         cues = {cue: CUES[cue].log_odds(ctx) for cue in self.weights.cues[section]}
         needs_heading = any(odds.shape[-1] > 1 for odds in cues.values())
         anchor_match = min((anchor.label_match.max() for anchor in anchors), default=LabelMatch.SAME)

@@ -1,5 +1,7 @@
 """Defines the cues for size, shape, colour and looks. Sizes are relative to peers: a large cup is large for a cup."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ground3d.geometry.box_array import Array
@@ -24,6 +26,7 @@ _COLORS = {
     "pink": (58, 5),
 }
 _EARTHY = ("brown", "wooden", "beige")  # dull forms of red, orange and yellow
+_CAPTION_NOISE = 1.0  # log-odds by which a caption's fit varies among objects that look alike
 
 
 cues = CueTable()
@@ -79,6 +82,16 @@ def bright(ctx: CueContext) -> Array:
 def neutral(ctx: CueContext) -> Array:
     _, chroma = _fitting_color(ctx)
     return _zero_if_unknown(_neutral_odds(chroma))
+
+
+@cues.register()
+def resembles(ctx: CueContext) -> Array:
+    """Test whether words of appearance fit an object's embedding better than they fit those of its peers."""
+    assert ctx.caption_odds is not None, "This cue is only used where the words were embedded."
+    odds = ctx.caption_odds[ctx.rows]
+    known = ~np.isnan(odds)
+    among_known = replace(ctx, peers=ctx.peers * known.ravel())
+    return np.asarray(known * among_known.minus_peer_mean(_zero_if_unknown(odds)) / _CAPTION_NOISE)
 
 
 def _fitting_color(ctx: CueContext) -> tuple[Array, Array]:

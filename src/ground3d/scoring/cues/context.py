@@ -36,6 +36,7 @@ class CueContext:
     second_rows: Rows  # the other anchor of "between"
     peers: Array  # (candidates, candidates): how far the second is another object of the kind that was named
     robot: Robot | None = None
+    caption_odds: Array | None = None  # for words of appearance: their fit to every row's embedding, or NaN
 
     @cached_property
     def target(self) -> BoxArray:

@@ -38,6 +38,9 @@ weights:
     overlaps: [-0.7, -0.3, -0.3, -0.3, 0]
     confused: [1.5]
     score: [1]
+  # For a noun that no label stands for: the log-odds, from the object's embedding, that it is that and not its label.
+  open nouns:
+    embedding: [0.7]
 
   # Features of a clause as a whole. Each weight is the log of a factor on the clause's term.
   manner:
@@ -186,3 +189,5 @@ weights:
   dark: {dim: [1, 0.3, 1, 0.7], doubt: [-0.5]}
   light: {bright: [1, 0.3, 1, 0.7], doubt: [-0.5]}
   colorful: {vivid: [1, 0.2, 0.7], doubt: [-0.5]}
+  # All of a mention's words of appearance together, where the scene has embeddings: "light blue leather".
+  appearance: {resembles: [1.5, 0.3, 0.7, 0.3], doubt: [-0.5]}
