@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.color_models import only_detector
 from support.sensor_messages import tf_message
-from support.world import CHAIR, CUP, DESK, detect_by_color, frame_of, tour
+from support.world import CHAIR, CUP, DESK, detect_by_color, frame_of, misplaced, tour
 
 from ground3d.detection.detector import Detection
 from ground3d.detection.frames.keyframe import process_keyframe
@@ -29,13 +29,6 @@ def feed(builder, frames, detector=detect_by_color):
         if detector:
             OfflineDetection(only_detector(detector)).process_keyframes(builder)
     return {item.id: (item.label, round(item.center[0], 1) + 0) for item in builder.scene.objects}
-
-
-def misplaced(frame, shift=(0, 0, 0), yaw=0.0):
-    move = np.eye(4)
-    move[:3, :3], move[:3, 3] = yaw_rotation(yaw), shift
-    camera = replace(frame.depth_camera, world_to_camera=frame.depth_camera.world_to_camera @ np.linalg.inv(move))
-    return replace(frame, color_camera=camera, depth_camera=camera)
 
 
 def rename(builder, label):

@@ -1,11 +1,12 @@
 """Stands in for the three models that find objects in frames. All go by the colours of the blocks in `world`."""
 
+import re
+
 import numpy as np
 import PIL.Image
 from scipy import ndimage
 from support.world import CHAIR, CUP, DESK, Block, detect_by_color
 
-from ground3d.detection.image_text import caption
 from ground3d.detection.models import Models
 from ground3d.detection.segmenter import MASK_SIDE
 from ground3d.scene.builder import SceneBuilder
@@ -13,7 +14,9 @@ from ground3d.scene.offline_detection import OfflineDetection
 from ground3d.settings import SceneSettings
 
 CABINET = Block("cabinet", (200, 200, 30), (1.6, 1.4, 0.5), (0.8, 0.5, 1.0))  # the 2D detector does not know it
-_BLOCKS = (CHAIR, DESK, CUP, CABINET)
+THEREMIN = Block("theremin", (30, 200, 200), (2.3, 1.4, 0.4), (0.6, 0.5, 0.8))  # no vocabulary has it
+_BLOCKS = (CHAIR, DESK, CUP, CABINET, THEREMIN)
+_WORDING = re.compile(r"^(a photo of )?an? |( in a room|\.)$")  # what a caption puts around its noun
 
 
 def _pixels_of(block, image):
@@ -34,17 +37,23 @@ def segment_by_color(image, boxes):
 
 
 class ColorEmbedder:
-    """Has a dimension for each block, one for the walls, and one for all other texts."""
+    """Has a dimension for each block, one for the walls, and one for all other texts.
+
+    As in a real model, a thing that no vocabulary has resembles something that one has: here, a cabinet.
+    """
 
     name, scale = "test/colors", 12.0
 
     def embed_images(self, images):
-        shares = np.array([[*(_pixels_of(block, image).mean() for block in _BLOCKS), 0.02, 0] for image in images])
+        blocks = np.array([[_pixels_of(block, image).mean() for block in _BLOCKS] for image in images])
+        blocks[:, _BLOCKS.index(CABINET)] += 0.5 * blocks[:, _BLOCKS.index(THEREMIN)]
+        shares = np.column_stack([blocks, np.tile([0.02, 0], (len(images), 1))])
         return (shares / np.linalg.norm(shares, axis=1, keepdims=True)).astype(np.float32)
 
     def embed_texts(self, texts):
-        captions = [caption(label) for label in (*(block.label for block in _BLOCKS), "wall")]
-        return np.eye(len(captions) + 1, dtype="f4")[[[*captions, text].index(text) for text in texts]]
+        labels = [*(block.label for block in _BLOCKS), "wall"]
+        nouns = [_WORDING.sub("", text) for text in texts]
+        return np.eye(len(labels) + 1, dtype="f4")[[[*labels, noun].index(noun) for noun in nouns]]
 
 
 class ColorModels(Models):

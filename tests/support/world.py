@@ -6,6 +6,7 @@ import numpy as np
 import PIL.Image
 
 from ground3d.detection.detector import Detection
+from ground3d.geometry.arrays import yaw_rotation
 from ground3d.geometry.camera import RgbdFrame, look_at
 
 ROOM = np.array([(-3.0, -3.0, 0.0), (3.0, 3.0, 2.6)])
@@ -53,6 +54,14 @@ def frame_of(blocks, eye=(1.5, -2.0, 1.5), gaze=(0.0, 0.0, 0.5), stamp=0.0, size
         depth_camera=camera,
         stamp=stamp,
     )
+
+
+def misplaced(frame, shift=(0, 0, 0), yaw=0.0):
+    """Return the frame with an error in its pose."""
+    move = np.eye(4)
+    move[:3, :3], move[:3, 3] = yaw_rotation(yaw), shift
+    camera = replace(frame.depth_camera, world_to_camera=frame.depth_camera.world_to_camera @ np.linalg.inv(move))
+    return replace(frame, color_camera=camera, depth_camera=camera)
 
 
 def scan_of(blocks, eye, count=60_000):

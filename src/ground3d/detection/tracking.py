@@ -142,9 +142,10 @@ class Tracker:
 
     def _confirm(self, track: Track) -> None:
         track.is_confirmed = True
-        alike = (other for other in self.lost if look_alike(track, other))
-        if former := min(alike, key=lambda other: distance(track, other), default=None):
-            self.lost.remove(former)
+        in_its_place = [other for other in self.missed if match_score(track.item, track.points, other) > 0]
+        alike = [other for other in self.lost if look_alike(track, other)]
+        if former := min(in_its_place or alike, key=lambda other: distance(track, other), default=None):
+            (self.missed if in_its_place else self.lost).remove(former)
             take_identity(track, former)
         else:
             track.item = replace(track.item, id=next(self.new_ids))

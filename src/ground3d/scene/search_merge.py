@@ -17,7 +17,7 @@ from ground3d.detection.track import (
 )
 from ground3d.detection.tracking import Tracker
 from ground3d.detection.user_labels import has_user_label
-from ground3d.geometry.arrays import Matrix
+from ground3d.geometry.arrays import Matrix, Points
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.tables import check_object_count
@@ -55,6 +55,8 @@ def merge_search(
     replaced |= set(former.values())
 
     others = [old for old in known.values() if old not in replaced]
+    # No sweep removes a wall, and no search sees one whose points are gone, as they are after a jump of the map.
+    in_view |= {old.item.id for old in others if old.is_structure and _are_gone(old.points, old.item, cloud)}
     kept = [old for old in others if old.item.id not in in_view or has_user_label(old.item)]
     check_object_count(len(found) + len(kept), max_objects)
     rows = {row: former[new].item for row, new in enumerate(found) if new in former}
@@ -74,9 +76,14 @@ def merge_search(
 
 def _has_left(item: SceneObject, searched: Cloud, cloud: Cloud) -> bool:
     """Return whether most of an object's points were seen through and removed while the search ran."""
-    if cloud is searched or not len(before := own_points(item, searched)):
+    return cloud is not searched and _are_gone(own_points(item, searched), item, cloud)
+
+
+def _are_gone(points: Points, item: SceneObject, cloud: Cloud) -> bool:
+    """Return whether the cloud now lacks most of these points of an object."""
+    if not len(points):
         return False
-    gaps = KDTree(own_points(item, cloud)).query(before[:: 1 + len(before) // 200], distance_upper_bound=_REACH)[0]
+    gaps = KDTree(own_points(item, cloud)).query(points[:: 1 + len(points) // 200], distance_upper_bound=_REACH)[0]
     return bool(np.isinf(gaps).mean() > GONE_SHARE)
 
 
