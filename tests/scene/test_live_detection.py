@@ -1,16 +1,19 @@
-"""Tests background detection. The first test runs the real process, with a tiny random model."""
+"""Tests background detection. The first three tests run the real process, with a tiny random model or stand-ins."""
 
+import logging
 import os
 import signal
+from contextlib import closing
 from time import monotonic, sleep
 
 import pytest
 from support.bags import thing
-from support.color_models import ColorModels
+from support.color_models import CABINET, ColorModels
 from support.sensor_messages import cloud_message
 from support.tiny_detector import save_tiny_owl
 from support.world import CHAIR, DESK, scan_of, tour
 
+from ground3d.detection.frames.search import search_room
 from ground3d.detection.worker import DetectionWorker
 from ground3d.errors import ModelError, ModelUnavailableError
 from ground3d.geometry.cloud import Cloud
@@ -32,8 +35,8 @@ def start(monkeypatch):
     monkeypatch.setattr("ground3d.scene.live_detection._GRACE_SECONDS", 0.05)
     running = []
 
-    def start(detector):
-        settings, warnings = SceneSettings(detector=detector, image_text_model="none", min_score=0.5), []
+    def start(detector, image_text_model="none"):
+        settings, warnings = SceneSettings(detector=detector, image_text_model=image_text_model, min_score=0.5), []
         builder = SceneBuilder("map", settings)
         running.append(LiveDetection(builder, settings, warnings.append))
         return builder, running[-1], warnings
@@ -61,6 +64,36 @@ def test_a_killed_process_restarts_and_searches_a_cloud_and_then_frames(start, t
     live.close()
     with pytest.raises(ProcessLookupError):
         os.kill(second, 0)
+
+
+def test_the_process_searches_the_room_and_ids_outlast_it(start, monkeypatch):
+    def furniture():
+        return {item.id: item.label for item in builder.scene.objects if item.id in builder.scene.embeddings}
+
+    def show(blocks, start):
+        for frame in tour(blocks, start):
+            builder.add_frame(frame)
+        wait_for(lambda: not (builder.has_keyframes or live.is_busy or builder.next_search()) and furniture())
+        return furniture()
+
+    monkeypatch.setattr("ground3d.scene.live_detection.Models", ColorModels)
+    builder, live, warnings = start("auto", "auto")
+    first = show([CHAIR, CABINET], start=0)
+    assert (sorted(first.values()), warnings) == (["cabinet", "chair"], [])
+
+    os.kill(live.worker.pid, signal.SIGKILL)
+    second = show([CHAIR, CABINET, DESK], start=10)
+    assert second.items() > first.items()
+    assert sorted(second.values()) == ["cabinet", "chair", "desk"]
+
+
+def test_a_jobs_warnings_reach_the_caller_once():
+    warnings = []
+    with closing(DetectionWorker(warnings.append)) as worker:
+        worker.run(logging.getLogger("ground3d.detection.models").warning, "No %s.", "segmenter")
+        assert worker.run(abs, -1) == 1
+
+    assert warnings == ["No segmenter."]
 
 
 @pytest.fixture
@@ -101,6 +134,20 @@ def test_a_frame_that_breaks_detection_is_given_up(start, jobs, errors):
     wait_for(lambda: builder.scene.objects)
 
     assert (jobs[0].count(first), len(warnings)) == (len(errors), 1)
+
+
+def test_a_search_that_fails_is_reported_and_tried_again(start, jobs, monkeypatch):
+    def search_once_failing(job, models):
+        monkeypatch.setattr("ground3d.scene.live_detection.search_room", search_room)
+        raise ModelError("It died.")
+
+    monkeypatch.setattr("ground3d.scene.live_detection.search_room", search_once_failing)
+    builder, live, warnings = start("any", "auto")
+    for frame in tour([CHAIR]):
+        builder.add_frame(frame)
+    wait_for(lambda: builder.scene.embeddings and not live.fault)
+
+    assert warnings == ["It died."]
 
 
 def test_a_repeated_map_is_searched_once(start, jobs):

@@ -12,6 +12,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from logging.handlers import BufferingHandler
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from threading import Lock, Thread
@@ -31,11 +32,12 @@ _log = logging.getLogger(__name__)
 class DetectionWorker:
     """Runs jobs in the child process, which it ends if one takes over `timeout` seconds.
 
-    One thread may run jobs, and any thread may close it.
+    One thread may run jobs, and any thread may close it. `warn` is given the warnings that a job logs, such as that a
+    default model is missing.
     """
 
-    def __init__(self, timeout: float = 900.0) -> None:
-        self._timeout = timeout
+    def __init__(self, warn: Callable[[str], object], timeout: float = 900.0) -> None:
+        self._warn, self._timeout = warn, timeout
         self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._lock, self._closed = Lock(), False
 
@@ -56,10 +58,13 @@ class DetectionWorker:
             if not pipe.poll(self._timeout):
                 self._stop()
                 raise ModelTimeoutError(f"Detection took over {self._timeout:.0f} s, so its process was ended.")
-            result: _Output | Ground3dError = pipe.recv()
+            reply: tuple[_Output | Ground3dError, list[str]] = pipe.recv()
         except (EOFError, OSError):
             self._stop()
             raise ModelError(f"The detection process died with status {process.returncode}. It restarts.") from None
+        result, warnings = reply
+        for warning in warnings:
+            self._warn(warning)
         if isinstance(result, Ground3dError):
             raise result
         return result
@@ -100,6 +105,8 @@ def _environment() -> dict[str, str]:
 
 def _serve(pipe: Connection) -> None:
     loaded: dict[DetectorSettings, Models] = {}
+    logged = BufferingHandler(capacity=sys.maxsize)
+    logging.getLogger("ground3d").addHandler(logged)
     with suppress(EOFError, ConnectionError):
         while True:
             job, args, kwargs = pipe.recv()
@@ -114,7 +121,8 @@ def _serve(pipe: Connection) -> None:
             except Exception as error:
                 _log.exception("Detection failed.")
                 result = ModelError(f"Detection failed: {one_line(error)}")
-            pipe.send(result)
+            pipe.send((result, [record.getMessage() for record in logged.buffer]))
+            logged.flush()
 
 
 def _exit_with_parent(parent: int) -> None:

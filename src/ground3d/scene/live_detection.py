@@ -28,7 +28,7 @@ class LiveDetection:
     """Detects from construction until `close`. It starts no process while objects come from elsewhere."""
 
     def __init__(self, builder: SceneBuilder, settings: DetectorSettings, warn: Callable[[str], object]) -> None:
-        self.worker = DetectionWorker()
+        self.worker = DetectionWorker(warn)
         self.fault: Ground3dError | None = None  # why the last job failed, until one of its kind succeeds
         self.is_busy = False
         self._builder, self._warn = builder, warn
