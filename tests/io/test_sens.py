@@ -1,6 +1,5 @@
 """No real recording is among the evaluation data, so these tests write the format themselves."""
 
-import struct
 import tracemalloc
 import zlib
 from io import BytesIO
@@ -8,6 +7,7 @@ from io import BytesIO
 import numpy as np
 import PIL.Image
 import pytest
+from support import sens
 
 from ground3d.errors import InputError
 from ground3d.geometry.camera import project
@@ -20,23 +20,12 @@ INTRINSIC = np.array([[2, 0, 1, 0], [0, 2, 1, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
 LOST = np.full((4, 4), -np.inf)
 
 
-def floats(matrix):
-    return np.asarray(matrix, "<f4").tobytes()
-
-
 def pose_at(x):
     return np.eye(4) + x * np.eye(4, k=3)
 
 
 def write_sens(path, frames, codecs=(0, 0), sizes=(16, 12, 4, 2), intrinsic=INTRINSIC):
-    """Each frame is a pose, and colour and depth as bytes."""
-    with path.open("wb") as file:
-        file.write(struct.pack("<IQ", 4, 6) + b"sensor" + 2 * (floats(intrinsic) + floats(np.eye(4))))
-        file.write(struct.pack("<2i4IfQ", *codecs, *sizes, 1000, len(frames)))
-        for number, (pose, color, depth) in enumerate(frames):
-            stamp = number * 500_000
-            file.write(floats(pose) + struct.pack("<4Q", stamp, stamp, len(color), len(depth)) + color + depth)
-    return path
+    return sens.write_sens(path, frames, codecs, sizes, intrinsic)
 
 
 def write_raw_sens(path, poses, **header):

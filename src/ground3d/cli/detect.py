@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -96,13 +97,21 @@ def _run_detection(source: Path, settings: BagSettings, cache: KeyframeCache) ->
     from ground3d.scene.scene import Scene
 
     models = Models(settings)  # they load at the first keyframe, so bad input is refused at once
+    display = _progress_bars if sys.stderr.isatty() else _progress_lines
+    earlier_handler = signal.signal(signal.SIGTERM, _exit_on_signal)  # so that the bars give the cursor back
     try:
-        with redirect_stdout(sys.stderr), _progress_bars() if sys.stderr.isatty() else _progress_lines() as progress:
+        with redirect_stdout(sys.stderr), display() as progress:
             return Scene.from_snapshot(detect_scene(source, settings, OfflineDetection(models, cache, progress)))
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemExit):
         if cache.folder.is_dir():
             typer.echo("Interrupted. The same command will resume from the keyframes that are done.", err=True)
         raise
+    finally:
+        signal.signal(signal.SIGTERM, earlier_handler)
+
+
+def _exit_on_signal(number: int, _: object) -> NoReturn:
+    sys.exit(128 + number)
 
 
 @contextmanager
