@@ -26,7 +26,7 @@ from ground3d.vlm.chat import Prompt
 from ground3d.vlm.multiple_choice import LETTERS
 from ground3d.vlm.session import is_served, open_vlm
 
-ROBOT_GIB = 17.2  # the GPU memory that the robot profile needs with its VLM
+ROBOT_GIB = 18.1  # the GPU memory that the robot profile needs with its VLM
 MAX_PICTURES = 2 + len(LETTERS)  # in 'hybrid': the speaker's view, a plan, and one of each candidate
 
 _EXTRAS = {
