@@ -46,6 +46,7 @@ class CommandHandler:
         with request.watch.stage("scene"):
             wait_for(pending_state)
             scene, pose = pending_state.result()
+        preload_model(scene)  # so that this command is not the one to load it, while others wait
         reply_to, earlier = self.questions.replied_to(request, scene)
         left, trace = request.watch.seconds_left, Trace()
         timeout = max(left - _RESERVE_SECONDS, left / 10, 1e-6)

@@ -9,17 +9,19 @@ from dataclasses import dataclass, field, fields
 from functools import lru_cache, partial
 from math import inf
 from threading import Thread
+from time import perf_counter
 
 import numpy as np
 
 from ground3d.detection.image_text import caption, open_image_text_model
-from ground3d.errors import Ground3dError, ModelError, ModelUnavailableError
+from ground3d.errors import Ground3dError, ModelError, ModelTimeoutError, ModelUnavailableError
 from ground3d.geometry.box_array import Array
 from ground3d.scene.scene import Scene
 from ground3d.scoring.scene_index import index_of
 from ground3d.timing import ModelLock
 
 _MAX_CACHED_TEXTS = 4096
+_PRELOAD_WAIT_SECONDS = 1.0  # a node answers in turn, so a longer wait for the model would hold up every other command
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,25 +42,34 @@ class TextEncoder:
         self._name, self._lock = name, ModelLock()
         self._cache: dict[str, Array] = {}
         self._load_failure: str | None = None
-        self._is_preloaded = False
+        self._loader: Thread | None = None
         self.scale = 1.0  # the model's, once a phrase has been embedded
 
     def embed(self, phrases: Sequence[str], seconds: float) -> list[Array]:
         """Return a unit vector for each phrase, or raise ModelError. Work that is too late goes on, for the cache."""
+        deadline = perf_counter() + seconds
         with suppress(KeyError):
             return [self._cache[phrase] for phrase in phrases]
-        return self._lock.take(seconds, f"The image-text model {self._name!r}", partial(self._embed_new, phrases))
+        if self._loader and self._loader.is_alive():
+            self._loader.join(min(seconds, _PRELOAD_WAIT_SECONDS))
+            if self._loader.is_alive():
+                raise ModelTimeoutError(f"The image-text model {self._name!r} is still loading.")
+        return self._take_turn(phrases, deadline - perf_counter())
 
     def preload(self) -> None:
         """Start to load the model in a thread, unless that has been done. A command that needs it reports a failure."""
 
         def load() -> None:
             with suppress(ModelError):
-                self.embed(["thing"], inf)
+                self._take_turn(["thing"], inf)
 
-        if not self._is_preloaded:
-            self._is_preloaded = True
-            Thread(target=load, name="ground3d-text-model", daemon=False).start()  # see `run_with_timeout`
+        if not self._loader:
+            # It is no daemon, since exiting in the middle of a torch call aborts the process.
+            self._loader = loader = Thread(target=load, name="ground3d-text-model", daemon=False)
+            loader.start()
+
+    def _take_turn(self, phrases: Sequence[str], seconds: float) -> list[Array]:
+        return self._lock.take(seconds, f"The image-text model {self._name!r}", partial(self._embed_new, phrases))
 
     def _embed_new(self, phrases: Sequence[str]) -> list[Array]:
         if self._load_failure:
