@@ -121,10 +121,54 @@ def test_an_object_that_no_label_suits_does_not_answer_to_every_noun(model):
     assert outcome(scene, "go to the surfboard")[0] == "not_found"
 
 
-def test_a_reply_may_say_how_it_looks(model):
+def fitting(noun, x, odds, own_label=0.0, label="box"):
+    """Return a thing that a noun, and its own label, suit by these log-odds better than a label suits a typical one."""
+    cosine = TYPICAL + odds / BagOfWords.scale
+    vector = cosine * BagOfWords.vector(noun) + np.sqrt(1 - cosine**2) * BagOfWords.vector("blur")
+    return label, x, Embedding(vector, TYPICAL + own_label / BagOfWords.scale)
+
+
+TYPICAL = 0.5
+FURNITURE = [fitting(label, x, 0, label=label) for label, x in (("chair", 1), ("chair", 5), ("desk", 8))]
+
+
+@pytest.mark.parametrize(("odds", "status"), [(3, "found"), (-0.5, "ambiguous"), (-2, "ambiguous"), (-5, "not_found")])
+@pytest.mark.parametrize("labels", ["auto", "exact"])
+def test_only_a_good_fit_is_gone_to_and_a_fair_one_is_asked_about(model, odds, status, labels):
+    scene = detected(fitting("kleenex", 0, odds), *FURNITURE)
+    assert Grounder(labels=labels).ground(scene, "go to the Kleenex").status == status
+
+
+def test_a_fair_fit_is_no_landmark_to_go_by(model):
+    good, fair = (detected(fitting("kleenex", 0.4, odds), *FURNITURE) for odds in (3, -2))
+    assert outcome(good, "go to the chair next to the Kleenex") == ("found", 1, ())
+    assert outcome(fair, "go to the chair next to the Kleenex")[0] == "ambiguous"
+
+
+def test_an_object_that_its_label_suits_better_still_answers_to_another_name(model):
+    scene = detected(fitting("kleenex", 0, 5, own_label=7), *FURNITURE)
+    assert outcome(scene, "go to the Kleenex") == ("found", 0, ())
+
+
+def test_an_open_noun_that_was_asked_about_can_be_confirmed(model):
+    scene = detected(fitting("kleenex", 0, -1), *FURNITURE)
+    answer = Grounder().ground(scene, "yes", reply_to=Grounder().ground(scene, "go to the Kleenex"))
+    assert (answer.status, answer.intent, answer.candidates[0].id) == ("found", "go", 0)
+
+
+def test_the_only_couch_is_not_gone_to_if_it_does_not_look_as_said(model):
+    scene = detected(looking("couch", 0, "leather couch"), looking("desk", 4, "desk"))
+    assert outcome(scene, "go to the leather couch") == ("found", 0, ())
+    answer = Grounder().ground(scene, "go to the striped couch")
+    assert answer.status == "not_found"
+    assert answer.explanation.startswith("I have seen no couch that is striped.")
+
+
+@pytest.mark.parametrize("reply", ["the leather one", "leather", "um, the leather chair please"])
+def test_a_reply_may_say_how_it_looks(model, reply):
     asked = Grounder().ground(ROOM, "go to the chair")
     assert asked.status == "ambiguous"
-    answer = Grounder().ground(ROOM, "the leather one", reply_to=asked)
+    answer = Grounder().ground(ROOM, reply, reply_to=asked)
     assert (answer.status, answer.intent, answer.candidates[0].id) == ("found", "go", 0)
     assert "is leather" in answer.explanation
 
@@ -196,18 +240,23 @@ def test_embeddings_of_another_size_are_reported(model):
     assert "Detect it again" in answer.fallback
 
 
-def test_warming_the_caches_loads_the_model_once_and_holds_up_no_plain_command(model):
+def test_warming_the_caches_loads_the_model_once_and_no_command_waits_long_for_it(model, monkeypatch):
+    monkeypatch.setattr(captions, "_PRELOAD_WAIT_SECONDS", 0.01)
     model.may_answer.clear()
     handler = CommandHandler(Settings(), reply_timeout=30)
     for _ in range(3):
         handler.warm_caches(ROOM)
     assert Grounder().ground(ROOM, "the chair by the door").fallback is None
+    early = Grounder().ground(ROOM, "the leather chair")
     loaders = [thread for thread in threading.enumerate() if thread.name == "ground3d-text-model"]
     was_waited_for = bool(model.batches)
     model.may_answer.set()
     (loader,) = loaders
     loader.join()
     assert (was_waited_for, len(model.batches)) == (False, 1)
+    assert early.unused == ("leather",)
+    assert "is still loading" in early.fallback
+    assert outcome(ROOM, "the leather chair") == ("found", 0, ())
 
 
 def test_without_torch_a_saved_scene_with_embeddings_still_answers(tmp_path):

@@ -85,6 +85,7 @@ CASES = {
     "hue": ("blue", [coloured(0, (40, 70, 160)), coloured(1, (160, 40, 40))], []),
     "shade": ("brown", [coloured(0, (100, 70, 40)), coloured(1, (230, 210, 180))], []),
     "resembles": ("appearance", ROW[:2], []),
+    "resembles_most": ("appearance", ROW[:2], []),
     "bright dim": ("white", [coloured(0, (220, 220, 220)), coloured(1, (30, 30, 30))], []),
     "neutral vivid": ("grey", [coloured(0, (120, 120, 120)), coloured(1, (160, 40, 40))], []),
 }

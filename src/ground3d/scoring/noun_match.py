@@ -17,8 +17,9 @@ from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
 
 _GENERIC_LABELS = ("object", "unknown", "other", "furniture", "otherfurniture")
 _MATCH_LEVELS = np.arange(1, len(LabelMatch))[:, None]
-# The log-odds that an object is an open noun and not its own label.
+# The log-odds that an object is an open noun. The best fit of 1 in 100 absent nouns is good, and of 1 in 20 fair.
 _GOOD_ODDS = 0.0
+_FAIR_ODDS = -2.3
 _POOR_ODDS = -4.0
 _RIVAL_MARGIN = 2.5  # below the room's best fit
 
@@ -30,6 +31,7 @@ class NounMatch:
     features: Features
     label_match: Array  # values of LabelMatch
     scores: Array
+    is_present: bool  # whether some object fits well enough to serve as an anchor
 
 
 def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bool) -> NounMatch:
@@ -41,8 +43,9 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
     if noisy and index.detector_scores:
         detected, confidence = index.detector_scores.match(noun)
         matches = np.maximum(matches, detected)
+    as_anchor = matches
     if (odds := open_noun_odds(scene, noun)) is not None:
-        matches = _with_embedding_matches(matches, odds)
+        as_anchor, matches = (_with_embedding_matches(matches, odds, least) for least in (_GOOD_ODDS, _FAIR_ODDS))
     if (is_proper_name := index.has_own_name & (by_label[:, 0] == LabelMatch.SAME)).any():
         matches = np.where(is_proper_name, matches, LabelMatch.NONE)
     named, agrees = matches >= LabelMatch.BROADER, matches >= LabelMatch.SYNONYM
@@ -64,12 +67,12 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
     keyed = {(section, entry): np.array(values, float) for entry, values in features.items()}
     if odds is not None:
         keyed["open nouns", "embedding"] = np.clip(np.nan_to_num(odds, nan=_POOR_ODDS), _POOR_ODDS, -_POOR_ODDS)[None]
-    return NounMatch(keyed, matches, weighted_sum(keyed, weights.coefficients))
+    return NounMatch(keyed, matches, weighted_sum(keyed, weights.coefficients), as_anchor.max() >= LabelMatch.ALIKE)
 
 
-def _with_embedding_matches(matches: Array, odds: Array) -> Array:
+def _with_embedding_matches(matches: Array, odds: Array, least: float) -> Array:
     """Count the embeddings that fit an open noun as synonyms, and drop the merely alike labels of those that don't."""
-    is_good = odds >= max(_GOOD_ODDS, np.nanmax(odds) - _RIVAL_MARGIN)
+    is_good = odds >= max(least, np.nanmax(odds) - _RIVAL_MARGIN)
     is_refuted = (odds <= _POOR_ODDS) & (matches == LabelMatch.ALIKE)  # a guitar is no "guitar case"
     return np.where(is_good, np.maximum(matches, LabelMatch.SYNONYM), np.where(is_refuted, LabelMatch.NONE, matches))
 

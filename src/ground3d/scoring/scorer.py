@@ -87,7 +87,7 @@ class Scorer:
     def _anchor(self, mention: Mention, targets: Rows | None) -> MentionScores | None:
         """Score an anchor, or return None if no label fits it. If labels are noisy, it may be there under another."""
         if mention not in self._anchors:
-            unmatched = not mention.noun or self._pool.noun_match(mention).label_match.max() < LabelMatch.ALIKE
+            unmatched = not mention.noun or not self._pool.noun_match(mention).is_present
             self.missing_anchors += [mention] if unmatched and mention.noun else []
             is_missing = unmatched and mention.noun and not self.noisy
             scored = None if is_missing else self._score_rows(mention, self._pool.anchors(mention, targets))

@@ -8,10 +8,11 @@ from scipy.special import expit
 from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.transforms import RobotPose
 from ground3d.geometry.walls import HEADINGS
-from ground3d.language.label_match import LabelMatch
+from ground3d.language.label_match import LabelMatch, corefer
 from ground3d.language.query import Query
 from ground3d.language.tokenizer import Vocabulary
 from ground3d.scene.scene import Scene
+from ground3d.scoring.appearance import open_noun_odds
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.weights import Features, load_weights_file, weighted_sum
@@ -99,8 +100,10 @@ def score(scene: Scene, query: Query, settings: Settings, robot_pose: RobotPose 
     """Give each object of `scene` its probability of being the target of `query`."""
     scorer = scorer_for(scene, settings, robot_pose)
     target = score_target(scorer, query)
-    is_doubted = doubts_label(scorer, target, int(target.log_probabilities.argmax()))
-    presence = float(expit(weighted_sum(presence_features(target, is_doubted), scorer.weights.coefficients)))
+    best = int(target.log_probabilities.argmax())
+    is_doubted = doubts_label(scorer, target, best)
+    features = _open_noun_presence(scene, target, best) or presence_features(target, is_doubted)
+    presence = float(expit(weighted_sum(features, scorer.weights.coefficients)))
     ranked = [(entry, presence * probability) for entry, probability in target.ranked()[:MAX_CANDIDATES]]
     missing = tuple(dict.fromkeys(anchor.noun for anchor in scorer.missing_anchors if anchor.noun))
     return Scores(query, scorer, target, ranked, presence, missing)
@@ -132,6 +135,15 @@ def doubts_label(scorer: Scorer, target: MentionScores, entry: int) -> bool:
 def vocabulary_of(scene: Scene) -> Vocabulary:
     """Return the words that the parser knows, with the scene's labels among them."""
     return index_of(scene).vocabulary
+
+
+def _open_noun_presence(scene: Scene, target: MentionScores, best: int) -> Features:
+    """Describe how well the best candidate fits, if only its embedding can tell. Otherwise there are no features."""
+    noun = target.mention.noun
+    odds = open_noun_odds(scene, noun)
+    if odds is None or corefer(noun, target.objects[best].label) or np.isnan(fit := odds[target.rows[best]]):
+        return {}
+    return {("open nouns", "presence"): np.array([1, fit])}
 
 
 def presence_features(target: MentionScores, noisy: bool) -> Features:

@@ -26,7 +26,6 @@ _COLORS = {
     "pink": (58, 5),
 }
 _EARTHY = ("brown", "wooden", "beige")  # dull forms of red, orange and yellow
-_CAPTION_NOISE = 1.0  # log-odds by which a caption's fit varies among objects that look alike
 
 
 cues = CueTable()
@@ -86,12 +85,19 @@ def neutral(ctx: CueContext) -> Array:
 
 @cues.register()
 def resembles(ctx: CueContext) -> Array:
+    """Test whether words of appearance fit an object's embedding."""
+    assert ctx.caption_odds is not None, "This cue is only used where the words were embedded."
+    return _zero_if_unknown(ctx.caption_odds[ctx.rows])
+
+
+@cues.register()
+def resembles_most(ctx: CueContext) -> Array:
     """Test whether words of appearance fit an object's embedding better than they fit those of its peers."""
     assert ctx.caption_odds is not None, "This cue is only used where the words were embedded."
     odds = ctx.caption_odds[ctx.rows]
     known = ~np.isnan(odds)
     among_known = replace(ctx, peers=ctx.peers * known.ravel())
-    return np.asarray(known * among_known.minus_peer_mean(_zero_if_unknown(odds)) / _CAPTION_NOISE)
+    return np.asarray(known * among_known.minus_peer_mean(_zero_if_unknown(odds)))
 
 
 def _fitting_color(ctx: CueContext) -> tuple[Array, Array]:

@@ -38,9 +38,12 @@ weights:
     overlaps: [-0.7, -0.3, -0.3, -0.3, 0]
     confused: [1.5]
     score: [1]
-  # For a noun that no label stands for: the log-odds, from the object's embedding, that it is that and not its label.
+  # For a noun that no label stands for, these weigh the log-odds, from an object's embedding, that it is such a thing.
+  #   embedding  in the object's score
+  #   presence   a bias and a weight, for the probability that the room has one; a fair fit is only worth a question
   open nouns:
     embedding: [0.7]
+    presence: [0.3, 0.4]
 
   # Features of a clause as a whole. Each weight is the log of a factor on the clause's term.
   manner:
@@ -190,4 +193,4 @@ weights:
   light: {bright: [1, 0.3, 1, 0.7], doubt: [-0.5]}
   colorful: {vivid: [1, 0.2, 0.7], doubt: [-0.5]}
   # All of a mention's words of appearance together, where the scene has embeddings: "light blue leather".
-  appearance: {resembles: [1.5, 0.3, 0.7, 0.3], doubt: [-0.5]}
+  appearance: {resembles: [0.7, 0.2], resembles_most: [1, 0.2, 0.7, 0.3], doubt: [-0.5]}
