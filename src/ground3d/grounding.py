@@ -196,7 +196,8 @@ def _parse(context: Context) -> Query:
 
 def _embed(context: Context, query: Query) -> Context:
     """Compare the query's open nouns and words of appearance with the objects' embeddings, if it has any of either."""
-    if not (phrases := phrases_to_embed(context.scene, query)):
+    phrases = phrases_to_embed(context.scene, query)
+    if not phrases or intent_of(context.command) == "stop":  # a stop must not wait for a model
         return context
     try:
         with context.watch.stage("embed"):

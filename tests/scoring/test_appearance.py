@@ -208,6 +208,12 @@ def test_without_embeddings_the_unchecked_words_are_listed(text, color, unused):
     assert (f"not checked: {', '.join(unused)}" in as_text(answer)) == bool(unused)
 
 
+@pytest.mark.parametrize("text", ["stop", "halt!", "stop going to the leather chair"])
+def test_a_stop_needs_no_model(model, text):
+    assert Grounder().ground(ROOM, text).intent == "stop"
+    assert not model.batches
+
+
 def test_a_missing_model_is_tried_once_and_reported(monkeypatch):
     tries = []
 
