@@ -80,11 +80,11 @@ def absent_outcomes(scene, truth, grounder):
     return {noun: grounder.ground(scene, f"go to the {noun}").status for noun in absent}
 
 
-def measure(scene, room, data):
+def measure(scene, room, data, min_points=MIN_POINTS):
     """Return the counts for one room, which add up over rooms. `report` prints them."""
     grounder, truth = Grounder(), Scene.load(objects=Path(data, f"objects/truth/{room}.json")).objects
     in_view = [
-        item for item in truth if item.label not in STRUCTURE and item.contains(scene.cloud.xyz).sum() >= MIN_POINTS
+        item for item in truth if item.label not in STRUCTURE and item.contains(scene.cloud.xyz).sum() >= min_points
     ]
     queries = [query for query in read_queries(Path(data, "queries/scanrefer_tune.json")) if query.room == room]
     hits = sum(

@@ -2,6 +2,7 @@
 
 Boxes are jittered, cut and dropped as a detector's are. One room in ten is held out, and its accuracy is printed.
 Rooms of which the data has a scan or frames are left out, so that detection can be measured on them.
+Afterwards, run scripts/fit_label_context.py and scripts/fit_cloud_selection.py, which build on it.
 """
 
 import argparse
@@ -106,6 +107,20 @@ def choose_labels(counts):
     return sorted(set(names.values())), name_of
 
 
+def read_rooms(data):
+    """Return the rooms to train on, those held out, and what `choose_labels` makes of them."""
+
+    def room_number(path):
+        return int(path.name.removeprefix("scene")[:4])
+
+    measured = {room_number(path) for folder in ("scans", "frames") for path in (data / folder).glob("scene*")}
+    training, held_out = [], []
+    for path in sorted((data / "train/objects").glob("scene*.json")):
+        if room_number(path) not in measured and len((room := read_room(path)).labels) > 1:
+            (training if room_number(path) % 10 else held_out).append(room)
+    return training, held_out, *choose_labels(Counter(label for room in training + held_out for label in room.labels))
+
+
 def bounds(boxes):
     half = (boxes.length + 1j * boxes.width) / 2
     low, high = boxes.position - half, boxes.position + half
@@ -196,15 +211,7 @@ def main():
     torch.manual_seed(0)
     random = np.random.default_rng(0)
 
-    def room_number(path):
-        return int(path.name.removeprefix("scene")[:4])
-
-    measured = {room_number(path) for folder in ("scans", "frames") for path in (data / folder).glob("scene*")}
-    training, held_out = [], []
-    for path in sorted((data / "train/objects").glob("scene*.json")):
-        if room_number(path) not in measured and len((room := read_room(path)).labels) > 1:
-            (training if room_number(path) % 10 else held_out).append(room)
-    labels, name_of = choose_labels(Counter(label for room in training + held_out for label in room.labels))
+    training, held_out, labels, name_of = read_rooms(data)
     index_of = {label: labels.index(name) for label, name in name_of.items()}
 
     own, related, targets = examples((as_detected(room, random) for room in training * VARIANTS), index_of)

@@ -6,7 +6,7 @@ the map's origin or yaw.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import TypeAlias
 
@@ -25,7 +25,7 @@ _SAME_BOX_IOU = 0.5
 _MIN_SIDE = 0.1  # metres, as in a fitted box
 _MAX_LENGTH = 8.0  # metres; the network has seen nothing longer or higher
 _TAIL = 0.02  # the share of the probability that ignores the geometry, so that no label is ruled out
-_BATCH = 512  # boxes, which bounds the memory of the pairs
+BATCH_SIZE = 512  # boxes, which bounds the memory of the pairs
 
 
 def known_labels() -> tuple[str, ...]:
@@ -60,11 +60,16 @@ def label_log_probabilities(
     for row, color in enumerate(() if colors is None else colors):
         rgb[row] = np.nan if color is None else color
     subjects, others, wall_array = (above_floor(group, floor_height) for group in (boxes, neighbours, walls))
+    return classify_boxes(subjects, others, wall_array, rgb)
+
+
+def classify_boxes(boxes: BoxArray, neighbours: BoxArray, walls: BoxArray, rgb: Floats) -> Floats:
+    """Return `label_log_probabilities` for arrays in which the floor is at zero. `rgb` is NaN where it is unknown."""
     logits = np.zeros((len(boxes), len(known_labels())))
-    for start in range(0, len(boxes), _BATCH):
-        rows = slice(start, start + _BATCH)
-        own = box_features(subjects[rows], wall_array, rgb[rows])
-        logits[rows] = _forward(own, neighbour_features(subjects[rows], others))
+    for start in range(0, len(boxes), BATCH_SIZE):
+        rows = slice(start, start + BATCH_SIZE)
+        own = box_features(boxes[rows], walls, rgb[rows])
+        logits[rows] = _forward(own, neighbour_features(boxes[rows], neighbours))
     tail = np.sqrt(label_frequencies())
     return np.asarray(np.log((1 - _TAIL) * softmax(logits, axis=1) + _TAIL * tail / tail.sum()))
 
@@ -140,18 +145,24 @@ def _wall_features(boxes: BoxArray, walls: BoxArray) -> Array:
 
 def _forward(own: Array, related: Array) -> Array:
     """Return the network's logits. `Network` in the training script is the same in torch."""
-    weights = _weights()
-
-    def layer(name: str, values: Array) -> Array:
-        return np.asarray(values.astype(np.float32) @ weights[f"{name}.weight"].T + weights[f"{name}.bias"])
-
+    layer = partial(apply_layer, _weights())
     pairs = (layer("pair", related) + layer("subject", own)[:, None]).clip(0)
     pairs = layer("relation", pairs).clip(0) * related[:, :, :1]
     pooled = np.column_stack([own, pairs.max(axis=1, initial=0), pairs.sum(axis=1) / NEIGHBOURS])
     return layer("output", layer("second", layer("first", pooled).clip(0)).clip(0))
 
 
-@cache
+def apply_layer(weights: dict[str, Array], name: str, values: Array) -> Array:
+    """Return the output of the linear layer that torch stored under `name`."""
+    return np.asarray(values.astype(np.float32) @ weights[f"{name}.weight"].T + weights[f"{name}.bias"])
+
+
 def _weights() -> dict[str, Array]:
-    with (files(__package__) / "label_prior.npz").open("rb") as file, np.load(file) as stored:
+    return load_network("label_prior.npz")
+
+
+@cache
+def load_network(file_name: str) -> dict[str, Array]:
+    """Return the arrays of a network that is stored beside this module."""
+    with (files(__package__) / file_name).open("rb") as file, np.load(file) as stored:
         return {name: array.astype(np.float32) if array.dtype.kind == "f" else array for name, array in stored.items()}

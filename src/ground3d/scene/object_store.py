@@ -4,6 +4,7 @@ from dataclasses import fields, replace
 
 import numpy as np
 
+from ground3d.detection.cloud.classification import recognisable_labels
 from ground3d.detection.frames.search import SearchJob, SearchResult
 from ground3d.detection.lifting import Observation
 from ground3d.detection.track import apply_correction
@@ -92,7 +93,7 @@ class ObjectStore:
         """Replace the objects with all those detected in the cloud, keeping earlier ids and names."""
         objects = carry_over_ids(self._state.objects, found)
         check_object_count(len(objects), self._settings.max_objects)
-        self._state = replace(self._state, objects=objects, objects_from="cloud")
+        self._state = replace(self._state, objects=objects, objects_from="cloud", known_labels=recognisable_labels())
 
     def remove_vacated(self, sweep: Sweep, cloud: Cloud) -> None:
         """Remove the objects whose boxes the sweep saw to be empty. The `cloud` is from before the sweep."""

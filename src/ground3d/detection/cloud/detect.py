@@ -1,21 +1,26 @@
-"""Turns a point cloud into a table of objects: segment it, propose objects, select among them, and classify them."""
+"""Turns a point cloud into a table of objects: segment it, propose objects, classify them, and select among them."""
 
 import numpy as np
 
-from ground3d.detection.cloud.classification import classify
-from ground3d.detection.cloud.proposals import find_proposals, select_proposals
+from ground3d.detection.cloud.candidates import find_candidates
+from ground3d.detection.cloud.features import Weights
 from ground3d.detection.cloud.segmentation import segment_cloud
+from ground3d.detection.cloud.selection import load_selection_weights, select_objects
 from ground3d.detection.cloud.surface import estimate_surface
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
 
 
-def objects_in_cloud(cloud: Cloud) -> ObjectTable:
-    """Return the cloud's objects, then its walls, then its floor. It must be in metres, z up to within 15 degrees."""
-    room = segment_cloud(estimate_surface(cloud))
-    proposals = select_proposals(find_proposals(room), room.surface.area)
+def objects_in_cloud(cloud: Cloud, weights: dict[str, Weights] | None = None) -> ObjectTable:
+    """Return the cloud's objects, then its walls, then its floor. It must be in metres, z up to within 15 degrees.
 
-    found = [(one.rows, one.box, scores) for one, scores in zip(proposals, classify(room, proposals), strict=True)]
+    `weights` replace those in selection_weights.json.
+    """
+    room = segment_cloud(estimate_surface(cloud))
+    candidates = find_candidates(room, has_color=cloud.rgb is not None)
+    selected = select_objects(candidates, weights or load_selection_weights()) if candidates else []
+
+    found = [(proposal.rows, proposal.box, scores) for proposal, scores in selected]
     found += [(wall.rows, box, (("wall", 1.0),)) for wall, box in zip(room.walls, room.wall_boxes, strict=True)]
     if len(floor_rows := np.flatnonzero(room.floor.is_floor)):
         found.append((floor_rows, room.box_around(floor_rows), (("floor", 1.0),)))
