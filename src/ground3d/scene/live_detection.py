@@ -31,6 +31,7 @@ class LiveDetection:
         self.worker = DetectionWorker(warn)
         self.fault: Ground3dError | None = None  # why the last job failed, until one of its kind succeeds
         self.is_busy = False
+        self.searches = 0  # of the room, that have finished
         self._builder, self._warn = builder, warn
         self._models = Models(settings)  # only the worker's process loads them
         self._search_fault: Ground3dError | None = None
@@ -103,6 +104,7 @@ class LiveDetection:
         try:
             self._builder.add_search_result(search, self.worker.run(search_room, search.job, self._models))
             self.fault = self._search_fault = None
+            self.searches += 1
         except Exception as error:
             rest = _RELOAD_SECONDS if self._search_fault or isinstance(error, _PERSISTENT_ERRORS) else _RETRY_SECONDS
             self._report(error)

@@ -126,6 +126,7 @@ class Diagnostics:
         if detection is None:
             return Health(OK, "Off: 'detect' is false.")
         values: dict[str, object] = {"pid": detection.worker.pid or "", "busy": detection.is_busy}
+        values["searches"] = detection.searches
         if detection.fault:
             return Health(WARN, str(detection.fault), values)
         return Health(OK, "Running." if detection.worker.pid else "Not needed so far.", values)
