@@ -1,7 +1,8 @@
 """Times commands at 10 Hz while the node detects in real frames with its default models, and while that is killed.
 
 The camera shows a few frames, and commands run from the first object to the end of the room's first search. Then the
-camera streams, and the detection process is killed halfway. `ground3d detect` on any frames fetches the models:
+camera streams. Each sentence is said once and waited for, since its words may need a new text embedding. Then commands
+run again, and the detection process is killed halfway. `ground3d detect` on any frames fetches the models:
 
 make ros CMD="scripts/confine.sh env HF_HUB_OFFLINE=1 python benchmarks/node_detecting.py DATA"
 """
@@ -14,6 +15,7 @@ import sys
 from dataclasses import replace
 from itertools import count, cycle, islice, takewhile
 from pathlib import Path
+from time import monotonic
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
@@ -38,6 +40,12 @@ def stream_frames(client, frames, stamps):
             client.publisher(type(message), topic).publish(message)
 
     return client.node.create_timer(FRAME_SECONDS, send)
+
+
+def time_one(client, command):
+    start = monotonic()
+    client.ask(command)
+    return 1000 * (monotonic() - start)
 
 
 def main():
@@ -74,8 +82,9 @@ def main():
         first = client.wait_for(lambda: states)[0]["pid"]
         early, early_extra = send_commands(client, takewhile(awaits_search, commands))
 
-        killer = client.node.create_timer(options.commands / RATE_HZ / 2, kill)
         camera = stream_frames(client, cycle(frames), stamps)
+        first_said = [time_one(client, sentence) for sentence in sentences]
+        killer = client.node.create_timer(options.commands / RATE_HZ / 2, kill)
         late, late_extra = send_commands(client, islice(commands, options.commands))
         camera.cancel()
         busy = [state["busy"] == "True" for state in states]
@@ -85,14 +94,22 @@ def main():
     before, after = ([each.milliseconds for each in exchanges] for exchanges in (early, late))
     half = len(after) // 2
     print(f"{ROOM}, with {len(sentences)} ScanRefer sentences: {scene}")
-    print_times({"until the first search": before, "from then to the kill": after[:half], "after it": after[half:]})
+    print_times(
+        {
+            "until the first search": before,
+            "each sentence once": first_said,
+            "from then to the kill": after[:half],
+            "after it": after[half:],
+        }
+    )
+    phases = [("Until the search", 150, before), ("Of new sentences", 300, first_said), ("After them", 150, after)]
     report_checks(
         {f"Detection was at work throughout: in {sum(busy)} of {len(busy)} reports": np.mean(busy) >= 0.9}
         | {"The room was searched": states[-1]["searches"] != "0"}
         | {
-            f"{when} the search, {description}": holds
-            for when, times in (("Until", before), ("After", after))
-            for description, holds in check_latency(150, times).items()
+            f"{when}, {description}": holds
+            for when, goal, times in phases
+            for description, holds in check_latency(goal, times).items()
         }
         | check_none_lost(early + late, early_extra + late_extra)
         | {"A new process took over and detected a frame": states[-1]["pid"] not in ("", first)}

@@ -24,7 +24,8 @@ from ground3d.scene.live_detection import LiveDetection
 from ground3d.scene.robot_pose import locate_robot, robot_pose_for
 from ground3d.scene.scene import Scene
 from ground3d.scene.snapshot import check_objects_in_cloud, is_saved_scene
-from ground3d.settings import BagSettings, SceneSettings
+from ground3d.scoring.captions import text_encoder
+from ground3d.settings import IMAGE_TEXT_MODEL, BagSettings, SceneSettings
 
 __all__ = ["LiveScene", "SceneObject", "SceneState", "class_scores", "load_scene", "pack_cloud", "replay"]
 
@@ -67,7 +68,12 @@ class LiveScene:
         self.builder.set_objects(read_table(path, self._settings.max_objects))
 
     def start_detection(self, warn: Callable[[str], object]) -> None:
-        self.detection = LiveDetection(self.builder, self._settings, warn)
+        self.detection = LiveDetection(self.builder, self._settings, warn, self._preload_text_model)
+
+    def _preload_text_model(self) -> None:
+        """Start to load the model for commands' words, which takes seconds, before a search gives any embeddings."""
+        if (name := self._settings.image_text_model) != "none":
+            text_encoder(IMAGE_TEXT_MODEL if name == "auto" else name).preload()
 
     def close(self) -> None:
         if self.detection:

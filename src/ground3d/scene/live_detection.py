@@ -25,14 +25,23 @@ _PERSISTENT_ERRORS = (InputError, MissingExtraError, ModelUnavailableError)
 
 
 class LiveDetection:
-    """Detects from construction until `close`. It starts no process while objects come from elsewhere."""
+    """Detects from construction until `close`. It starts no process while objects come from elsewhere.
 
-    def __init__(self, builder: SceneBuilder, settings: DetectorSettings, warn: Callable[[str], object]) -> None:
+    `on_keyframe` is called before each keyframe is processed, and must not block.
+    """
+
+    def __init__(
+        self,
+        builder: SceneBuilder,
+        settings: DetectorSettings,
+        warn: Callable[[str], object],
+        on_keyframe: Callable[[], object] = lambda: None,
+    ) -> None:
         self.worker = DetectionWorker(warn)
         self.fault: Ground3dError | None = None  # why the last job failed, until one of its kind succeeds
         self.is_busy = False
         self.searches = 0  # of the room, that have finished
-        self._builder, self._warn = builder, warn
+        self._builder, self._warn, self._on_keyframe = builder, warn, on_keyframe
         self._models = Models(settings)  # only the worker's process loads them
         self._search_fault: Ground3dError | None = None
         self._search_seconds = self._keyframe_seconds = 0.0  # spent on the last search, and on keyframes since
@@ -71,6 +80,7 @@ class LiveDetection:
         if self._may_search() and (search := builder.next_search()):
             self._search(search)
         elif keyframe := builder.next_keyframe():
+            self._on_keyframe()
             self._detect_in_keyframe(keyframe)
         elif self._has_new_cloud() and not self._closing.wait(_GRACE_SECONDS) and self._has_new_cloud():
             self.is_busy = True

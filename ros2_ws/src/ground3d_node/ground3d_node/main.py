@@ -20,6 +20,8 @@ def main() -> int:
     # Until the node serves there is nothing to save, so a signal ends the process at once.
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: os._exit(0))
+    # Torch's threads otherwise spin while they wait for each other, which takes seconds when the cores are shared.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     # Imported after the handlers are set, since this takes a second.
     from ground3d_node.grounding_node import GroundingNode
 
