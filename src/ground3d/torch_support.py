@@ -33,6 +33,12 @@ def pick_device(setting: str) -> str:
     return setting
 
 
+def fastest_dtype(device: str) -> str:
+    """Return "bfloat16" on a CPU that has instructions for it, which more than doubles its speed, or else "float32"."""
+    has_bfloat16 = import_torch("Choosing a number format").cpu._is_avx512_bf16_supported()
+    return "bfloat16" if device == "cpu" and has_bfloat16 else "float32"
+
+
 @contextmanager
 def loading(what: str, advice: str) -> Iterator[None]:
     """Turn any error in the block into a one-line ModelUnavailableError; the hub and torch have many kinds."""

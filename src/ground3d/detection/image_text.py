@@ -11,7 +11,7 @@ import PIL.Image
 
 from ground3d.errors import ModelUnavailableError, one_line
 from ground3d.geometry.arrays import Floats, Image
-from ground3d.torch_support import import_torch, import_transformers, load_model, loading, pick_device
+from ground3d.torch_support import fastest_dtype, import_torch, import_transformers, load_model, loading, pick_device
 
 _PURPOSE = "Recognising objects"
 _BATCH = 16
@@ -40,14 +40,14 @@ class ImageTextModel:
         device = pick_device(device)
         advice = f"Download it with 'hf download {name}', or set 'image_text_model' to a SigLIP or CLIP checkpoint."
         with loading(f"The image-text model {name!r}", advice):
-            self._model = load_model(transformers.AutoModel, name, device, dtype="float32")
+            self._model = load_model(transformers.AutoModel, name, device, dtype=fastest_dtype(device))
             self._processor = transformers.AutoProcessor.from_pretrained(name, trust_remote_code=False)
-            self.scale: float = self._model.logit_scale.exp().item()  # turns a difference of cosines into log-odds
+            self.scale: float = self._model.logit_scale.float().exp().item()  # turns a difference of cosines into log-odds
 
     def embed_images(self, images: Sequence[Image]) -> Floats:
         def embed(batch: Sequence[Image]) -> Any:
             inputs = self._processor.image_processor([*map(PIL.Image.fromarray, batch)], return_tensors="pt")
-            return self._model.get_image_features(**inputs.to(self._model.device))
+            return self._model.get_image_features(**inputs.to(self._model.device, self._model.dtype))
 
         return self._in_batches(embed, images)
 
@@ -68,7 +68,7 @@ class ImageTextModel:
                 outputs = [embed(items[start : start + _BATCH]) for start in range(0, len(items), _BATCH)]
         except RuntimeError as error:  # out of memory, above all
             raise ModelUnavailableError(f"The image-text model {self.name!r} failed: {one_line(error)}") from error
-        vectors = np.concatenate([output.pooler_output.cpu().numpy() for output in outputs])
+        vectors = np.concatenate([output.pooler_output.float().cpu().numpy() for output in outputs])
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
 

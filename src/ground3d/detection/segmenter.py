@@ -8,7 +8,7 @@ import PIL.Image
 
 from ground3d.errors import ModelUnavailableError, one_line
 from ground3d.geometry.arrays import Floats, Image, Mask
-from ground3d.torch_support import import_torch, import_transformers, load_model, loading, pick_device
+from ground3d.torch_support import fastest_dtype, import_torch, import_transformers, load_model, loading, pick_device
 
 MASK_SIDE = 128  # masks are square, whatever the picture's shape
 
@@ -30,6 +30,7 @@ class Sam2Segmenter:
         self._torch = import_torch(_PURPOSE)
         self._name = name
         device = pick_device(device)
+        self._uses_bfloat16 = fastest_dtype(device) == "bfloat16"
         advice = f"Download it with 'hf download {name}', or set 'segmenter' to a SAM 2 checkpoint or to 'none'."
         with loading(f"The segmenter {name!r}", advice):
             config = transformers.Sam2Config.from_dict(transformers.Sam2Config.get_config_dict(name)[0])
@@ -43,7 +44,7 @@ class Sam2Segmenter:
         cells = np.indices(_GRID[::-1]).reshape(2, -1).T[:, ::-1]
         grid = (cells[cells.sum(axis=1) % 2 == 0] + 0.5) / _GRID
         try:
-            with self._torch.inference_mode():
+            with self._torch.inference_mode(), self._torch.autocast("cpu", enabled=self._uses_bfloat16):
                 pixels = self._prepare(PIL.Image.fromarray(image), return_tensors="pt")["pixel_values"]
                 features = self._model.get_image_embeddings(pixels.to(self._model.device))
                 of_boxes, _ = self._decode(features, "input_boxes", np.reshape(boxes, (-1, 4)) / ((width, height) * 2))
@@ -65,6 +66,6 @@ class Sam2Segmenter:
                 multimask_output=kind == "input_points",
                 **{kind: batch.to(self._model.device)},
             )
-            logits.append(output.pred_masks[0].flatten(0, 1).cpu().numpy())
-            quality.append(output.iou_scores[0].flatten().cpu().numpy())
+            logits.append(output.pred_masks[0].flatten(0, 1).float().cpu().numpy())
+            quality.append(output.iou_scores[0].flatten().float().cpu().numpy())
         return np.concatenate(logits), np.concatenate(quality)
