@@ -39,9 +39,8 @@ def name_proposals(
 ) -> Naming:
     """Combine the three kinds of evidence. `geometry` is `label_prior`'s log-probabilities for each proposal."""
     labels = list(dict.fromkeys([*known_labels(), *vocabulary(extra_labels)]))
-    similarity, to_background = np.hsplit(
-        embeddings @ _caption_vectors(model, (*labels, *_BACKGROUND)).T, [len(labels)]
-    )
+    plain, averaged = _caption_vectors(model, (*labels, *_BACKGROUND))
+    similarity, to_background = np.hsplit(embeddings @ averaged.T, [len(labels)])
     unlearned = (0, len(labels) - len(known_labels()))
     by_geometry = np.pad(geometry, ((0, 0), unlearned), constant_values=np.log(_UNLEARNED_PRIOR))
     log_frequencies = np.log(np.pad(label_frequencies(), unlearned, constant_values=_UNLEARNED_PRIOR))
@@ -55,12 +54,15 @@ def name_proposals(
         "size fits picture": logsumexp(by_image + by_geometry - log_frequencies, axis=1).clip(-3, 4),
         "certainty": probabilities.max(axis=1),
     }
-    return Naming(labels, probabilities, best, features)
+    return Naming(labels, probabilities, (embeddings @ plain[: len(labels)].T).max(axis=1), features)
 
 
 @lru_cache(maxsize=1)
-def _caption_vectors(model: ImageTextModel, labels: tuple[str, ...]) -> Floats:
-    return model.embed_texts([caption(label) for label in labels])
+def _caption_vectors(model: ImageTextModel, labels: tuple[str, ...]) -> tuple[Floats, Floats]:
+    """Return the embedding of each label's caption, and its mean with that of a second wording, which names better."""
+    plain = model.embed_texts([caption(label) for label in labels])
+    both = plain + model.embed_texts([f"a {label} in a room" for label in labels])
+    return plain, both / np.linalg.norm(both, axis=1, keepdims=True)
 
 
 def _votes_by_label(votes: Mapping[str, float], labels: Sequence[str]) -> list[float]:
