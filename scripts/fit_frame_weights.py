@@ -16,15 +16,19 @@ import numpy as np
 from fit_cloud_weights import logistic_regression
 
 from ground3d import Scene
-from ground3d.detection.frames.keyframe import process_keyframe
 from ground3d.detection.frames.proposals import propose
-from ground3d.detection.frames.search import SearchJob, evidence_of, name_candidates, view_room
+from ground3d.detection.frames.search import evidence_of, name_candidates, view_room
 from ground3d.detection.models import Models
 from ground3d.geometry.box import Box, iou
 from ground3d.io.frames_folder import read_frames
-from ground3d.settings import DetectorSettings
+from ground3d.language.label_match import corefer
+from ground3d.scene.builder import SceneBuilder
+from ground3d.scene.offline_detection import OfflineDetection
+from ground3d.settings import SceneSettings
 
 ROOMS = ("scene0050_00", "scene0378_00")
+MISNAMED = 0.6  # what a box with a wrong name is worth
+WEIGHT = 4  # of an example, against the regression's penalty
 CHOICES = [{}, {"detector": "none"}, {"segmenter": "none"}, {"detector": "none", "segmenter": "none"}]
 
 
@@ -33,13 +37,24 @@ def axis_aligned(box):
     return Box(center=tuple((low + high) / 2), size=tuple(high - low))
 
 
-def examples(proposals, truth):
+def examples(proposals, truth, labels=None):
     """Yield each proposal's features, target and weight. An object with many proposals counts no more than others."""
     overlaps = np.array([[iou(box, item) for item in truth] for box in map(axis_aligned, proposals.boxes)])
     repeats = (overlaps > 0.25).sum(axis=0)[overlaps.argmax(axis=1)]
+    fits = np.clip((overlaps - 0.15) / 0.35, 0, 1)
+    if labels:
+        fits *= [[1 if corefer(item.label, label) else MISNAMED for item in truth] for label in labels]
     for row, (best, count) in enumerate(zip(overlaps.max(axis=1), repeats, strict=True)):
         features = {name: values[row] for name, values in proposals.features.items()}
-        yield features, np.clip((best - 0.15) / 0.35, 0, 1), min(4 / count, 1) if best > 0.25 else 0.6
+        yield features, fits[row].max(), WEIGHT * (min(4 / count, 1) if best > 0.25 else 0.6)
+
+
+def search_job(folder, models):
+    builder = SceneBuilder("map", models.settings)
+    for frame in read_frames(folder):
+        builder.add_frame(frame)
+        OfflineDetection(models).process_keyframes(builder)
+    return builder.next_search().job
 
 
 def fit(jobs, truths, models):
@@ -48,13 +63,11 @@ def fit(jobs, truths, models):
     first = logistic_regression(
         row for each, truth in zip(proposed, truths, strict=True) for row in examples(each, truth)
     )
-    named = [
-        name_candidates(viewed, each, first, models).proposals for viewed, each in zip(rooms, proposed, strict=True)
-    ]
-    second = logistic_regression(
-        row for each, truth in zip(named, truths, strict=True) for row in examples(each, truth)
-    )
-    return {"proposal": first, "object": second}
+    rows = []
+    for viewed, proposals, truth in zip(rooms, proposed, truths, strict=True):
+        named = name_candidates(viewed, proposals, first, models)
+        rows += examples(named.proposals, truth, [named.naming.labels[best] for best in named.naming.best])
+    return {"proposal": first, "object": logistic_regression(rows)}
 
 
 def true_objects(data, room):
@@ -66,11 +79,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=os.environ.get("GROUND3D_DATA", "../shared/data"))
     data, weights = parser.parse_args().data, {}
-    folders = [data / "frames" / room for room in ROOMS]
     for choice in CHOICES:
-        models = Models(DetectorSettings(**choice))
-        frames = ([process_keyframe(frame, models).segmented for frame in read_frames(each)] for each in folders)
-        jobs = [SearchJob(Scene.load(folder).cloud, own) for folder, own in zip(folders, frames, strict=True)]
+        models = Models(SceneSettings(**choice))
+        jobs = [search_job(data / "frames" / room, models) for room in ROOMS]
         weights[evidence_of(models)] = fit(jobs, [true_objects(data, room) for room in ROOMS], models)
     (files("ground3d.detection.frames") / "weights.json").write_text(json.dumps(weights, indent=2) + "\n")
 

@@ -42,7 +42,7 @@ class ImageTextModel:
         with loading(f"The image-text model {name!r}", advice):
             self._model = load_model(transformers.AutoModel, name, device, dtype=fastest_dtype(device))
             self._processor = transformers.AutoProcessor.from_pretrained(name, trust_remote_code=False)
-            self.scale: float = self._model.logit_scale.float().exp().item()  # turns a difference of cosines into log-odds
+            self.scale: float = self._model.logit_scale.float().exp().item()  # from a difference of cosines to log-odds
 
     def embed_images(self, images: Sequence[Image]) -> Floats:
         def embed(batch: Sequence[Image]) -> Any:

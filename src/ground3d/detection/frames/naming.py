@@ -11,12 +11,13 @@ from ground3d.detection.cloud.features import Features
 from ground3d.detection.detector import vocabulary
 from ground3d.detection.image_text import ImageTextModel, caption
 from ground3d.detection.label_prior import known_labels, label_frequencies
-from ground3d.geometry.arrays import Floats
+from ground3d.geometry.arrays import Floats, Indices
 from ground3d.language.label_match import LabelMatch, match_label
 
 _IMAGE_WEIGHT, _GEOMETRY_WEIGHT = 0.9, 0.7
 _DETECTOR_ODDS = 4.0  # how much likelier a label is if the detector gives it in every view
 _UNLEARNED_PRIOR = 0.002  # of a label whose sizes were not learned
+_MAX_LABELS, _MIN_RUNNER_UP = 5, 0.02
 _BACKGROUND = ("wall", "floor", "ceiling")
 
 
@@ -26,8 +27,19 @@ class Naming:
 
     labels: list[str]
     probabilities: Floats  # (proposals, labels)
+    best: Indices  # each proposal's label: the one likeliest to be right or nearly so, as "chair" is of an armchair
     best_similarity: Floats  # the cosine of each proposal with the caption that suits it best
     features: Features  # that tell whole objects from parts and clutter
+
+    def label_scores(self, row: int, objectness: float) -> tuple[tuple[str, float], ...]:
+        """Return a proposal's label and the runners-up, each with the probability of being that whole object."""
+        scores, best = objectness * self.probabilities[row], self.best[row]
+        is_synonym = _label_credit(tuple(self.labels))[best] == 1
+        is_runner_up = ~is_synonym & (self.probabilities[row] >= _MIN_RUNNER_UP)
+        others = [index for index in np.argsort(-scores) if is_runner_up[index]][: _MAX_LABELS - 1]
+        own = scores @ is_synonym  # no other may score more, or the label would be taken for one that a person gave
+        listed = [(best, own), *((index, min(scores[index], own)) for index in others)]
+        return tuple((self.labels[index], round(float(score), 3)) for index, score in listed)
 
 
 def name_proposals(
@@ -47,14 +59,15 @@ def name_proposals(
     by_image = log_softmax(_IMAGE_WEIGHT * model.scale * similarity, axis=1)
     by_detector = np.log1p(_DETECTOR_ODDS * np.array([_votes_by_label(votes, labels) for votes in detector_votes]))
     probabilities = softmax(by_image + _GEOMETRY_WEIGHT * by_geometry + by_detector, axis=1)
-    best = similarity.max(axis=1)
+    credit = _label_credit(tuple(labels))
+    best, chosen = similarity.max(axis=1), (probabilities @ credit).argmax(axis=1)
     features = {
         "likeness": model.scale * (best - np.median(similarity, axis=1)),
         "background": (model.scale * (to_background.max(axis=1) - best)).clip(-4, 2),
         "size fits picture": logsumexp(by_image + by_geometry - log_frequencies, axis=1).clip(-3, 4),
-        "certainty": probabilities.max(axis=1),
+        "certainty": (probabilities * (credit[chosen] > 0)).sum(axis=1),
     }
-    return Naming(labels, probabilities, (embeddings @ plain[: len(labels)].T).max(axis=1), features)
+    return Naming(labels, probabilities, chosen, (embeddings @ plain[: len(labels)].T).max(axis=1), features)
 
 
 @lru_cache(maxsize=1)
@@ -63,6 +76,14 @@ def _caption_vectors(model: ImageTextModel, labels: tuple[str, ...]) -> tuple[Fl
     plain = model.embed_texts([caption(label) for label in labels])
     both = plain + model.embed_texts([f"a {label} in a room" for label in labels])
     return plain, both / np.linalg.norm(both, axis=1, keepdims=True)
+
+
+@lru_cache(maxsize=1)
+def _label_credit(labels: tuple[str, ...]) -> Floats:
+    """Return how right each label is for a thing of each other label: 1 for a synonym, half if broader or narrower."""
+    matches = np.array([[match_label(one, other) for other in labels] for one in labels])
+    matches = np.maximum(matches, matches.T)
+    return np.asarray(0.5 * (matches >= LabelMatch.BROADER) + 0.5 * (matches >= LabelMatch.SYNONYM))
 
 
 def _votes_by_label(votes: Mapping[str, float], labels: Sequence[str]) -> list[float]:

@@ -14,7 +14,6 @@ from ground3d.detection.segmenter import MASK_SIDE
 from ground3d.geometry.arrays import Floats, Image, Indices, Points
 from ground3d.geometry.camera import project
 
-_CROPS = 2  # of each object
 _MIN_CELLS, _ENOUGH_CELLS = 6, 2500
 _MARGIN = 0.1  # of a crop's longer side
 _MAX_ASPECT = 1.5  # the model squeezes every picture into a square
@@ -42,8 +41,11 @@ class Crop:
         return np.asarray(picture)
 
 
-def best_crops(rows: Indices, xyz: Points, frames: Sequence[SegmentedFrame], point_at: Indices) -> list[Crop]:
-    """Return the crops that show the surface points `rows` whole, large and unhidden, the best first."""
+def best_crop(rows: Indices, xyz: Points, frames: Sequence[SegmentedFrame], point_at: Indices) -> Crop | None:
+    """Return the crop that best shows the surface points `rows` whole, large and unhidden, if any shows them.
+
+    One is enough: the mean embedding of the best two to four names an object no better.
+    """
     is_member = np.zeros(len(xyz) + 1, bool)  # the last entry is for cells that show no point
     is_member[rows] = True
     shown, sample = is_member[point_at], xyz[rows[:: len(rows) // 100 + 1]]
@@ -54,9 +56,8 @@ def best_crops(rows: Indices, xyz: Points, frames: Sequence[SegmentedFrame], poi
         in_picture = ((depths > 0) & ((pixels > 0) & (pixels < (camera.width, camera.height))).all(axis=1)).mean()
         return float(in_picture**2 * min(len(seen), _ENOUGH_CELLS) ** 0.5 * (len(np.unique(seen)) / len(rows)) ** 0.25)
 
-    usable = np.flatnonzero(shown.sum(axis=1) >= _MIN_CELLS).tolist()
-    best = sorted(usable, key=quality, reverse=True)[:_CROPS]
-    return [_crop_around(np.flatnonzero(shown[number]), frames[number]) for number in best]
+    best = max(np.flatnonzero(shown.sum(axis=1) >= _MIN_CELLS).tolist(), key=quality, default=None)
+    return None if best is None else _crop_around(np.flatnonzero(shown[best]), frames[best])
 
 
 def embed_crops(crops: Sequence[Crop], model: ImageTextModel, progress: Callable[[int, int], object] | None) -> Floats:

@@ -16,7 +16,7 @@ from ground3d.detection.cloud.surface import estimate_surface
 from ground3d.detection.frames.keyframe import SegmentedFrame
 from ground3d.detection.frames.mask_consensus import LiftedMasks, lift_masks
 from ground3d.detection.frames.naming import Naming, name_proposals
-from ground3d.detection.frames.photographs import Crop, best_crops, embed_crops
+from ground3d.detection.frames.photographs import Crop, best_crop, embed_crops
 from ground3d.detection.frames.proposals import Proposals, detector_votes, propose, set_iou
 from ground3d.detection.image_text import Embedding
 from ground3d.detection.label_prior import label_log_probabilities
@@ -33,12 +33,11 @@ from ground3d.language.label_match import corefer
 
 _SUPERPOINT_TOLERANCE, _MIN_SUPERPOINT_AREA = 0.0005, 0.008  # finer than in a bare cloud, since masks can join them
 _MAX_SURFACE_DISTANCE = 0.06  # metres; a cell whose point is farther from the cloud shows something that has gone
-_CANDIDATES_A_SQUARE_METRE, _MAX_CANDIDATES = 2.5, 400  # each costs two passes of the image-text model
+_CANDIDATES_A_SQUARE_METRE, _MAX_CANDIDATES = 5, 500  # each costs a pass of the image-text model
 _MIN_CANDIDATE_ODDS, _MIN_NEIGHBOUR_ODDS = -3.0, -1.0
 _CANDIDATE_IOU, _OBJECT_IOU = 0.5, 0.35  # above which two are duplicates
 _MIN_PROBABILITY = 0.16  # that a candidate is a whole object
 _PART_SHARE = 0.5  # of a box that lies in another of the same label
-_MAX_LABELS, _MIN_RUNNER_UP = 5, 0.02
 _MIN_SHARE_IN_VIEW = 0.5
 
 
@@ -79,7 +78,7 @@ class Candidates:
 
     proposals: Proposals
     naming: Naming
-    crops: list[Crop]  # the best of each
+    crops: list[Crop]
     embeddings: Floats
 
 
@@ -95,7 +94,7 @@ def search_room(job: SearchJob, models: Models, progress: Callable[[int, int], o
         proposals, naming, labels = candidates.proposals, candidates.naming, candidates.naming.labels
         objectness = expit(log_odds(proposals.features, weights["object"]))
         for number, row in enumerate(_select(candidates, objectness, out_of_view)):
-            scores = _label_scores(labels, objectness[row], naming.probabilities[row])
+            scores = naming.label_scores(row, objectness[row])
             objects.append(_scene_object(number, proposals.boxes[row], scores, viewed.room, proposals.rows[row]))
             photographs[number] = candidates.crops[row].photograph()
             embeddings[number] = Embedding(candidates.embeddings[row], float(naming.best_similarity[row]))
@@ -145,16 +144,15 @@ def name_candidates(
     odds = log_odds(proposals.features, weights)
     is_duplicate = _overlaps(proposals, room) > _CANDIDATE_IOU
     limit = min(_CANDIDATES_A_SQUARE_METRE * float(room.superpoints.area @ room.is_foreground) + 20, _MAX_CANDIDATES)
-    crops: dict[int, list[Crop]] = {}
+    crops: dict[int, Crop] = {}
     for row in np.argsort(-odds, kind="stable").tolist():
-        if len(crops) < limit and odds[row] > _MIN_CANDIDATE_ODDS and not is_duplicate[row, list(crops)].any():
-            crops[row] = best_crops(proposals.rows[row], room.surface.xyz, viewed.frames, viewed.point_at)
-    crops = {row: own for row, own in crops.items() if own}
+        if len(crops) >= limit or odds[row] <= _MIN_CANDIDATE_ODDS or is_duplicate[row, list(crops)].any():
+            continue
+        if crop := best_crop(proposals.rows[row], room.surface.xyz, viewed.frames, viewed.point_at):
+            crops[row] = crop
     if not crops:
         return None
-    vectors = embed_crops([crop for own in crops.values() for crop in own], model, progress)
-    sums = np.add.reduceat(vectors, np.cumsum([0, *map(len, crops.values())])[:-1])
-    embeddings = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    embeddings = embed_crops(list(crops.values()), model, progress)
 
     odds, proposals = odds[list(crops)], proposals[np.array(list(crops))]
     likely = _suppress(
@@ -168,7 +166,7 @@ def name_candidates(
     naming = name_proposals(embeddings, geometry, votes, model, models.settings.vocabulary)
     features = {"always": np.ones(len(odds)), "proposal": odds} | naming.features
     named = Proposals(proposals.members, proposals.rows, proposals.boxes, features)
-    return Candidates(named, naming, [own[0] for own in crops.values()], embeddings)
+    return Candidates(named, naming, list(crops.values()), embeddings)
 
 
 def _select(candidates: Candidates, objectness: Floats, kept_earlier: Sequence[Box]) -> list[int]:
@@ -176,7 +174,7 @@ def _select(candidates: Candidates, objectness: Floats, kept_earlier: Sequence[B
     naming, boxes = candidates.naming, _box_array(candidates.proposals.boxes)
     pairs, labels = (
         BoxPairs(boxes[:, None], boxes),
-        [naming.labels[best] for best in naming.probabilities.argmax(axis=1)],
+        [naming.labels[best] for best in naming.best],
     )
     is_nested = pairs.shared_volume > _PART_SHARE * np.minimum(boxes.volume[:, None], boxes.volume)
     is_duplicate = (pairs.iou > _OBJECT_IOU) | (is_nested & np.array([[corefer(a, b) for b in labels] for a in labels]))
@@ -205,12 +203,6 @@ def _overlaps(proposals: Proposals, room: Segmentation) -> Floats:
 def _box_array(boxes: Sequence[Box]) -> BoxArray:
     centers, sizes = (np.reshape([getattr(box, part) for box in boxes], (-1, 3)) for part in ("center", "size"))
     return BoxArray.of(centers, sizes, np.array([box.yaw for box in boxes]))
-
-
-def _label_scores(labels: list[str], objectness: float, probabilities: Floats) -> tuple[tuple[str, float], ...]:
-    best_first = np.argsort(-probabilities)[:_MAX_LABELS]
-    likely = [best_first[0], *(index for index in best_first[1:] if probabilities[index] >= _MIN_RUNNER_UP)]
-    return tuple((labels[index], round(float(objectness * probabilities[index]), 3)) for index in likely)
 
 
 def _scene_object(
