@@ -9,12 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ground3d.detection.cloud.surface import Surface
-from ground3d.geometry.arrays import Floats, Mask, Points
+from ground3d.geometry.arrays import Floats, Indices, Mask, Points
 
 MIN_LEVEL_COSINE = 0.9  # the least cosine between a level surface's normal and the vertical
 _LAYER_HEIGHT = 0.1  # metres
 _MIN_AREA = 0.5  # square metres
 _MAX_SHARE_BELOW = 0.05  # with more of the cloud under it, a level surface is a table's top
+_MAX_DIP = 0.08  # metres below the fitted floor
 _MIN_CEILING_HEIGHT = 2.0
 
 
@@ -26,6 +27,11 @@ class FloorSegmentation:
     height: Floats  # of each point; without a floor, above the lowest points
     is_floor: Mask
     is_ceiling: Mask
+
+    @property
+    def rows(self) -> Indices:
+        """Return the floor's own points. `is_floor` also covers what lies below it, such as reflections."""
+        return np.flatnonzero(self.is_floor & (self.height > -_MAX_DIP))
 
 
 def segment_floor(surface: Surface) -> FloorSegmentation:

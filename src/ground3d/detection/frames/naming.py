@@ -11,7 +11,7 @@ from ground3d.detection.cloud.features import Features
 from ground3d.detection.detector import vocabulary
 from ground3d.detection.image_text import ImageTextModel, caption
 from ground3d.detection.label_prior import known_labels, label_frequencies
-from ground3d.geometry.arrays import Floats, Indices
+from ground3d.geometry.arrays import Floats, Indices, Mask
 from ground3d.language.label_match import LabelMatch, match_label
 
 _IMAGE_WEIGHT, _GEOMETRY_WEIGHT = 0.9, 0.7
@@ -31,11 +31,16 @@ class Naming:
     best_similarity: Floats  # the cosine of each proposal with the caption that suits it best
     features: Features  # that tell whole objects from parts and clutter
 
-    def label_scores(self, row: int, objectness: float) -> tuple[tuple[str, float], ...]:
-        """Return a proposal's label and the runners-up, each with the probability of being that whole object."""
-        scores, best = objectness * self.probabilities[row], self.best[row]
+    @property
+    def can_corefer(self) -> Mask:
+        """Return (labels, labels): whether the two can name the same object."""
+        return _label_credit(tuple(self.labels)) > 0
+
+    def label_scores(self, row: int, scores: Floats) -> tuple[tuple[str, float], ...]:
+        """Return a proposal's label and the runners-up, from its score for every label. Synonyms are added up."""
+        best = self.best[row]
         is_synonym = _label_credit(tuple(self.labels))[best] == 1
-        is_runner_up = ~is_synonym & (self.probabilities[row] >= _MIN_RUNNER_UP)
+        is_runner_up = ~is_synonym & (scores >= _MIN_RUNNER_UP * scores.sum())
         others = [index for index in np.argsort(-scores) if is_runner_up[index]][: _MAX_LABELS - 1]
         own = scores @ is_synonym  # no other may score more, or the label would be taken for one that a person gave
         listed = [(best, own), *((index, min(scores[index], own)) for index in others)]
@@ -59,13 +64,11 @@ def name_proposals(
     by_image = log_softmax(_IMAGE_WEIGHT * model.scale * similarity, axis=1)
     by_detector = np.log1p(_DETECTOR_ODDS * np.array([_votes_by_label(votes, labels) for votes in detector_votes]))
     probabilities = softmax(by_image + _GEOMETRY_WEIGHT * by_geometry + by_detector, axis=1)
-    credit = _label_credit(tuple(labels))
-    best, chosen = similarity.max(axis=1), (probabilities @ credit).argmax(axis=1)
+    best, chosen = similarity.max(axis=1), (probabilities @ _label_credit(tuple(labels))).argmax(axis=1)
     features = {
         "likeness": model.scale * (best - np.median(similarity, axis=1)),
         "background": (model.scale * (to_background.max(axis=1) - best)).clip(-4, 2),
         "size fits picture": logsumexp(by_image + by_geometry - log_frequencies, axis=1).clip(-3, 4),
-        "certainty": (probabilities * (credit[chosen] > 0)).sum(axis=1),
     }
     return Naming(labels, probabilities, chosen, (embeddings @ plain[: len(labels)].T).max(axis=1), features)
 

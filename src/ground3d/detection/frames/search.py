@@ -17,27 +17,24 @@ from ground3d.detection.frames.keyframe import SegmentedFrame
 from ground3d.detection.frames.mask_consensus import LiftedMasks, lift_masks
 from ground3d.detection.frames.naming import Naming, name_proposals
 from ground3d.detection.frames.photographs import Crop, best_crop, embed_crops
-from ground3d.detection.frames.proposals import Proposals, detector_votes, propose, set_iou
+from ground3d.detection.frames.proposals import Proposals, detector_votes, propose
+from ground3d.detection.frames.selection import OBJECT_IOU, overlaps, select, support_from_parts, suppress
 from ground3d.detection.image_text import Embedding
 from ground3d.detection.label_prior import label_log_probabilities
 from ground3d.detection.models import Models
 from ground3d.errors import InputError
-from ground3d.geometry.arrays import Floats, Image, Indices, Mask
+from ground3d.geometry.arrays import Floats, Image, Indices
 from ground3d.geometry.box import Box
-from ground3d.geometry.box_array import BoxArray, BoxPairs
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.color import dominant_colors
 from ground3d.geometry.floor import floor_level
 from ground3d.geometry.objects import ObjectTable, SceneObject
-from ground3d.language.label_match import corefer
 
 _SUPERPOINT_TOLERANCE, _MIN_SUPERPOINT_AREA = 0.0005, 0.008  # finer than in a bare cloud, since masks can join them
 _MAX_SURFACE_DISTANCE = 0.06  # metres; a cell whose point is farther from the cloud shows something that has gone
 _CANDIDATES_A_SQUARE_METRE, _MAX_CANDIDATES = 5, 500  # each costs a pass of the image-text model
 _MIN_CANDIDATE_ODDS, _MIN_NEIGHBOUR_ODDS = -3.0, -1.0
-_CANDIDATE_IOU, _OBJECT_IOU = 0.5, 0.35  # above which two are duplicates
-_MIN_PROBABILITY = 0.16  # that a candidate is a whole object
-_PART_SHARE = 0.5  # of a box that lies in another of the same label
+_CANDIDATE_IOU = 0.5  # above which only the likelier of two is named
 _MIN_SHARE_IN_VIEW = 0.5
 
 
@@ -93,13 +90,14 @@ def search_room(job: SearchJob, models: Models, progress: Callable[[int, int], o
     if candidates := name_candidates(viewed, propose(viewed.room, viewed.masks), weights["proposal"], models, progress):
         proposals, naming, labels = candidates.proposals, candidates.naming, candidates.naming.labels
         objectness = expit(log_odds(proposals.features, weights["object"]))
-        for number, row in enumerate(_select(candidates, objectness, out_of_view)):
-            scores = naming.label_scores(row, objectness[row])
+        listed = select(proposals, naming, objectness, viewed.masks.area, out_of_view)
+        for number, row in enumerate(listed):
+            scores = naming.label_scores(row, listed[row])
             objects.append(_scene_object(number, proposals.boxes[row], scores, viewed.room, proposals.rows[row]))
             photographs[number] = candidates.crops[row].photograph()
             embeddings[number] = Embedding(candidates.embeddings[row], float(naming.best_similarity[row]))
     room = viewed.room
-    for label, rows in [*(("wall", wall.rows) for wall in room.walls), ("floor", np.flatnonzero(room.floor.is_floor))]:
+    for label, rows in [*(("wall", wall.rows) for wall in room.walls), ("floor", room.floor.rows)]:
         if len(rows):
             objects.append(_scene_object(len(objects), room.box_around(rows), ((label, 1.0),), room, rows))
     unseen_ids = frozenset(item.id for item in out_of_view)
@@ -142,7 +140,7 @@ def name_candidates(
     if not proposals.boxes or not model:
         return None
     odds = log_odds(proposals.features, weights)
-    is_duplicate = _overlaps(proposals, room) > _CANDIDATE_IOU
+    is_duplicate = overlaps(proposals, viewed.masks.area) > _CANDIDATE_IOU
     limit = min(_CANDIDATES_A_SQUARE_METRE * float(room.superpoints.area @ room.is_foreground) + 20, _MAX_CANDIDATES)
     crops: dict[int, Crop] = {}
     for row in np.argsort(-odds, kind="stable").tolist():
@@ -155,54 +153,18 @@ def name_candidates(
     embeddings = embed_crops(list(crops.values()), model, progress)
 
     odds, proposals = odds[list(crops)], proposals[np.array(list(crops))]
-    likely = _suppress(
-        np.argsort(-odds)[: np.sum(odds > _MIN_NEIGHBOUR_ODDS)], _overlaps(proposals, room) > _OBJECT_IOU
-    )
+    likeliest_first = np.argsort(-odds)[: np.sum(odds > _MIN_NEIGHBOUR_ODDS)]
+    likely = suppress(likeliest_first, overlaps(proposals, viewed.masks.area) > OBJECT_IOU)
     floor = floor_level(room.surface.xyz[:, 2])
     geometry = label_log_probabilities(
         proposals.boxes, [proposals.boxes[row] for row in likely], room.wall_boxes, floor
     )
     votes = detector_votes(proposals.members, viewed.masks)
     naming = name_proposals(embeddings, geometry, votes, model, models.settings.vocabulary)
-    features = {"always": np.ones(len(odds)), "proposal": odds} | naming.features
+    support = support_from_parts(proposals, naming, expit(odds), viewed.masks.area)
+    features = {"always": np.ones(len(odds)), "proposal": odds, "parts": support} | naming.features
     named = Proposals(proposals.members, proposals.rows, proposals.boxes, features)
     return Candidates(named, naming, list(crops.values()), embeddings)
-
-
-def _select(candidates: Candidates, objectness: Floats, kept_earlier: Sequence[Box]) -> list[int]:
-    """Return the candidates to list, the likeliest first, without those that are a listed one again or a part of it."""
-    naming, boxes = candidates.naming, _box_array(candidates.proposals.boxes)
-    pairs, labels = (
-        BoxPairs(boxes[:, None], boxes),
-        [naming.labels[best] for best in naming.best],
-    )
-    is_nested = pairs.shared_volume > _PART_SHARE * np.minimum(boxes.volume[:, None], boxes.volume)
-    is_duplicate = (pairs.iou > _OBJECT_IOU) | (is_nested & np.array([[corefer(a, b) for b in labels] for a in labels]))
-    is_known = (BoxPairs(boxes[:, None], _box_array(kept_earlier)).iou > _OBJECT_IOU).any(axis=1)
-    order = np.argsort(-objectness, kind="stable")
-    return _suppress(order[((objectness > _MIN_PROBABILITY) & ~is_known)[order]], is_duplicate)
-
-
-def _suppress(order: Indices, is_duplicate: Mask) -> list[int]:
-    """Return the rows that survive non-maximum suppression in this order."""
-    kept: list[int] = []
-    for row in order.tolist():
-        if not is_duplicate[row, kept].any():
-            kept.append(row)
-    return kept
-
-
-def _overlaps(proposals: Proposals, room: Segmentation) -> Floats:
-    """Return the IoU of each pair of proposals: of their boxes or of their surfaces, whichever is larger."""
-    boxes, area = _box_array(proposals.boxes), room.superpoints.area.astype(np.float32)
-    return np.asarray(
-        np.maximum(BoxPairs(boxes[:, None], boxes).iou, set_iou(proposals.members, proposals.members, area))
-    )
-
-
-def _box_array(boxes: Sequence[Box]) -> BoxArray:
-    centers, sizes = (np.reshape([getattr(box, part) for box in boxes], (-1, 3)) for part in ("center", "size"))
-    return BoxArray.of(centers, sizes, np.array([box.yaw for box in boxes]))
 
 
 def _scene_object(
