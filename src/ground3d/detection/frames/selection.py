@@ -32,7 +32,8 @@ def select(
     is_known = (BoxPairs(boxes[:, None], _box_array(kept_earlier)).iou > OBJECT_IOU).any(axis=1)
     listed: dict[int, Floats] = {}
     for row in np.argsort(-objectness, kind="stable").tolist():
-        is_taken = naming.can_corefer[naming.best[[other for other in listed if is_nested[row, other]]]].any(axis=0)
+        wholes = [other for other in listed if is_nested[row, other]]
+        is_taken = np.asarray(naming.can_corefer[naming.best[wholes]].any(axis=0))
         scores = objectness[row] * naming.probabilities[row] * ~is_taken
         is_duplicate = is_known[row] or is_taken[naming.best[row]] or (pairs.iou[row, list(listed)] > OBJECT_IOU).any()
         if scores.sum() > _MIN_PROBABILITY and not is_duplicate:
