@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.transforms import RobotPose
@@ -117,12 +117,20 @@ def scorer_for(scene: Scene, settings: Settings, robot_pose: RobotPose | None) -
 
 
 def score_target(scorer: Scorer, query: Query) -> MentionScores:
-    """Score the query's target. Calibrated weights take a score for "table" as only weak evidence of a desk."""
+    """Score the query's target. Calibrated weights take a score for "table" as only weak evidence of a desk.
+
+    Whoever says just "the desk" implies that there is only one. An object's chance of being it then goes by the odds of
+    its score, and not by the score, since every other desk must be a false one.
+    """
     target, detected = scorer.score(query), scorer.index.detector_scores
     if not (scorer.noisy and detected and scorer.weights.calibration):
         return target
-    broadness = detected.broadness(target.mention.noun or "")[target.rows]
-    features = target.noun_features | {_SCORE: target.noun_features[_SCORE] - broadness}
+    noun = target.mention.noun or ""
+    confidence = target.noun_features[_SCORE] - detected.broadness(noun)[target.rows]
+    if not target.terms:
+        probability = detected.probability(noun)[target.rows]
+        confidence = np.where(probability > 0, logit(probability.clip(0.01, 0.95)), confidence)
+    features = target.noun_features | {_SCORE: confidence}
     return replace(target, noun_features=features, noun_scores=weighted_sum(features, scorer.weights.coefficients))
 
 

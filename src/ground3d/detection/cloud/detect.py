@@ -1,7 +1,5 @@
 """Turns a point cloud into a table of objects: segment it, propose objects, classify them, and select among them."""
 
-import numpy as np
-
 from ground3d.detection.cloud.candidates import find_candidates
 from ground3d.detection.cloud.features import Weights
 from ground3d.detection.cloud.segmentation import segment_cloud
@@ -22,7 +20,7 @@ def objects_in_cloud(cloud: Cloud, weights: dict[str, Weights] | None = None) ->
 
     found = [(proposal.rows, proposal.box, scores) for proposal, scores in selected]
     found += [(wall.rows, box, (("wall", 1.0),)) for wall, box in zip(room.walls, room.wall_boxes, strict=True)]
-    if len(floor_rows := np.flatnonzero(room.floor.is_floor)):
+    if len(floor_rows := room.floor.rows):
         found.append((floor_rows, room.box_around(floor_rows), (("floor", 1.0),)))
     objects = []
     for object_id, (rows, box, scores) in enumerate(found):

@@ -17,6 +17,7 @@ from ground3d.language.label_match import LabelMatch, match_label
 _IMAGE_WEIGHT, _GEOMETRY_WEIGHT = 0.9, 0.7
 _DETECTOR_ODDS = 4.0  # how much likelier a label is if the detector gives it in every view
 _UNLEARNED_PRIOR = 0.002  # of a label whose sizes were not learned
+_MIN_LIKENESS = 8.0  # log-odds; less counts as this, since the thing may be of a class that no label names
 _MAX_LABELS, _MIN_RUNNER_UP = 5, 0.02
 _BACKGROUND = ("wall", "floor", "ceiling")
 
@@ -66,7 +67,7 @@ def name_proposals(
     probabilities = softmax(by_image + _GEOMETRY_WEIGHT * by_geometry + by_detector, axis=1)
     best, chosen = similarity.max(axis=1), (probabilities @ _label_credit(tuple(labels))).argmax(axis=1)
     features = {
-        "likeness": model.scale * (best - np.median(similarity, axis=1)),
+        "likeness": (model.scale * (best - np.median(similarity, axis=1))).clip(_MIN_LIKENESS),
         "background": (model.scale * (to_background.max(axis=1) - best)).clip(-4, 2),
         "size fits picture": logsumexp(by_image + by_geometry - log_frequencies, axis=1).clip(-3, 4),
     }

@@ -390,9 +390,9 @@ calibration:
     confused: [0.7]
     score: [1.2]
   presence with noisy labels:
-    kinship: [-0.5, -0.5, 0.5, 0.5, 1.5, 2.0, 2.0, 2.0]
+    kinship: [-0.5, -0.5, 0.5, 0.5, 1.0, 1.5, 1.5, 1.5]
     no noun: [1.2]
-    name: [1.2]
+    name: [1.8]
     clauses: [1.4, 0.0]
 sizes:
   alarm: [-1.65, -2.17, -1.62, 1.9, 0.22, 0.3, 0.28, 0.4]
