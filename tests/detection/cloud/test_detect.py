@@ -88,6 +88,16 @@ def test_what_stands_on_a_table_is_an_object_of_its_own():
     assert min(nearest_to(piece.box, objects)[1] for piece in (FURNITURE[0], parcel)) > 0.5
 
 
+def test_a_two_tone_object_has_both_colours():
+    red, blue = (190, 40, 40), (40, 70, 160)
+    piece = chair(1.0, 1.0, red)
+    cloud = scan([piece])
+    cloud.rgb[piece.box.contains(cloud.xyz, 0.02) & (cloud.xyz[:, 2] > 0.5)] = blue
+    item, _ = nearest_to(piece.box, objects_in_cloud(cloud))
+
+    assert np.array(sorted([item.color, item.second_color])) == pytest.approx(np.array([blue, red]), abs=15)
+
+
 def test_a_box_reaches_the_floor_under_a_table_top_but_not_under_what_rests_on_a_bench():
     bench = block((-2.0, -1.2, 0), (-0.6, -0.4, 0.35), (40, 70, 160))
     parcel = block((-1.5, -1.0, 0.35), (-1.1, -0.6, 0.75), (40, 160, 60))

@@ -1,11 +1,14 @@
 """Turns a point cloud into a table of objects: segment it, propose objects, classify them, and select among them."""
 
+from dataclasses import replace
+
 from ground3d.detection.cloud.candidates import find_candidates
 from ground3d.detection.cloud.features import Weights
 from ground3d.detection.cloud.segmentation import segment_cloud
 from ground3d.detection.cloud.selection import load_selection_weights, select_objects
 from ground3d.detection.cloud.surface import estimate_surface
 from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.color import dominant_colors
 from ground3d.geometry.objects import ObjectTable, SceneObject
 
 
@@ -24,7 +27,7 @@ def objects_in_cloud(cloud: Cloud, weights: dict[str, Weights] | None = None) ->
         found.append((floor_rows, room.box_around(floor_rows), (("floor", 1.0),)))
     objects = []
     for object_id, (rows, box, scores) in enumerate(found):
-        red, green, blue = map(round, room.surface.rgb[rows].mean(axis=0).tolist())
-        color = None if cloud.rgb is None else (red, green, blue)
-        objects.append(SceneObject(id=object_id, label=scores[0][0], color=color, scores=scores, **vars(box)))
+        color, second_color = (None, None) if cloud.rgb is None else dominant_colors(room.surface.rgb[rows])
+        named = SceneObject(id=object_id, label=scores[0][0], scores=scores, **vars(box))
+        objects.append(replace(named, color=color, second_color=second_color))
     return ObjectTable(objects)

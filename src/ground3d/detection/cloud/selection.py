@@ -15,7 +15,7 @@ from ground3d.detection.cloud.proposals import Proposal
 from ground3d.detection.label_prior import known_labels
 from ground3d.language.label_match import corefer
 
-_MIN_OBJECTNESS = 0.12
+_MIN_OBJECTNESS = 0.13
 _CERTAINTY_POWER, _FIRST_SCORE_POWER = 0.5, 0.5
 
 
