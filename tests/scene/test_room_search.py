@@ -62,6 +62,9 @@ def builder():
     ("off", "expected"),
     [
         ([], ROOM),
+        (["detector"], ROOM),
+        (["segmenter"], ROOM),
+        (["detector", "segmenter"], ROOM),
         (["image_text_model"], [CHAIR, DESK]),
     ],
 )
