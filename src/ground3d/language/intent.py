@@ -1,12 +1,10 @@
 """Classifies a command as an order to go, a stop, a question, a negated order or a mere description."""
 
 import re
-from typing import Literal
 from unicodedata import normalize
 
 from ground3d.language.lexicon import words
-
-Intent = Literal["refer", "go", "ask", "negated", "stop"]
+from ground3d.language.query import Intent as Intent
 
 _COURTESY = r"(?:(?:please|hey|hi|hello|ok|okay|robot|now|just|and|then|so|um|uh|oh|yes|kindly|right now) )*"
 _REQUEST = r"(?:(?:can|could|would|will) you |i (?:want|need|would like|d like) you to |let s |lets )"
@@ -68,6 +66,11 @@ def intent_of(command: str) -> Intent:
     if any(_GO.match(_plain(text)) for text in sentences):
         return "negated" if any(map(_TAKEN_BACK.search, clauses)) or _NOT_NOW.search(whole) else "go"
     return "refer"
+
+
+def halts(text: str) -> bool:
+    """Return whether a trip under way must end at once: on a stop, a negated order or a correction."""
+    return intent_of(text) in ("stop", "negated") or words(text)[:1] in (["no"], ["not"])
 
 
 def ends_in_negation(text: str) -> bool:

@@ -1,7 +1,10 @@
 """Parses a command into a Query: tokenize, chunk noun phrases, rewrite, choose the target, attach modifiers."""
 
+from dataclasses import replace
+
 from ground3d.language.attachment import Attacher
 from ground3d.language.compounds import join_compounds
+from ground3d.language.intent import intent_of
 from ground3d.language.label_match import canonical_names, corefer
 from ground3d.language.lexicon import members, stems
 from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at, chunk_tokens
@@ -17,7 +20,11 @@ def parse(text: str, vocabulary: Vocabulary) -> Query:
     """Return the Query of a command, which may have several sentences. Any text parses."""
     tokens = tokenize(text, vocabulary)
     chunks = rewrite(chunk_tokens(join_compounds(tokens) if vocabulary.is_open else tokens))
-    return Attacher(chunks, choose_target(chunks)).attach()
+    query = Attacher(chunks, choose_target(chunks)).attach()
+    mentions = [query.target, *query.anchors()]
+    kept = {word for mention in mentions for name in (mention.noun or "", *mention.looks) for word in stems(name)}
+    unread = tuple(token.text for token in tokens if token.is_a("unknown") and not kept.issuperset(stems(token.text)))
+    return replace(query, intent=intent_of(text), unread=unread)
 
 
 def choose_target(chunks: list[Chunk]) -> NounPhrase:

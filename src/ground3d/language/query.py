@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Literal
+
+Intent = Literal["refer", "go", "ask", "negated", "stop"]
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,8 @@ class Query:
     target: Mention
     viewpoint: Viewpoint = Viewpoint()
     cut_short: bool = False  # the command said more than is weighed
+    intent: Intent = field(default="refer", compare=False)
+    unread: tuple[str, ...] = field(default=(), compare=False)  # the words that nothing above accounts for
 
     def anchors(self) -> list[Mention]:
         return list(dict.fromkeys([*self.target.anchors(), *self.viewpoint.stated().values()]))
