@@ -137,7 +137,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=os.environ.get("GROUND3D_DATA", "../shared/data"))
     parser.add_argument("--rooms", nargs="+", default=ROOMS[:2])
-    parser.add_argument("--scenes", type=Path, help="Score ROOM.scene or .pkl here; save the others.")
+    parser.add_argument("--scenes", type=Path, help="Score ROOM.scene here; save the others.")
     parser.add_argument("--times-only", action="store_true")
     options = parser.parse_args()
     total, grounder = Counter(), Grounder(fallback=False)

@@ -9,7 +9,6 @@ is right if it is the true label, a synonym, or a broader or narrower word; the 
 
 import argparse
 import os
-import pickle
 import subprocess
 import sys
 import tempfile
@@ -131,11 +130,9 @@ def detect(frames, saved):
 
 
 def scene_of(room, data, folder):
-    """Open the room's pickled scene, table or saved scene in `folder`. If there is none, detect and save one."""
+    """Open the room's table or saved scene in `folder`. If there is none, detect and save one."""
     frames = data / "frames" / room
-    pickled, table, saved = (folder / f"{room}.{ending}" for ending in ("pkl", "json", "scene"))
-    if pickled.exists():
-        return pickle.loads(pickled.read_bytes())
+    table, saved = folder / f"{room}.json", folder / f"{room}.scene"
     if table.exists():
         return Scene.load(frames, table)
     if not saved.exists():
@@ -147,7 +144,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=os.environ.get("GROUND3D_DATA", "../shared/data"))
     parser.add_argument("--rooms", nargs="+", default=ROOMS)
-    parser.add_argument("--scenes", type=Path, help="Score ROOM.scene, .json or .pkl here; save the others.")
+    parser.add_argument("--scenes", type=Path, help="Score ROOM.scene or ROOM.json here; save the others.")
     options = parser.parse_args()
     total = Counter()
     with tempfile.TemporaryDirectory() as folder:
