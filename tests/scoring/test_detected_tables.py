@@ -34,6 +34,11 @@ def test_a_well_seen_couch_is_found_though_others_have_a_small_score_for_it():
     assert ground(ROOM, "go to the couch").explanation == "The couch fits the name best."
 
 
+def test_a_nearly_certain_desk_is_found_beside_a_doubtful_one():
+    sure, doubtful = seen(0, 0, SIZES["desk"], desk=0.94), seen(0, -3, SIZES["desk"], table=0.45, desk=0.4)
+    assert outcome(scene_of(sure, doubtful, *CLUTTER), "go to the desk") == ("found", 0)
+
+
 def test_a_second_likely_couch_is_asked_about():
     second = seen(0, -2, SIZES["couch"], couch=0.5, bed=0.3)
     assert Grounder(threshold=0).ground(scene_of(COUCH, second, *CLUTTER), "go to the couch").status == "ambiguous"

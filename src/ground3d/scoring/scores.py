@@ -128,7 +128,7 @@ def score_target(scorer: Scorer, query: Query) -> MentionScores:
     noun = target.mention.noun or ""
     confidence = target.noun_features[_SCORE] - detected.broadness(noun)[target.rows]
     if not target.terms:
-        probability = detected.probability(noun)[target.rows]
+        probability = (detected.probability(noun) * ~detected.overruled(noun))[target.rows]
         confidence = np.where(probability > 0, logit(probability.clip(0.01, 0.95)), confidence)
     features = target.noun_features | {_SCORE: confidence}
     return replace(target, noun_features=features, noun_scores=weighted_sum(features, scorer.weights.coefficients))
