@@ -60,6 +60,13 @@ def test_the_maps_yaw_tilt_and_origin_do_not_matter(seed):
     assert (len(labelled("wall", objects)), len(labelled("floor", objects))) == (4, 1)
 
 
+def test_a_reflection_below_the_floor_is_no_part_of_its_box():
+    reflection = np.random.default_rng(0).uniform((0, 0, -0.6), (0.5, 0.5, -0.58), (400, 3)).astype(np.float32)
+    (floor,) = labelled("floor", objects_in_cloud(Cloud(np.concatenate([ROOM.xyz, reflection]))))
+
+    assert floor.size[2] < 0.15
+
+
 def test_the_order_of_points_and_outliers_do_not_matter():
     random = np.random.default_rng(0)
     outliers = np.concatenate([random.uniform(-40, 40, (300, 3)), [(3e7, 0, 0)]]).astype(np.float32)

@@ -29,7 +29,7 @@ def select(
     pairs = BoxPairs(boxes[:, None], boxes)
     is_nested = pairs.shared_volume > _PART_VOLUME * np.minimum(boxes.volume[:, None], boxes.volume)
     is_nested |= (proposals.members * area) @ proposals.members.T > _PART_SURFACE * np.minimum.outer(surfaces, surfaces)
-    is_known = (BoxPairs(boxes[:, None], _box_array(kept_earlier)).iou > OBJECT_IOU).any(axis=1)
+    is_known = BoxPairs(boxes[:, None], _box_array(kept_earlier)).iou.max(axis=1, initial=0) > OBJECT_IOU
     listed: dict[int, Floats] = {}
     for row in np.argsort(-objectness, kind="stable").tolist():
         wholes = [other for other in listed if is_nested[row, other]]
