@@ -53,7 +53,10 @@ def one_line(cause: object, limit: int = 200) -> str:
     line = " ".join(str(cause).split())
     if not line and isinstance(cause, BaseException):
         return type(cause).__name__
-    return line if len(line) <= limit else f"{line[:limit]}..."
+    if len(line) <= limit:
+        return line
+    whole_words = line[: limit + 1].rpartition(" ")[0]
+    return f"{whole_words if len(whole_words) > limit // 2 else line[:limit]}..."
 
 
 def printable(text: str) -> str:
