@@ -45,10 +45,10 @@ def test_an_exported_bag_holds_the_room_its_commands_and_their_boxes(run, storag
 
     assert (code, out, err) == (0, "Wrote 40,000 points, 5 objects, 3 commands and 2 true boxes to bags/office\n", "")
     assert [path.name for path in Path("bags").iterdir()] == ["office"]
-    assert [(each.command, each.truth and each.truth.id) for each in trials] == [
-        ("the sofa", 4),
-        ("le bureau: the désk", 1),
-        ("a chair", None),
+    assert [(each.command, [box.id for box in each.targets]) for each in trials] == [
+        ("the sofa", [4]),
+        ("le bureau: the désk", [1]),
+        ("a chair", []),
     ]
     assert np.array_equal(trials[0].scene.cloud.xyz, ROOM.cloud.xyz)
     assert np.array_equal(trials[0].scene.cloud.rgb, ROOM.cloud.rgb)

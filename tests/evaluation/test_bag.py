@@ -27,8 +27,8 @@ def test_each_command_meets_the_room_as_it_stood_then(tmp_path, storage):
         ("that chair", [7]),
         ("the sofa", [7, 8.5]),
     ]
-    assert (first.truth.id, first.truth.center[0]) == (5, 3)
-    assert [each.truth for each in others] == [None, None]
+    assert [(box.id, box.center[0]) for box in first.targets] == [(5, 3)]
+    assert [each.targets for each in others] == [(), ()]
 
 
 def test_commands_in_an_unchanged_room_share_its_scene(tmp_path):

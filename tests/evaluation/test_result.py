@@ -58,10 +58,11 @@ def oracle(data, queries, objects):
         read_queries(data / "queries" / queries), folder / objects, folder / "truth", None, SceneSettings()
     )
     for room in rooms:
-        for trial in {trial.truth.id: trial for trial in room.trials()}.values():
-            best = max(trial.scene.objects, key=lambda item: iou(item, trial.truth))
-            scored = score([best], None, trial.scene.objects, trial.truth)
-            yield from ((room.name, best, scored) for query in room.queries if query.target_id == trial.truth.id)
+        scene, truth = room.load()
+        for target in map(truth.with_id, dict.fromkeys(query.target_id for query in room.queries)):
+            best = max(scene.objects, key=lambda item: iou(item, target))
+            scored = score([best], None, scene.objects, target)
+            yield from ((room.name, best, scored) for query in room.queries if query.target_id == target.id)
 
 
 @pytest.mark.parametrize("queries", ["nr3d_check.csv", "sr3d_check.csv", "scanrefer_check.json"])

@@ -46,8 +46,12 @@ def export(
     room = room or cloud.resolve().stem
     commands = []
     for query in read_queries(queries, {room}) if queries else []:
-        box = None if true_objects is None else true_objects.with_id(query.target_id)
-        if truth and box is None:
+        box = None
+        if (
+            true_objects is not None
+            and query.target_id is not None
+            and not (box := true_objects.with_id(query.target_id))
+        ):
             raise InputError(f"The true objects have no id {query.target_id}, which a query in {room} names.")
         commands.append((query.text, box))
     commands += [(text, None) for text in command or []]

@@ -69,13 +69,13 @@ class BagEpisode:
         if "truth" in replay.refusals:
             raise replay.refusals["truth"]
         boxes = replay.boxes(record)
-        if trial is None or trial.truth or len(boxes) != 1:
+        if trial is None or trial.targets or len(boxes) != 1:
             raise InputError(
                 f"{self.path}: Can't tell whose true box {record.topic} holds at {record.time:.3f} s. "
                 "A command may be followed by one message with one box, before the next command."
             )
         number = integer_id(boxes[0].source_id)
-        return replace(trial, truth=replace(boxes[0], id=_NO_ID if number is None else number))
+        return replace(trial, targets=(replace(boxes[0], id=_NO_ID if number is None else number),))
 
     def _trial(self, scene: Scene, replay: BagReplay, command: Record) -> Trial:
         """Make a command's trial. It gets no objects where the node would refuse: a misaligned table, a lost robot."""

@@ -11,6 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from ground3d.errors import InputError
+from ground3d.evaluation.motion import Expectation
 from ground3d.geometry.arrays import vector, yaw_rotation
 from ground3d.geometry.box import iou
 from ground3d.geometry.objects import ObjectTable, SceneObject
@@ -26,7 +27,9 @@ class Trial:
 
     scene: Scene
     command: str
-    truth: SceneObject | None = None  # in the scene's frame
+    targets: tuple[SceneObject, ...] = ()  # the true boxes, in the scene's frame; any one is right
+    expect: Expectation | None = None  # what the robot should do
+    after: str = ""  # what was said just before
     subsets: tuple[str, ...] = ()  # such as "easy"
     parse: NounParse | None = None  # as stored beside the command
     robot_pose: RobotPose | None = None
@@ -65,16 +68,22 @@ class Job:
         for number, trial in enumerate(islice(self.episode.trials(), max(self.numbers, default=-1) + 1)):
             if number not in self.numbers:
                 continue
-            scene, truth = trial.scene, trial.truth
+            scene, targets, pose = trial.scene, trial.targets, trial.robot_pose
             if angle:
-                scene, truth = turned_scene(scene, angle), truth and _turned(truth, angle)
+                scene, pose = turned_scene(scene, angle), pose and _turned_pose(pose, angle)
+                targets = tuple(_turned(item, angle) for item in targets)
             if self.without_target:
-                scene = without(scene, _ids_like_target(scene.objects, truth))
-            yield number, replace(trial, scene=scene, truth=truth)
+                scene = without(scene, _ids_like_targets(scene.objects, targets))
+            yield number, replace(trial, scene=scene, targets=targets, robot_pose=pose)
 
 
 def _turned(item: SceneObject, angle: float) -> SceneObject:
     return replace(item, center=vector(yaw_rotation(angle) @ item.center), yaw=item.yaw + angle)
+
+
+def _turned_pose(pose: RobotPose, angle: float) -> RobotPose:
+    x, y, _ = vector(yaw_rotation(angle) @ (*pose[:2], 0.0))
+    return x, y, pose[2] + angle
 
 
 def _turned_scene(scene: Scene, angle: float) -> Scene:
@@ -84,12 +93,16 @@ def _turned_scene(scene: Scene, angle: float) -> Scene:
     return replace(scene, cloud=scene.cloud.moved(matrix), objects=objects)
 
 
-def _ids_like_target(objects: ObjectTable, truth: SceneObject | None) -> frozenset[int]:
-    """Return the ids of the objects with the target's label, and of the target under whatever label it was given."""
-    if truth is None:
+def _ids_like_targets(objects: ObjectTable, targets: tuple[SceneObject, ...]) -> frozenset[int]:
+    """Return the ids of the objects with a target's label, and of each target under whatever label it was given."""
+    if not targets:
         raise InputError("--without-target needs a true box for every command.")
-    label = stems(truth.label)
-    return frozenset(item.id for item in objects if stems(item.label) == label or iou(item, truth) > 0.5)
+    return frozenset(
+        item.id
+        for target in targets
+        for item in objects
+        if stems(item.label) == stems(target.label) or iou(item, target) > 0.5
+    )
 
 
 def _without_objects(scene: Scene, ids: frozenset[int]) -> Scene:

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from math import inf
 from pathlib import Path
@@ -23,7 +24,8 @@ from ground3d.answer import Answer
 from ground3d.context import Trace
 from ground3d.errors import Ground3dError, MissingExtraError, ModelUnavailableError, one_line
 from ground3d.evaluation.episode import Job, Trial
-from ground3d.evaluation.result import Cost, Result, score
+from ground3d.evaluation.motion import Motion, motion_faults
+from ground3d.evaluation.result import Cost, Result, Score, score
 from ground3d.grounding import Grounder
 from ground3d.settings import PAPER_VLM, Settings
 from ground3d.vlm.paper_replies import NounParse, parse_prompt
@@ -84,7 +86,7 @@ class Evaluator:
         if self._parses == "cached" and trace.nouns and not known:
             self._cache.put(trial.command, trace.nouns)
         parse = trace.nouns or NounParse(None)
-        candidates = None if isinstance(answer, str) else answer.candidates
+        scored, motion = _judge(trial, None if isinstance(answer, str) else answer, parse)
         return Result(
             room=room,
             number=number,
@@ -92,7 +94,8 @@ class Evaluator:
             subsets=trial.subsets,
             target_name=parse.target,
             anchor_names=parse.anchors,
-            score=score(candidates, parse.target, trial.scene.objects, trial.truth) if trial.truth else None,
+            score=scored,
+            motion=motion,
             cost=Cost(
                 timings={stage: round(seconds, 6) for stage, seconds in trace.timings.items()},
                 vlm_calls=trace.usage.calls,
@@ -108,8 +111,9 @@ class Evaluator:
 
     def _ground(self, trial: Trial, trace: Trace) -> Answer | str:
         """Return the answer, or the reason that there is none. The grounder is given nothing of the truth."""
+        ground = partial(self._grounder.ground, trial.scene, robot_pose=trial.robot_pose)
         try:
-            return self._grounder.ground(trial.scene, trial.command, robot_pose=trial.robot_pose, trace=trace)
+            return ground(trial.command, reply_to=ground(trial.after) if trial.after else None, trace=trace)
         except (ModelUnavailableError, MissingExtraError):
             raise  # every later command would fail too, through no fault of the method
         except Ground3dError as error:
@@ -117,6 +121,17 @@ class Evaluator:
         except Exception as error:  # a bug on one sentence would otherwise stop every resumption at the same place
             logging.getLogger(__name__).exception("Grounding %r failed.", trial.command)
             return f"{type(error).__name__}: {one_line(error)}"
+
+
+def _judge(trial: Trial, answer: Answer | None, parse: NounParse) -> tuple[Score | None, Motion | None]:
+    """Score the answer against the true box that suits it best, and against the motion that was expected."""
+    candidates = answer.candidates if answer else None
+    scores = (score(candidates, parse.target, trial.scene.objects, target) for target in trial.targets)
+    best = max(scores, key=lambda each: each.iou, default=None)
+    if trial.expect is None:
+        return best, None
+    faults = motion_faults(trial.expect, trial.command, answer, is_right_object=best is not None and best.rank == 1)
+    return best, Motion(expect=trial.expect, after=trial.after, faults=faults)
 
 
 def _result_fields(answer: Answer | str) -> dict[str, Any]:

@@ -9,11 +9,13 @@ from dataclasses import dataclass, replace
 from io import TextIOWrapper
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Annotated, Any, BinaryIO
 
-from pydantic import AliasChoices, BaseModel, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, FiniteFloat, ValidationError
 
 from ground3d.errors import InputError, UnusableReplyError, one_line
+from ground3d.evaluation.motion import Expectation
+from ground3d.geometry.transforms import RobotPose
 from ground3d.io.files import reading
 from ground3d.language.lexicon import words
 from ground3d.vlm.chat import Reply
@@ -61,9 +63,24 @@ class BenchmarkQuery:
 
     room: str
     text: str
-    target_id: int  # among the room's true objects
+    target_id: int | None  # among the room's true objects; None only if the robot should not move
+    also_right: tuple[int, ...] = ()  # other ids that would do as well
+    expect: Expectation | None = None  # what the robot should do
+    after: str = ""  # what was said just before
+    robot_pose: RobotPose | None = None
     subsets: tuple[str, ...] = ()  # from `SUBSETS`
     parse: NounParse | None = None  # SeeGround's files store one
+
+    @property
+    def target_ids(self) -> tuple[int, ...]:
+        return () if self.target_id is None else (self.target_id, *self.also_right)
+
+
+def _numbers(cell: Any) -> Any:
+    """Turn a cell into a sequence: text is split at spaces and commas, and one number stands alone."""
+    if isinstance(cell, str):
+        return cell.replace(",", " ").split()
+    return () if cell is None else cell if isinstance(cell, list) else [cell]
 
 
 class _Row(BaseModel, str_strip_whitespace=True):
@@ -71,7 +88,14 @@ class _Row(BaseModel, str_strip_whitespace=True):
 
     room: str = Field(validation_alias=AliasChoices("scan_id", "scene_id"), pattern=r"^\w[\w .-]*$")
     text: str = Field(validation_alias=AliasChoices("utterance", "description", "caption"))
-    target_id: int = Field(validation_alias=AliasChoices("target_id", "object_id"))
+    target_ids: Annotated[tuple[int, ...], BeforeValidator(_numbers)] = Field(
+        (), validation_alias=AliasChoices("target_id", "object_id")
+    )
+    expect: Annotated[Expectation | None, BeforeValidator(lambda cell: str(cell).lower() if cell else None)] = None
+    after: str | None = None
+    robot_pose: Annotated[
+        tuple[FiniteFloat, FiniteFloat, FiniteFloat] | None, BeforeValidator(lambda cell: _numbers(cell) or None)
+    ] = None
     stimulus_id: str | None = Field(None, pattern=r"^[^-]+-[^-]+-[0-9]+(-|$)")
     tokens: str | list[str] | None = None
     is_train: bool = False
@@ -118,13 +142,20 @@ def _read_rows(path: Path) -> Iterator[_Row]:
     with reading(path) as file:
         for number, fields in _json_rows(file) if path.suffix.lower() == ".json" else _csv_rows(file):
             try:
-                yield _Row.model_validate(fields)
+                row = _Row.model_validate(fields)
             except ValidationError as error:
                 first = error.errors()[0]
                 problem = f"'{first['loc'][0]}' can't be {first['input']!r:.100}. {first['msg']}."
-                if first["type"] == "missing":
+                if first["loc"][0] == "robot_pose":
+                    problem = (
+                        f"'robot_pose' can't be {fields['robot_pose']!r:.100}. It is x, y and yaw, as in '1 2.5 0'."
+                    )
+                elif first["type"] == "missing":
                     problem = f"There is no '{first['loc'][0]}'. A query needs {_REQUIRED_FIELDS}."
                 raise InputError(f"Row {number}: {problem}") from None
+            if not row.target_ids and row.expect not in ("stay", "stop"):
+                raise InputError(f"Row {number}: There is no 'target_id'. A query needs {_REQUIRED_FIELDS}.")
+            yield row
 
 
 def _json_rows(file: BinaryIO) -> Iterator[tuple[int, Any]]:
@@ -175,7 +206,17 @@ def _query_of(row: _Row) -> BenchmarkQuery:
         parse = None if row.parsed_query is None else read_parse(Reply(json.dumps(row.parsed_query)))
     except UnusableReplyError:  # the reply that SeeGround stored names no target, so every object is a candidate
         parse = NounParse(None)
-    return BenchmarkQuery(room=row.room, text=row.text, target_id=row.target_id, subsets=subsets, parse=parse)
+    return BenchmarkQuery(
+        room=row.room,
+        text=row.text,
+        target_id=next(iter(row.target_ids), None),
+        also_right=row.target_ids[1:],
+        expect=row.expect,
+        after=row.after or "",
+        robot_pose=row.robot_pose,
+        subsets=subsets,
+        parse=parse,
+    )
 
 
 def _with_uniqueness(classified: list[tuple[BenchmarkQuery, str | None]]) -> list[BenchmarkQuery]:

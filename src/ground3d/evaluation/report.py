@@ -28,6 +28,7 @@ _MAX_HEIGHT = 2.0  # metres; what is higher would hide the room
 _COLUMNS = (
     *("room", "number", "command", "subsets", "status", "chosen_id", "chosen_label", "probability"),
     *("true_id", "true_label", "iou", "cause", "decided_by", "fallback", "seconds", "explanation"),
+    *("after", "expect", "motion_faults"),
 )
 
 
@@ -71,8 +72,15 @@ def _case(result: Result) -> dict[str, Any]:
         "chosen": result.chosen and footprint_row(result.chosen),
         "truth": score and footprint_row(score.truth),
         "iou": score and round(score.iou, 2),
-        "outcome": (score.cause or "right") if score else "unscored",
+        "outcome": _outcome(result),
     }
+
+
+def _outcome(result: Result) -> str:
+    """Return "right", "unscored", or what went wrong. Where motion is labelled, that is what counts."""
+    if result.motion:
+        return result.motion.faults[0] if result.motion.faults else "right"
+    return (result.score.cause or "right") if result.score else "unscored"
 
 
 def write_csv(path: Path, results: Iterable[Result]) -> None:
@@ -89,6 +97,8 @@ def write_csv(path: Path, results: Iterable[Result]) -> None:
             if score := result.score:
                 truth = score.truth
                 cells.update(true_id=truth.id, true_label=truth.label, iou=round(score.iou, 4), cause=score.cause)
+            if motion := result.motion:
+                cells.update(after=motion.after, expect=motion.expect, motion_faults=" ".join(motion.faults))
             writer.writerow({name: _escape_formula(cell) for name, cell in cells.items()})
 
 

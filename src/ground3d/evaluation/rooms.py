@@ -45,13 +45,22 @@ class BenchmarkRoom:
     def trials(self) -> Iterator[Trial]:
         scene, truth = self.load()
         for query in self.queries:
-            target = truth.with_id(query.target_id)
-            yield Trial(scene=scene, command=query.text, truth=target, subsets=query.subsets, parse=query.parse)
+            yield Trial(
+                scene=scene,
+                command=query.text,
+                targets=tuple(filter(None, map(truth.with_id, query.target_ids))),
+                expect=query.expect,
+                after=query.after,
+                robot_pose=query.robot_pose,
+                subsets=query.subsets,
+                parse=query.parse,
+            )
 
     def load(self) -> tuple[Scene, ObjectTable]:
         """Return the scene and the true objects, checked against each other and against the queries."""
         truth = self._table(self.truth)
-        if unknown := sorted({query.target_id for query in self.queries} - {item.id for item in truth}):
+        named = {number for query in self.queries for number in query.target_ids}
+        if unknown := sorted(named - {item.id for item in truth}):
             raise InputError(f"{self.truth}: A query's target is object {unknown[0]}, and there is none with that id.")
         cloud = read_cloud(self.scan, self.settings) if self.scan else Cloud()
         scene = Scene(cloud, truth if self.objects == self.truth else self._table(self.objects))
@@ -118,7 +127,10 @@ def _files_of(path: Path, objects: bool) -> list[Path]:
 
 
 def labelled_rooms(queries: Sequence[Path], truth: Path, detectors: Sequence[Path]) -> list[LabelledRoom]:
-    """Load the rooms that the queries name. A detector's folder need not hold every room."""
+    """Load the rooms that the queries name, with the sentences that by themselves describe one object.
+
+    A detector's folder need not hold every room.
+    """
     commands = []
     for in_file in map(read_queries, queries):
         count = min(len(in_file), _MAX_QUERIES_PER_FILE)
@@ -132,6 +144,7 @@ def labelled_rooms(queries: Sequence[Path], truth: Path, detectors: Sequence[Pat
         _, true_objects = room.load()
         paths = [path for folder in detectors if (path := folder / f"{room.name}.json").is_file()]
         detected = [Scene(objects=table) for path in paths if (table := read_table(path, room.settings.max_objects))]
-        sentences = [(query.text, query.target_id) for query in room.queries]
+        described = (query for query in room.queries if not query.after and not query.also_right)
+        sentences = [(query.text, query.target_id) for query in described if query.target_id is not None]
         labelled.append(LabelledRoom(truth=Scene(objects=true_objects), detected=detected, commands=sentences))
     return labelled

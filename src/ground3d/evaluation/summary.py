@@ -8,6 +8,7 @@ from typing import Any, get_args
 import numpy as np
 
 from ground3d.evaluation.accuracy import AccuracyTally, percent
+from ground3d.evaluation.motion import count_motions
 from ground3d.evaluation.result import LOOSE_IOU, TIGHT_IOU, Cause, Result
 from ground3d.evaluation.vote_fit import fit_votes, labelled_vote
 
@@ -18,7 +19,7 @@ def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
     counts: Counter[str] = Counter()
     stages: dict[str, array[float]] = defaultdict(lambda: array("d"))
     seconds, memory, gpu_memory = 0.0, own_memory_mb, 0
-    votes = []
+    votes, motions = [], []
     for result in results:
         cost = result.cost
         rooms.add(result.room)
@@ -27,6 +28,8 @@ def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
             tally.add(result, result.hits, result.score.true_ids)
         if vote := labelled_vote(result):
             votes.append(vote)
+        if result.motion:
+            motions.append(result.motion)
         for stage, duration in cost.timings.items():
             stages[stage].append(duration)
         seconds, memory = max(seconds, cost.run_seconds), max(memory, cost.peak_memory_mb)
@@ -45,6 +48,7 @@ def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
         **{name: percent(counts[name], scored) for name in ("recall_at_3", "recall_at_5")},
         **{name: percent(counts[name], scored) for name in ("ceiling_at_25", "ceiling_at_50")},
         "causes": {name: counts[f"cause {name}"] for name in get_args(Cause)},
+        "motion": count_motions(motions),
         "decided_by": {name: counts[f"by {name}"] for name in ("geometry", "vlm")},
         "seconds": seconds,
         "stages": {stage: _time_statistics(times) for stage, times in stages.items()},

@@ -42,7 +42,7 @@ def accuracy_table(figures: dict[str, Any], title: str = "Accuracy in percent", 
 
 
 def summary_tables(summary: dict[str, Any]) -> list[Table]:
-    tables = []
+    tables = [_motion_table(summary["motion"])] if summary["motion"] else []
     if summary["scored"]:
         causes = [(_spaced(cause), f"{count:,}") for cause, count in summary["causes"].items()]
         tables += [accuracy_table(summary), Table("Wrong answers", ("cause", "queries"), causes)]
@@ -55,6 +55,11 @@ def summary_tables(summary: dict[str, Any]) -> list[Table]:
     rows = [(stage, *(f"{1000 * times[name]:,.1f}" for name in ("mean", "median", "p95"))) for stage, times in stages]
     tables.append(Table("Milliseconds a query", ("stage", "mean", "median", "95th centile"), rows))
     return [*tables, _cost_table(summary)]
+
+
+def _motion_table(counts: dict[str, dict[str, int]]) -> Table:
+    rows = [(_spaced(name), *(f"{part[name]:,}" for part in counts.values())) for name in counts["go"]]
+    return Table("Motion", ("the robot should", *counts), rows)
 
 
 def _answers_table(summary: dict[str, Any]) -> Table:

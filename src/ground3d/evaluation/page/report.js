@@ -98,6 +98,8 @@ function card(item) {
   const byId = (id) => named(item.objects.find((box) => box[0] === id) ?? [id, "object"]);
   const ranked = ([id, probability]) => byId(id) + (probability === null ? "" : ` (${Math.round(100 * probability)}%)`);
   const facts = [
+    ["said after", item.motion?.after],
+    ["should", item.motion?.expect],
     ["true", item.truth && named(item.truth), "truth"],
     ["chosen", item.chosen && named(item.chosen) + (item.truth ? `, IoU ${item.iou}` : ""), item.outcome === "right" ? "truth" : "chosen"],
     ["anchors", item.anchors.map(byId).join(", "), "anchor"],
