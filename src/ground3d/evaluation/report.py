@@ -28,8 +28,8 @@ _MAX_HEIGHT = 2.0  # metres; what is higher would hide the room
 _COLUMNS = (
     *("room", "number", "command", "subsets", "status", "chosen_id", "chosen_label", "probability"),
     *("true_id", "true_label", "iou", "cause", "decided_by", "fallback", "seconds", "explanation"),
-    *("after", "expect", "motion_faults"),
 )
+_MOTION_COLUMNS = "after", "expect", "motion_faults"
 
 
 def write_report(path: Path, summary: dict[str, Any], jobs: Iterable[Job], log: ResultLog) -> None:
@@ -83,10 +83,10 @@ def _outcome(result: Result) -> str:
     return (result.score.cause or "right") if result.score else "unscored"
 
 
-def write_csv(path: Path, results: Iterable[Result]) -> None:
+def write_csv(path: Path, results: Iterable[Result], with_motion: bool = False) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark to read UTF-8
         # Quoted, or a spreadsheet that splits at semicolons would start a cell in the middle of a sentence.
-        writer = csv.DictWriter(file, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+        writer = csv.DictWriter(file, _COLUMNS + _MOTION_COLUMNS * with_motion, quoting=csv.QUOTE_NONNUMERIC)
         writer.writeheader()
         for result in results:
             cells = result.model_dump(include=set(_COLUMNS))
