@@ -45,6 +45,15 @@ def test_a_detectors_ids_are_not_scored(cli):
     assert (summary()["acc_at_50"], summary()["acc_by_id"]) == (66.67, None)
 
 
+def test_a_saved_scene_serves_as_a_room_with_its_cloud(cli):
+    Path("objects/hall.json").unlink()
+    office().save("objects/hall.scene")
+    cli(*EVAL)
+
+    assert summary()["acc_by_id"] == 66.67
+    assert [bool(item["photograph"]) for item in report_data() if "photograph" in item] == [True, False]
+
+
 def test_a_query_that_fails_counts_as_wrong(cli):
     write_benchmark(queries=[("the sofa", 4), ("?", 4), ("sofa " * 500, 4), ("", 4)])
     cli(*EVAL)

@@ -2,23 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ground3d.errors import InputError
 from ground3d.evaluation.episode import Trial
 from ground3d.evaluation.queries import BenchmarkQuery, read_queries
-from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io import scannet
 from ground3d.io.clouds import read_cloud
 from ground3d.io.tables import read_table
+from ground3d.scene.archive import read_scene
 from ground3d.scene.scene import Scene
 from ground3d.scene.snapshot import check_objects_in_cloud
 from ground3d.scoring.fitting.label_stats import LabelledRoom
 from ground3d.settings import SceneSettings
 
-_TABLES, _CLOUDS = (".json",), (".ply", ".pcd")
+_SCENE = ".scene"
+_TABLES, _CLOUDS = (".json", _SCENE), (".ply", ".pcd")
 _MAX_NAMED = 5
 _MAX_QUERIES_PER_FILE = 2500  # or the many sentences that a template makes would drown those that people wrote
 
@@ -42,6 +43,10 @@ class BenchmarkRoom:
         scan = _files_of(self.scan, objects=False) if self.scan else []
         return (*_files_of(self.objects, objects=True), *_files_of(self.truth, objects=True), *scan)
 
+    @property
+    def has_cloud(self) -> bool:
+        return self.scan is not None or self.objects.suffix == _SCENE
+
     def trials(self) -> Iterator[Trial]:
         scene, truth = self.load()
         for query in self.queries:
@@ -58,22 +63,27 @@ class BenchmarkRoom:
 
     def load(self) -> tuple[Scene, ObjectTable]:
         """Return the scene and the true objects, checked against each other and against the queries."""
-        truth = self._table(self.truth)
+        true_scene = self._read(self.truth)
+        truth = true_scene.objects
         named = {number for query in self.queries for number in query.target_ids}
         if unknown := sorted(named - {item.id for item in truth}):
             raise InputError(f"{self.truth}: A query's target is object {unknown[0]}, and there is none with that id.")
-        cloud = read_cloud(self.scan, self.settings) if self.scan else Cloud()
-        scene = Scene(cloud, truth if self.objects == self.truth else self._table(self.objects))
+        scene = true_scene if self.objects == self.truth else self._read(self.objects)
+        if self.scan:
+            scene = replace(scene, cloud=read_cloud(self.scan, self.settings))
         try:
             check_objects_in_cloud(scene.cloud, scene.objects)
         except InputError as error:
             raise InputError(f"{self.objects}: {error}") from None
         return scene, truth
 
-    def _table(self, path: Path) -> ObjectTable:
+    def _read(self, path: Path) -> Scene:
+        """Read a room's objects. A saved scene also gives its cloud, photographs and embeddings."""
         if path.is_dir():
-            return scannet.read_scan_objects(path, self.settings.max_points)
-        return read_table(path, self.settings.max_objects)
+            return Scene(objects=scannet.read_scan_objects(path, self.settings.max_points))
+        if path.suffix == _SCENE:
+            return Scene.from_snapshot(read_scene(path, self.settings))
+        return Scene(objects=read_table(path, self.settings.max_objects))
 
 
 def find_rooms(

@@ -106,7 +106,7 @@ def _benchmark_episodes(
             f"{sources.queries}: '--parses stored' needs a 'parsed_query' in each row, as SeeGround's have."
         )
     rooms = find_rooms(queries, sources.objects, sources.truth, sources.scans, scene_settings)
-    if missing := [room.name for room in rooms if room.scan is None]:
+    if missing := [room.name for room in rooms if not room.has_cloud]:
         problem = f"The scan is missing for {describe_missing(missing, len(rooms))}"
         if settings.chosen_mode == "rdt" or (settings.chosen_mode == "seeground" and settings.show_image):
             raise InputError(f"{problem}, and '{settings.chosen_mode}' draws its view from it. Give them with --scans.")
