@@ -92,9 +92,9 @@ def test_a_reply_reaches_candidates_that_the_answer_had_no_room_for():
     assert ground(row, "next to the piano", reply_to=first).candidates[0].id == 14
 
 
-def test_only_a_question_can_be_replied_to():
-    with pytest.raises(Ground3dError, match="ambiguous"):
-        ground(ROOM, "the first", reply_to=ground(ROOM, "the sofa"))
+def test_only_an_answer_can_be_replied_to():
+    with pytest.raises(Ground3dError, match="earlier answer"):
+        ground(ROOM, "the first", reply_to="the sofa")
 
 
 def test_in_the_demo_room_each_option_means_its_object_in_other_words_too():

@@ -11,6 +11,8 @@ from ground3d.language.intent import Intent
 
 Status = Literal["found", "ambiguous", "not_found"]
 
+_MAX_QUOTED = 4
+
 
 @dataclass(frozen=True, kw_only=True)
 class Candidate(SceneObject):
@@ -41,12 +43,36 @@ class Option:
 
 
 @dataclass(frozen=True)
+class Doubts:
+    """Holds the words of an order that nothing accounts for. While it has any, the robot does not move."""
+
+    unread: tuple[str, ...] = ()  # not understood: "upstairs"
+    unconfirmed: tuple[str, ...] = ()  # understood, but false of the object or impossible to check: "purple"
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(word for part in self.unread + self.unconfirmed for word in part.split()))
+
+    @property
+    def sentences(self) -> str:
+        """Return the doubts as they are said to the speaker, or "" if there are none."""
+        kinds = {"I didn't understand": self.unread, "I couldn't confirm": self.unconfirmed}
+        return " ".join(f"{opening} {_quoted(listed)}." for opening, listed in kinds.items() if listed)
+
+
+def _quoted(listed: tuple[str, ...]) -> str:
+    quoted = [f"'{each}'" for each in listed[:_MAX_QUOTED]] + ["more"] * (len(listed) > _MAX_QUOTED)
+    return " or ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]])).replace(" or more", " and more")
+
+
+@dataclass(frozen=True)
 class Question:
     """A question that tells candidates apart, with all that is needed to read the reply."""
 
     text: str
     options: tuple[Option, ...]  # in the order of the text
     probabilities: dict[int, float]  # by id, for every object that is still in question
+    unread: tuple[str, ...] = ()  # words of the order that were not understood; only a yes to one option removes them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +88,8 @@ class Answer:
         approach: Where to stand, as (x, y, yaw) in the map. None if nothing was found, or no free floor is near it.
         decided_by: "geometry" or "vlm".
         fallback: Why a part of the chosen mode was not used, if one was not.
-        unused: The words of appearance that nothing could check, such as "leather" in a scene without embeddings.
+        unused: The words that were not understood or could not be checked, such as "leather" in a scene without
+            embeddings. For an order to go they include what is false of the object, and any of them makes a question.
         explanation: The reason for the answer, in a sentence or two.
         scene_version: The version of the scene that was searched.
         timings: Seconds by stage, and "total".
@@ -106,5 +133,6 @@ class Decision:
     anchors: tuple[SceneObject, ...] = ()
     decided_by: Literal["geometry", "vlm"] = "geometry"
     explanation: str
-    inherited_intent: Intent = "refer"  # of the command that a reply belongs to
-    still_open: dict[int, float] = field(default_factory=dict)  # by id, the objects that a reply leaves in question
+    seen_by_vlm: bool = False  # it chose the first candidate from pictures, though it could have chosen none
+    doubts: Doubts = Doubts()
+    still_open: dict[int, float] = field(default_factory=dict)  # by id, the objects in question, if not the likeliest

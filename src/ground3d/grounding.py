@@ -1,26 +1,27 @@
-"""The pipeline that answers a command: detect, parse, embed, score, decide, answer."""
+"""The pipeline that answers a command: detect, parse, embed, score, decide, prove, answer."""
 
 from dataclasses import replace
 from typing import Literal, NoReturn
 
 import numpy as np
 
-from ground3d.answer import Answer, Decision
+from ground3d.answer import Answer, Decision, Doubts
 from ground3d.context import Context, Trace, check_inputs
 from ground3d.dialogue.questions import question_for
-from ground3d.dialogue.replies import decide_reply
+from ground3d.dialogue.replies import read_turn
+from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.errors import ModelError, NoSceneError
 from ground3d.evidence import Evidence
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.transforms import RobotPose
-from ground3d.language.intent import intent_of
 from ground3d.language.parser import parse
 from ground3d.language.query import Query
 from ground3d.modes.geometric import GeometricMode, decide_by_geometry
 from ground3d.modes.paper import PaperMode
 from ground3d.modes.protocol import Mode
 from ground3d.navigation.approach import Approach, find_approach
+from ground3d.proof import require_proof
 from ground3d.scene.scene import Scene
 from ground3d.scoring.appearance import phrases_to_embed, unchecked_words
 from ground3d.scoring.captions import with_captions
@@ -103,7 +104,7 @@ class Grounder:
             text: The command, in English.
             robot_pose: (x, y, yaw) of the robot in the map, for "behind you" and for the place to stand.
             timeout: Seconds after which geometry answers in place of a model.
-            reply_to: An ambiguous answer whose question `text` replies to.
+            reply_to: An earlier answer, whose question `text` may reply to, or which it may correct or refer back to.
             trace: A new `Trace`, to be filled in with how the command was answered.
 
         Returns:
@@ -119,9 +120,11 @@ class Grounder:
             context = _detect(context)
             query = _parse(context)
             context = _embed(context, query)
-            scores = _score(context, query)
-            decision = self._decide(context, scores, reply_to)
-            return _answer(context, scores, decision)
+            turn = read_turn(context, query, reply_to)
+            scores = _score(context, query if turn.decision else turn.query)
+            decision = self._decide(context, scores, turn, reply_to)
+            decision = _prove(context, scores, turn, decision)
+            return _answer(context, scores, turn, decision)
         finally:
             context.trace.timings = context.watch.timings
 
@@ -152,17 +155,19 @@ class Grounder:
         self._mode.warm_up(context, _score(context, _parse(context)))
         return " ".join(context.trace.fallbacks) or None
 
-    def _decide(self, context: Context, scores: Scores, reply_to: Answer | None) -> Decision:
-        """Let the dialogue decide a reply and the mode any other command, with geometry behind both."""
-        reply = None if reply_to is None else decide_reply(context, reply_to)
+    def _decide(self, context: Context, scores: Scores, turn: Turn, reply_to: Answer | None) -> Decision:
+        """Let the mode decide a command, or review what the dialogue made of a reply, with geometry behind both."""
+        reply = turn.decision
         try:
-            if reply and reply_to:
+            if reply is None:
+                return self._mode.decide(context, scores)
+            if reply_to and reply_to.question and turn.query is not NO_DESCRIPTION:
                 return self._mode.review_reply(context, scores, reply_to.command, reply)
-            return self._mode.decide(context, scores)
+            return reply
         except (ModelError, NoSceneError) as error:
             context.fall_back(error, "Geometry decided.")
             context.trace.nouns = NounParse.of(scores.query)
-            return reply or decide_by_geometry(scores, self.settings.threshold)
+            return reply or decide_by_geometry(context, scores)
 
 
 def _open_mode(settings: Settings) -> Mode:
@@ -197,7 +202,7 @@ def _parse(context: Context) -> Query:
 def _embed(context: Context, query: Query) -> Context:
     """Compare the query's open nouns and words of appearance with the objects' embeddings, if it has any of either."""
     phrases = phrases_to_embed(context.scene, query)
-    if not phrases or intent_of(context.command) == "stop":  # a stop must not wait for a model
+    if not phrases or query.intent == "stop":  # a stop must not wait for a model
         return context
     try:
         with context.watch.stage("embed"):
@@ -213,11 +218,15 @@ def _score(context: Context, query: Query) -> Scores:
         return score(context.scene, query, context.settings, context.robot_pose)
 
 
-def _answer(context: Context, scores: Scores, decision: Decision) -> Answer:
-    """Add to a decision the command's intent, and the question to ask or the place to stand."""
-    scene, trace, question = context.scene, context.trace, None
-    intent = intent_of(context.command)
-    intent = decision.inherited_intent if intent == "refer" else intent
+def _prove(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Decision:
+    """Make a question of an order to go, unless each of its words is accounted for."""
+    with context.watch.stage("geometry"):
+        return require_proof(context, scores, turn, decision)
+
+
+def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Answer:
+    """Add to a decision the unused words, and the question to ask or the place to stand."""
+    scene, trace, intent, question = context.scene, context.trace, turn.intent, None
     if decision.status == "ambiguous":
         with context.watch.stage("question"):
             question = question_for(context, scores, decision)
@@ -225,7 +234,6 @@ def _answer(context: Context, scores: Scores, decision: Decision) -> Answer:
         with context.watch.stage("approach"):
             target, pose = decision.candidates[0], context.robot_pose
             trace.approach = find_approach(target, scene.cloud, scene.objects, context.settings, pose, scene.occupancy)
-    unchecked = unchecked_words(scene, scores.query, decision.candidates[:1], decision.anchors)
     return Answer(
         command=context.command,
         intent=intent,
@@ -235,10 +243,20 @@ def _answer(context: Context, scores: Scores, decision: Decision) -> Answer:
         approach=(*trace.approach.position[:2], trace.approach.yaw) if isinstance(trace.approach, Approach) else None,
         decided_by=decision.decided_by,
         fallback=" ".join(trace.fallbacks) or None,
-        unused=() if decision.decided_by == "vlm" else unchecked,
+        unused=_unused(context, turn, decision),
         explanation=decision.explanation,
         scene_version=scene.version,
         timings=context.watch.timings,
         evidence=trace.evidence,
         open_question=question,
     )
+
+
+def _unused(context: Context, turn: Turn, decision: Decision) -> tuple[str, ...]:
+    """Return the doubts of an order that was put to the proof, or else the words that were not weighed."""
+    if turn.intent == "go" and decision.status != "not_found":
+        return decision.doubts.words or Doubts(turn.remark).words
+    if decision.decided_by == "vlm" or turn.intent == "stop":
+        return ()
+    unchecked = unchecked_words(context.scene, turn.query, decision.candidates[:1], decision.anchors)
+    return tuple(dict.fromkeys(turn.query.unread + unchecked))

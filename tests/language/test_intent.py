@@ -1,6 +1,6 @@
 import pytest
 
-from ground3d.language.intent import intent_of
+from ground3d.language.intent import ends_in_negation, halts, intent_of
 
 COMMANDS = {
     "go": """
@@ -10,11 +10,15 @@ COMMANDS = {
         go to the chair, not the stool | go to the chair that isn't by the door
         go to the chair on the left when facing the window | go to the desk on the right if you stand at the door
         go to the door stop | go to the desk and wait there | go to the first chair after the desk
+        enter the kitchen and take the cup | make your way to the desk | wait by the door | go in front of the tv
+        no, go to the desk | go to the emergency exit | go to the desk, will you? | Marvin go to the desk
     """,
     "refer": """
         the chair left of the desk | find the chair | the chair that is not red | stop sign by the door | go | ...
         the chair you see when you go to the door | he said, go to the door | bring me the cup | the door stop
-        don't pick the red chair, pick the other | the one by the door
+        don't pick the red chair, pick the other | the one by the door | the chair with no arms | help me find the cup
+        stand at the door, it is the left one | take the cup, then go to the sofa | I go to the sofa
+        the cabinets hang on the wall | move the chair to the desk
     """,
     "ask": """
         where is the chair | Where's the chair? | did you go to the chair | go to the chair? | which chair is red
@@ -50,3 +54,33 @@ CASES = [
 @pytest.mark.parametrize(("command", "intent"), CASES)
 def test_intent(command, intent):
     assert intent_of(command) == intent
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "no, the blue one",
+        "no the blue one",
+        "sorry, the desk",
+        "I meant the desk",
+        "the desk instead",
+        "no, go to the tv",
+    ],
+)
+def test_a_correction_halts_before_it_is_grounded(command):
+    assert halts(command)
+
+
+@pytest.mark.parametrize(
+    "command", ["go to the desk", "go to the desk and wait there", "where is the cup?", "sorry, can you see it?", "yes"]
+)
+def test_other_commands_leave_a_trip_alone(command):
+    assert not halts(command)
+
+
+def test_a_negation_at_the_end_waits_for_its_verb():
+    assert [ends_in_negation(text) for text in ("please don't", "I don't want you to", "not the desk")] == [
+        True,
+        True,
+        False,
+    ]

@@ -15,6 +15,7 @@ from ground3d.language.query import Query
 from ground3d.scoring.scorer import MentionScores, Scorer
 
 MIN_PROBABILITY_RATIO = 1 / 8  # of the likeliest object's probability
+_MAX_OF_A_KIND = 64
 _MIN_ODDS_RATIO = 2.0  # by which a description must favour an object over every other, to single it out
 _FALSE_BELOW = 0.2  # the probability that a clause holds; the reddest object need not be red
 
@@ -34,6 +35,16 @@ class OpenCandidates:
             row: probabilities[item.id] for row, item in enumerate(scorer.index.objects) if item.id in probabilities
         }
         return cls(scorer, np.array(list(present), np.intp), np.array(list(present.values())))
+
+    @classmethod
+    def around(cls, scorer: Scorer, item: SceneObject, kind: str) -> OpenCandidates:
+        """Collect the nearest objects that have the label of `item` or are a `kind`, with equal probabilities."""
+        index = scorer.index
+        has_label = np.array([label == item.label for label in index.labels])[index.label_rows]
+        rows = np.flatnonzero(has_label | index.has_label(kind))
+        distances = np.abs(index.boxes.position[rows] - index.from_map(np.asarray(complex(*item.center[:2]))))
+        rows = np.sort(rows[np.argsort(distances, kind="stable")[:_MAX_OF_A_KIND]])
+        return cls(scorer, rows, np.ones(len(rows)) / max(len(rows), 1))
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -1,6 +1,8 @@
 """Words a question that tells candidates apart. The scorer checks that each option holds of its object alone."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -9,7 +11,8 @@ from ground3d.answer import Decision, Option, Question
 from ground3d.context import Context
 from ground3d.dialogue.open_candidates import OpenCandidates, keep_plausible
 from ground3d.geometry.box_array import Array, BoxPairs
-from ground3d.scoring.color import lab_colors
+from ground3d.scoring.clause_check import holds
+from ground3d.scoring.color import color_words, lab_colors
 from ground3d.scoring.naming import extent_of, is_placeholder, name_of
 from ground3d.scoring.scores import MAX_CANDIDATES, Scores, scorer_for
 
@@ -18,7 +21,7 @@ _MAX_DESCRIBED = 6  # candidates; with the next, this bounds the time that a que
 _MAX_PHRASES = 4  # phrases for one candidate
 _NEAR_DISTANCE = 1.0  # metres from a landmark
 _MIN_MARGIN = 0.3  # metres by which one candidate must be nearer or higher than the rest
-_HUES = {"red": 30, "yellow": 95, "green": 145, "blue": 275}  # degrees in CIELAB
+_PLAIN_COLORS = ("red", "yellow", "blue", "green", "black", "white", "grey")  # people agree best on these
 
 
 def question_for(context: Context, scores: Scores, decision: Decision) -> Question:
@@ -30,17 +33,18 @@ def question_for(context: Context, scores: Scores, decision: Decision) -> Questi
             probabilities = keep_plausible(scores.probabilities_by_id())
     scorer = scorer_for(context.scene, context.settings, context.robot_pose)
     asked_for = None if decision.still_open else scores.query.target.noun  # a reply's noun may be a landmark
-    return _build_question(OpenCandidates.of(scorer, probabilities), asked_for)
+    question = _build_question(OpenCandidates.of(scorer, probabilities), asked_for)
+    return replace(question, text=f"{question.text} {decision.doubts.sentences}".strip(), unread=decision.doubts.unread)
 
 
 def _build_question(candidates: OpenCandidates, asked_for: str | None) -> Question:
     order = candidates.order
     probabilities = {candidates.objects[entry].id: float(candidates.probabilities[entry]) for entry in order}
-    gaps = _landmark_gaps(candidates)
     if len(candidates) == 1:
-        only = _only_option(candidates, gaps, asked_for)
+        only = _only_option(candidates, asked_for)
         return Question(f"Do you mean {only.phrase}?", (only,), probabilities)
 
+    gaps = _landmark_gaps(candidates)
     described = (option for entry in order[:_MAX_DESCRIBED] if (option := _option(candidates, entry, gaps, asked_for)))
     options = tuple(islice(described, _MAX_OPTIONS))
     names = {name_of(item, asked_for) or "one" for item in candidates.objects}
@@ -51,24 +55,37 @@ def _build_question(candidates: OpenCandidates, asked_for: str | None) -> Questi
     return Question(f"{which}: {', '.join(firsts)}, or {last}?", options, probabilities)
 
 
-def _only_option(candidates: OpenCandidates, gaps: dict[str, Array], asked_for: str | None) -> Option:
-    """Describe a lone candidate by its nearest landmark. With neither that nor a label, its size must serve."""
-    item = candidates.objects[0]
-    near = min(gaps, key=lambda label: gaps[label][0], default=None)
-    phrase = f"the {name_of(item, asked_for) or 'one'}"
-    if near and gaps[near][0] < _NEAR_DISTANCE:
-        return Option(f"{phrase} by the {near}", item.id)
-    return Option(f"{phrase} that is {extent_of(item)}" if is_placeholder(item.label) else phrase, item.id)
+def _only_option(only: OpenCandidates, asked_for: str | None) -> Option:
+    """Describe a lone candidate by what sets it apart from others with its label, or by its landmark or its size."""
+    item = only.objects[0]
+    name = name_of(item, asked_for) or "one"
+    if is_placeholder(item.label):
+        gaps = {label: gap[0] for label, gap in _landmark_gaps(only).items() if gap[0] < _NEAR_DISTANCE}
+        near = min(gaps, key=gaps.__getitem__, default=None)
+        return Option(f"the {name} by the {near}" if near else f"the {name} that is {extent_of(item)}", item.id)
+    alike = OpenCandidates.around(only.scorer, item, "")
+    if len(alike) == 1 or item not in alike.objects:
+        return Option(f"the {name}", item.id)
+    phrase = _distinct_phrase(alike, alike.objects.index(item), _landmark_gaps(alike))
+    return Option(re.sub(r"\bone\b", lambda _: name, phrase, count=1) if phrase else f"{name} {item.id}", item.id)
 
 
 def _option(candidates: OpenCandidates, entry: int, gaps: dict[str, Array], asked_for: str | None) -> Option | None:
     item = candidates.objects[entry]
-    for phrase in islice(_phrases(candidates, entry, gaps), _MAX_PHRASES):
-        if candidates.match(candidates.parse(phrase)).singles_out(entry):
-            return Option(phrase, item.id)
+    if phrase := _distinct_phrase(candidates, entry, gaps):
+        return Option(phrase, item.id)
     name = name_of(item, asked_for)
     # Markers and pictures show this number.
     return Option(f"{name} {item.id}", item.id) if name and len(candidates) <= _MAX_OPTIONS else None
+
+
+def _distinct_phrase(candidates: OpenCandidates, entry: int, gaps: dict[str, Array]) -> str | None:
+    """Return a phrase that is true of one candidate and singles it out, if there is one."""
+    for phrase in islice(_phrases(candidates, entry, gaps), _MAX_PHRASES):
+        match = candidates.match(candidates.parse(phrase))
+        if match.singles_out(entry) and all(holds(term, entry) for term in match.scores.terms):
+            return phrase
+    return None
 
 
 def _phrases(candidates: OpenCandidates, entry: int, gaps: dict[str, Array]) -> Iterator[str]:
@@ -140,8 +157,6 @@ def _distinct_color(candidates: OpenCandidates, entry: int) -> str | None:
     differences = np.hypot(lightness - lightness[entry], np.abs(chroma - chroma[entry]))
     if not np.delete(differences, entry).min() > 30:  # false too where a colour is unknown
         return None
-    if abs(chroma[entry]) < 12:
-        return "black" if lightness[entry] < 25 else "white" if lightness[entry] > 75 else None
-    own = chroma[entry]
-    errors = {name: abs(np.angle(own / np.exp(1j * np.radians(hue)), deg=True)) for name, hue in _HUES.items()}
-    return next((name for name, error in errors.items() if error < 20 and abs(own) > 25), None)
+    names = color_words(candidates.scorer.index, int(candidates.rows[entry]), main_only=True) or frozenset()
+    plain = [name for name in _PLAIN_COLORS if name in names]
+    return plain[0] if len(plain) == 1 and names.isdisjoint(("brown", "beige")) else None

@@ -1,93 +1,179 @@
-"""Interprets the reply to a question, to choose among the objects that the question left open."""
+"""Reads a command in the light of the answer before it: as the reply to its question, a follow-up, or a new one."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ground3d.answer import Answer, Candidate, Decision, Question
+from ground3d.answer import Answer, Question
 from ground3d.context import Context
-from ground3d.dialogue.open_candidates import OpenCandidates, keep_plausible
+from ground3d.dialogue.choice import Choice, choose_any, choose_by_description
+from ground3d.dialogue.follow_ups import choose_of_same_kind, means_same_kind, refers_back, return_to
+from ground3d.dialogue.object_ids import id_chosen, order_by_id
+from ground3d.dialogue.open_candidates import OpenCandidates
+from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.errors import InputError
-from ground3d.geometry.box_array import Array
 from ground3d.geometry.objects import SceneObject
-from ground3d.language.intent import intent_of
+from ground3d.language.intent import read_command
 from ground3d.language.label_match import corefer
-from ground3d.language.lexicon import grammar, words
-from ground3d.language.parser import parse
-from ground3d.language.query import Clause, Mention, Query
+from ground3d.language.parser import parse, parse_description
+from ground3d.language.query import Clause, Intent, Mention, Query
+from ground3d.language.reply_text import ReplyText, read_reply
 from ground3d.scene.scene import Scene
-from ground3d.scoring.explanation import missing_objects, why_chosen
 from ground3d.scoring.naming import is_placeholder
-from ground3d.scoring.scores import MAX_CANDIDATES, scorer_for, vocabulary_of
-
-_FILLERS = r"(?:(?:um|uh|oh|ok|okay|please|i mean|i meant|go to|it s|it is|thanks|thank you) )*"
-_ORDINALS = {"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1, "latter": -1}
-_YES = r"(?:(?:yes|yeah|yep|sure|correct|exactly|ok|okay|that one|that s it|that s right|i do) ?)+"
-_NO = r"(?:(?:no|nope|neither|none|of them|of those|not that one|(?:the |an)other(?: one)?|a different one) ?)+"
+from ground3d.scoring.scores import scorer_for, vocabulary_of
 
 
-@dataclass(frozen=True, eq=False)
-class _Outcome:
-    """Holds the candidates' probabilities after a reply, and whether it settles the question."""
+def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
+    """Return what a command amounts to after `earlier`. `command` is what it would mean on its own."""
+    alone = (command.intent == "go" and order_by_id(context.command, context.scene)) or Turn(command.intent, command)
+    if earlier is None:
+        return alone
+    if not isinstance(earlier, Answer):
+        raise InputError(f"'reply_to' must be an earlier answer, not {earlier!r:.80}.")
+    with context.watch.stage("reply"):
+        reply, query = _read(context.scene, context.command)
+        if question := earlier.open_question:
+            turn = _reply_to_question(context, reply, query, earlier, question)
+        else:
+            turn = _follow_up(context, reply, query, earlier) if earlier.status == "found" else None
+        if turn is None and reply.corrects and query.target.noun and _carries_on_order(query, earlier):
+            return Turn("go", query, unread=question.unread if question else ())  # "no, the desk"
+        if turn and turn.decision and turn.decision.status == "not_found" and command.intent == "negated":
+            return replace(turn, intent="negated")  # "no" has closed the question
+        return turn or alone
 
-    probabilities: Array  # all zero if the reply rules them all out
-    settled: bool
-    explanation: str
 
+def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
+    """Return whether `text` belongs to the earlier answer, for callers that have only the words to go by.
 
-def _interpret(reply: str, question: Question, candidates: OpenCandidates, threshold: float) -> _Outcome | None:
-    """Apply a reply to the candidates, or return None if it is about another object, and so a command of its own."""
-    ids = np.array([item.id for item in candidates.objects])
-    query = candidates.parse(_completed(reply))
-    if (chosen := _option_chosen(reply, query, question, candidates)) is not None:
-        if chosen not in ids:
-            return _Outcome(np.zeros(len(ids)), False, "The one that the reply picks is no longer there.")
-        return _Outcome(1.0 * (ids == chosen), True, "The reply picks it.")
-    if _ordinal_chosen(reply) is not None or _agrees(reply):
-        return _Outcome(candidates.probabilities, False, "The reply picks none of those that were offered.")
-    if _declines(reply):
-        remaining = candidates.probabilities * ~np.isin(ids, [option.object_id for option in question.options])
-        if not remaining.any():
-            return _Outcome(remaining, False, "The reply rules out every object that fits.")
-        return _Outcome(remaining / remaining.sum(), False, "The reply rules out those that were offered.")
-
+    It does if it names no kind of object ("the one by the door", "chair 13"), or only says where an order was to go.
+    """
+    (reply, query), question = _read(scene, text), earlier.open_question
+    if reply.corrects and reply.rest and _carries_on_order(query, earlier):
+        return True
+    if not question:
+        return earlier.status == "found" and (refers_back(reply, query) or means_same_kind(reply, query))
     noun = query.target.noun
-    if noun and not any(_may_be(noun, item, question) for item in candidates.objects):
-        is_landmark = any(corefer(noun, landmark) for landmark in _landmarks(question, candidates))
-        if not is_landmark or query.target.clauses or intent_of(reply) != "refer":
+    if not noun or id_chosen(reply.rest, scene) in question.probabilities:
+        return True
+    offered = [item for item in earlier.candidates if item.id in question.probabilities]
+    is_landmark = not query.target.clauses and any(f"the {noun}" in option.phrase for option in question.options)
+    is_redirected = earlier.intent == "go" and query.intent == "refer"
+    return is_redirected and (is_landmark or any(_may_be(noun, item, question) for item in offered))
+
+
+def _read(scene: Scene, text: str) -> tuple[ReplyText, Query]:
+    """Parse a command without its yes, its no and its courtesy. A "no" alone leaves its intent as "refer"."""
+    reply, reading, vocabulary = read_reply(text), read_command(text), vocabulary_of(scene)
+    if reading.intent != "refer" and not reading.only_refuses:
+        return reply, parse(text, vocabulary)
+    if reading.corrected and not reply.corrects:  # "the red one, no, the blue one"
+        reply = read_reply(reading.meant)
+    return reply, parse_description(reply.noun_phrase, vocabulary) if reply.rest else NO_DESCRIPTION
+
+
+def _carries_on_order(query: Query, earlier: Answer) -> bool:
+    """Return whether a command that is no order itself describes a place for an earlier one. A remark does not."""
+    return earlier.intent == "go" and query.intent == "refer" and not query.unread
+
+
+def _follow_up(context: Context, reply: ReplyText, query: Query, earlier: Answer) -> Turn | None:
+    """Interpret a command that follows a found object, or return None if it stands on its own."""
+    if refers_back(reply, query):
+        return return_to(context, query, earlier)
+    if not means_same_kind(reply, query):
+        return None
+    redirects = (reply.corrects or "other" in reply.meanings) and _carries_on_order(query, earlier)
+    intent = "go" if redirects else read_command(context.command).intent
+    return _turn_of(choose_of_same_kind(context, reply, query, earlier), intent)
+
+
+def _reply_to_question(
+    context: Context, reply: ReplyText, query: Query, earlier: Answer, question: Question
+) -> Turn | None:
+    """Interpret a reply to a question, or return None if it is about another object, and so a command of its own."""
+    scorer = scorer_for(context.scene, context.settings, context.robot_pose)
+    candidates = OpenCandidates.of(scorer, question.probabilities)
+    if not candidates:
+        return None
+    intent = earlier.intent if query.intent == "refer" else query.intent
+    is_yes_or_no = len(question.probabilities) == 1
+    unread = () if reply.agrees and is_yes_or_no else question.unread
+    if "other" in reply.meanings and is_yes_or_no:
+        return _turn_of(choose_of_same_kind(context, reply, query, earlier), intent, unread)
+    if choice := _choose_without_description(context, reply, candidates, question):
+        return _turn_of(choice, intent, unread)
+    if (description := _description_of_candidate(query, candidates, question)) is None:
+        return None
+    if intent == "go" and query.intent != "go" and query.unread:
+        remark = Choice(candidates, False, "I didn't understand the reply as a choice.")
+        return replace(_turn_of(remark, intent, question.unread), remark=query.unread)
+
+    is_new_order = query.intent == "go" and bool(query.target.noun)
+    choice = _choose_by_option(query, candidates, question) or choose_by_description(context, candidates, description)
+    if choice.candidates is candidates and not choice.settled:  # it fits none of them
+        if is_new_order:
             return None
-        query = Query(Mention(None, (Clause("near", (query.target,)),)))  # "the door", for "the one by the door"
-    candidates.scorer.missing_anchors.clear()
-    match = candidates.match(query)
-    if missing := [anchor.noun for anchor in candidates.scorer.missing_anchors if anchor.noun]:
-        return _Outcome(candidates.probabilities, False, missing_objects(candidates.scorer, missing))
-    probabilities = candidates.probabilities * match.odds / (candidates.probabilities @ match.odds)
-    best = int(probabilities.argmax())
-    if not match.is_true_of(best):
-        return _Outcome(candidates.probabilities, False, "The reply fits none of them.")
-    if probabilities[best] < threshold or not match.singles_out(best) or not (noun or match.scores.terms):
-        return _Outcome(probabilities, False, "The reply does not tell them apart.")
-    order = replace(candidates, probabilities=probabilities).order
-    return _Outcome(probabilities, True, why_chosen(candidates.scorer, match.scores, order))
+        wider = choose_of_same_kind(context, reply, description, earlier)
+        choice, unread = wider if wider.settled else choice, question.unread
+    return _turn_of(choice, intent, () if is_new_order else unread)
 
 
-def _option_chosen(reply: str, query: Query, question: Question, candidates: OpenCandidates) -> int | None:
-    """Return the id that the reply picks by an option's words, by its position ("the first") or by its number."""
-    options, position, number = question.options, _ordinal_chosen(reply), _id_chosen(reply)
-    if number in question.probabilities:
-        return number
+def _turn_of(choice: Choice, intent: Intent, unread: tuple[str, ...] = ()) -> Turn:
+    return Turn(intent, choice.description, choice.decision, choice.candidates.rows, unread)
+
+
+def _choose_without_description(
+    context: Context, reply: ReplyText, candidates: OpenCandidates, question: Question
+) -> Choice | None:
+    """Apply a yes, a no, an "either", an option's position or an object's id. For any other reply, return None."""
+    options, position = question.options, reply.position
+    if (number := id_chosen(reply.rest, context.scene)) in question.probabilities:
+        return _pick(candidates, number)
     if position is not None and -len(options) <= position < len(options):
-        return options[position].object_id
-    if _agrees(reply):
-        return options[0].object_id if len(options) == 1 else None
-    worded = (option for option in options if _id_chosen(option.phrase) is None)
-    return next((option.object_id for option in worded if candidates.parse(option.phrase) == query), None)
+        return _pick(candidates, options[position].object_id)
+    if reply.rest and position is None:
+        return None
+    if "any" in reply.meanings and not reply.corrects:
+        return choose_any(candidates)
+    if position is None and reply.meanings & {"declines", "other"}:
+        offered = np.isin([item.id for item in candidates.objects], [option.object_id for option in options])
+        why = f"The reply rules out {'every object that fits' if offered.all() else 'those that were offered'}."
+        return Choice.of(candidates, candidates.probabilities * ~offered, False, why)
+    if position is None and reply.agrees and len(question.probabilities) == 1:
+        return _pick(candidates, options[0].object_id)
+    return Choice(candidates, False, "The reply picks none of those that were offered.")
 
 
-def _may_be(noun: str, item: SceneObject, question: Question | None) -> bool:
+def _choose_by_option(query: Query, candidates: OpenCandidates, question: Question) -> Choice | None:
+    """Pick the option whose words the reply repeats, if any."""
+    for option in question.options:
+        if not option.phrase[-1].isdigit() and candidates.parse(option.phrase) == query:
+            choice = _pick(candidates, option.object_id)
+            return replace(choice, description=replace(NO_DESCRIPTION, unread=query.unread))
+    return None
+
+
+def _pick(candidates: OpenCandidates, object_id: int | None) -> Choice:
+    is_picked = np.array([item.id == object_id for item in candidates.objects], float)
+    why = "The reply picks it." if is_picked.any() else "The one that the reply picks is no longer there."
+    return Choice.of(candidates, is_picked, bool(is_picked.any()), why)
+
+
+def _description_of_candidate(query: Query, candidates: OpenCandidates, question: Question) -> Query | None:
+    """Return the query as a description of a candidate, or None if its noun names another kind of object."""
+    noun = query.target.noun
+    if not noun or any(_may_be(noun, item, question) for item in candidates.objects):
+        return query
+    is_landmark = any(corefer(noun, landmark) for landmark in _landmarks(question, candidates))
+    if not is_landmark or query.target.clauses or query.intent != "refer" or len(question.probabilities) == 1:
+        return None
+    return replace(query, target=Mention(None, (Clause("near", (query.target,)),)))  # "the door": the one by it
+
+
+def _may_be(noun: str, item: SceneObject, question: Question) -> bool:
     """Return whether a noun names a candidate: by its label, or by what the question called it for want of one."""
-    if question and is_placeholder(item.label):
+    if is_placeholder(item.label):
         return question.text.startswith((f"Which {noun} do ", f"Do you mean the {noun} "))
     return corefer(noun, item.label)
 
@@ -95,74 +181,3 @@ def _may_be(noun: str, item: SceneObject, question: Question | None) -> bool:
 def _landmarks(question: Question, candidates: OpenCandidates) -> list[str | None]:
     clauses = [clause for option in question.options for clause in candidates.parse(option.phrase).target.clauses]
     return [anchor.noun for clause in clauses if clause.name != "farthest" for anchor in clause.anchors]
-
-
-def decide_reply(context: Context, earlier: Answer) -> Decision | None:
-    """Decide among the objects that `earlier` left open, or return None if the command names some other object."""
-    if not isinstance(earlier, Answer) or not (question := earlier.open_question):
-        raise InputError("'reply_to' must be an ambiguous answer: only those have a question to reply to.")
-    with context.watch.stage("reply"):
-        scorer = scorer_for(context.scene, context.settings, context.robot_pose)
-        candidates = OpenCandidates.of(scorer, question.probabilities)
-        outcome = _interpret(context.command, question, candidates, context.settings.threshold) if candidates else None
-    if outcome is None:
-        return None
-    updated = replace(candidates, probabilities=outcome.probabilities)
-    order = [entry for entry in updated.order if updated.probabilities[entry]]
-    ranked = [Candidate.of(updated.objects[entry], float(updated.probabilities[entry])) for entry in order]
-    is_open = bool(ranked) and not outcome.settled
-    return Decision(
-        status="found" if outcome.settled else "ambiguous" if is_open else "not_found",
-        candidates=tuple(ranked[:MAX_CANDIDATES]),
-        explanation=outcome.explanation,
-        inherited_intent=earlier.intent,
-        still_open=keep_plausible({item.id: item.probability or 0.0 for item in ranked}) if is_open else {},
-    )
-
-
-def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
-    """Return whether `text` replies to the last question, for callers that have only the words to go by.
-
-    It does if it names no kind of object ("the one by the door", "chair 13"), or only says where an order was to go.
-    """
-    target = parse(_completed(text), vocabulary_of(scene)).target
-    in_question = earlier.open_question.probabilities if earlier.open_question else {}
-    if not target.noun or _id_chosen(text) in in_question or _agrees(text) or _declines(text):
-        return True
-    offered = [item for item in earlier.candidates if item.id in in_question]
-    of_their_kind = any(_may_be(target.noun, item, earlier.open_question) for item in offered)
-    a_landmark = not target.clauses and f"the {target.noun}" in (earlier.question or "")
-    return earlier.intent == "go" and intent_of(text) == "refer" and (of_their_kind or a_landmark)
-
-
-def _strip_fillers(reply: str) -> str:
-    """Return the reply's words, less those of courtesy and hesitation at either end."""
-    padded = "".join(f"{word} " for word in words(reply))
-    return re.sub(f"{_FILLERS}$", "", re.sub(f"^{_FILLERS}", "", padded)).strip() or padded.strip()
-
-
-def _completed(reply: str) -> str:
-    """Expand a fragment such as "by the door" to "the one by the door". As a command it would mean the door."""
-    reply_words = tuple(words(_strip_fillers(reply)))
-    kinds = [grammar()[reply_words[:end]][0] for end in range(1, 5) if reply_words[:end] in grammar()]
-    is_fragment = "link" in kinds or "side" in kinds or reply_words[:2] == ("to", "the")
-    return "the one " * is_fragment + _strip_fillers(reply)
-
-
-def _ordinal_chosen(reply: str) -> int | None:
-    """Return the index of the option that a reply such as "the second one" picks, if any."""
-    return _ORDINALS.get(re.sub(r"^the | (?:one|option)$", "", _strip_fillers(reply)))
-
-
-def _id_chosen(reply: str) -> int | None:
-    """Return the id in "13", "number 13" or "chair 13", if any."""
-    match = re.fullmatch(r"(?:[^\d ]+ ){0,3}([0-9]{1,18})", _strip_fillers(reply))
-    return int(match[1]) if match else None
-
-
-def _agrees(reply: str) -> bool:
-    return bool(re.fullmatch(_YES, _strip_fillers(reply)))
-
-
-def _declines(reply: str) -> bool:
-    return bool(re.fullmatch(_NO, _strip_fillers(reply)))

@@ -1,89 +1,152 @@
-"""Classifies a command as an order to go, a stop, a question, a negated order or a mere description."""
+"""Reads what a command asks for: to go, to stop, not to go, to be told something, or only to find an object.
 
-import re
-from unicodedata import normalize
+None of this needs a scene. In doubt the intent is not "go", since only that moves the robot.
+"""
 
-from ground3d.language.lexicon import words
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ground3d.language.orders import VERBS, Order, find_corrections, find_order
 from ground3d.language.query import Intent as Intent
+from ground3d.language.word_sequence import POLITE, Match, WordSequence
 
-_COURTESY = r"(?:(?:please|hey|hi|hello|ok|okay|robot|now|just|and|then|so|um|uh|oh|yes|kindly|right now) )*"
-_REQUEST = r"(?:(?:can|could|would|will) you |i (?:want|need|would like|d like) you to |let s |lets )"
-_MOVE = r"(?:go|come|drive|move|head|walk|navigate|travel|proceed|return|roll|get|(?:take|lead|guide|bring) (?:me|us))"
-_THERE = r"(?:to|towards?|near|next to|beside|there)"
-_HALT = (
-    r"(?:stop|halt|freeze|abort|cancel|whoa|(?:emergency|e) stop|stand still|stay (?:there|here|still|put|where)"
-    r"|hold (?:on|it|up|still)|hang on|wait (?:a|there|here))"
+# Of two lists that have the same phrase, the first counts.
+_SIGNALS = (
+    *("no signal", "stop", "forbids", "prohibition", "negation", "refusal", "stop if alone"),
+    *("closing", *POLITE, "postpones", "condition", "time or place"),
 )
-_NOT = r"\b(?:not|\w+n t|dont|cannot|never|no need) (?:(?:i|you|to|ever|want|need|have|please|yet|even|try) )*"
-_VIEWPOINT = r"(?:(?:you|are|re|were|was|to|first) )*(?:fac|look|stand|enter|walk|com(?:e|ing) in|sit|seen|view)"
 
-_GO = re.compile(
-    rf"{_COURTESY}{_REQUEST}?{_COURTESY}(?:approach|{_MOVE} (?:(?:over|up|back|on|straight|slowly|close) )*{_THERE}) "
-)
-_OPENS_WITH_STOP = re.compile(
-    rf"(?:no |wait )*{_COURTESY}{_REQUEST}?{_COURTESY}"
-    rf"(?:{_HALT} (?!signs? |buttons? |switch |lights? |watch )|(?:don t|dont|do not) move "
-    r"|(?:wait|pause|never mind) $)"
-)
-# "I said stop", but not "the door stop", "don't stop" or "go there and stop".
-_ENDS_WITH_STOP = re.compile(
-    r"\b(?!(?:the|a|door|bus|t|dont|not|never|and|then) )\w+ (?:stop|halt|abort|cancel|wait) "
-    r"(?:(?:it|that|right|now|please|there|here|robot|moving|driving|immediately) )*$"
-)
-_NEGATED = re.compile(
-    rf"{_NOT}(?:approach |{_MOVE} (?:\w+ )?{_THERE} |go )|\b(?:stay|keep|go|get|move|drive) (?:away|clear) "
-)
-_FORBIDDING = re.compile(rf"{_COURTESY}(?:don t|dont|do not|never|avoid) ")
-_TAKEN_BACK = re.compile(
-    rf"{_NOT}(?:now |really |do (?:it|that) )?$|\b(?:no|nope|forget (?:it|that)|scratch that|never ?mind|kidding) $"
-    r"|\bany(?:thing|where) (?:but|except|other) "
-)
-_NOT_NOW = re.compile(
-    r"\b(?:later|tomorrow|tonight|unless|until|not yet|in case|as soon as|in (?:\w+ ){1,3}(?:second|minute|hour)s?"
-    r"|in a (?:moment|while|bit)|at (?:noon|\w+ (?:\d+ )?(?:o clock|[ap] ?m)|\d+(?:[ap]m)?)) "
-    rf"|\b(?:if|when|whenever|once) (?!{_VIEWPOINT})|\b(?:after|before) (?!the |an? )"
-)
-_QUESTION = re.compile(
-    rf"{_COURTESY}(?:where|wheres|which|what|whats|who|why|how|is|are|was|does|do (?:you|i|we)|did|should|shall"
-    r"|(?:can|could|may) i|have you|tell me) "
-)
-_HEDGE = re.compile(r"\b(?:maybe|perhaps|possibly|i guess|i suppose|not sure|don t know|no idea) ")
+
+@dataclass(frozen=True)
+class Reading:
+    """Holds what a command asks for.
+
+    Attributes:
+        intent: What it asks for.
+        meant: The command from its last correction on: "the desk" of "the sofa, sorry, the desk".
+        corrected: The words before that correction, or "".
+        order: The order, if the intent is "go".
+        interrupts: Whether a word such as "no" or "wait" came with it, which ends a trip whatever else was said.
+        only_refuses: Whether it is "negated" for a "no" or an opening "not" alone. As a reply it may yet choose.
+    """
+
+    intent: Intent
+    meant: str
+    corrected: str = ""
+    order: Order | None = None
+    interrupts: bool = False
+    only_refuses: bool = False
+
+
+def read_command(command: str) -> Reading:
+    """Return what a command asks for. A stop counts before a refusal, that before a question, and an order last."""
+    words = WordSequence(command)
+    order, corrections = find_order(words), find_corrections(words, 0)
+    own_words = order.own_words if order else {i for each in corrections for i in range(each.start, each.end)}
+    signals = list(_signals(words, order))
+    found = {signal.name for signal in signals if signal.start not in own_words}
+
+    first_step = order.later_steps if order else len(words)
+    interrupts = any(each.name in ("stop", "forbids", "refusal") and each.start < first_step for each in signals)
+    interrupts |= words[len(words) - 1] == "stop" and first_step == len(words)  # "go to the door stop"
+    opens_with_correction = words.skip(0, "correction", *POLITE) > words.skip(0, *POLITE)
+    reading = Reading("refer", command, interrupts=interrupts or opens_with_correction or _amends(words))
+    if corrections:
+        last = corrections[-1]
+        reading = replace(reading, meant=words.text_from(last.end), corrected=words.text(0, last.start))
+    if "stop" in found:
+        return replace(reading, intent="stop")
+    if "forbids" in found:
+        return replace(reading, intent="negated")
+    if "refusal" in found:
+        return replace(reading, intent="negated", only_refuses=order is None and not _asks(words, order))
+    if _asks(words, order):
+        return replace(reading, intent="ask")
+    if order:
+        return (
+            replace(reading, intent="negated") if "postpones" in found else replace(reading, intent="go", order=order)
+        )
+    return reading
 
 
 def intent_of(command: str) -> Intent:
-    """Return the command's intent. In doubt it is not "go", since only that moves the robot."""
-    command = normalize("NFKC", command)  # for a full-width question mark
-    sentences = [text for text in re.findall(r"[^.!?;\n]+[.!?;]*", command) if words(text)]
-    clauses = [_plain(text) for text in re.split(r"[.!?;,:\n]", command) if words(text)]
-    whole = _plain(command)  # Whisper may put a comma or a full stop between any two words
-    if any(_OPENS_WITH_STOP.match(text) or _ENDS_WITH_STOP.search(text) for text in clauses):
-        return "stop"
-    if _NEGATED.search(whole) or (len(clauses) == 1 and _FORBIDDING.match(whole)):
-        return "negated"
-    if any(map(_is_question, sentences)) or _HEDGE.search(whole):
-        return "ask"
-    # Only what opens a sentence is an order: "he said, go to the door" is none.
-    if any(_GO.match(_plain(text)) for text in sentences):
-        return "negated" if any(map(_TAKEN_BACK.search, clauses)) or _NOT_NOW.search(whole) else "go"
-    return "refer"
+    return read_command(command).intent
 
 
-def halts(text: str) -> bool:
+def halts(command: str) -> bool:
     """Return whether a trip under way must end at once: on a stop, a negated order or a correction."""
-    return intent_of(text) in ("stop", "negated") or words(text)[:1] in (["no"], ["not"])
+    reading = read_command(command)
+    return reading.interrupts or reading.intent in ("stop", "negated")
 
 
 def ends_in_negation(text: str) -> bool:
     """Return whether `text` ends as "please don't" does, and so forbids whatever is said next."""
-    return bool(re.search(f"{_NOT}$", _plain(text)))
+    words = WordSequence(text)
+    return bool(words.match_before(words.skip_back(len(words), "before a verb"), "negation"))
 
 
-def _plain(text: str) -> str:
-    """Return each word with a space after it, so that a pattern's space also ends the last."""
-    return "".join(f"{word} " for word in words(text))
+def _amends(words: WordSequence) -> bool:
+    """Return True for "sorry, the blue one" and "the blue one instead", but not for "sorry, can you see it?"."""
+    rest = words.skip(0, *POLITE)
+    apologises = words.find(0, rest, "correction") and (words.kind(rest) == "determiner" or words.match(rest, *VERBS))
+    return bool(apologises) or words[words.skip_back(len(words), "hesitation") - 1] == "instead"
 
 
-def _is_question(sentence: str) -> bool:
-    plain = _plain(sentence)
-    polite_order = re.match(_COURTESY + _REQUEST, plain) and _GO.match(plain)
-    return bool(_QUESTION.match(plain) or ("?" in sentence and not polite_order))
+def _signals(words: WordSequence, order: Order | None) -> Iterator[Match]:
+    """Yield each phrase that stops, forbids, refuses or postpones, under that list's name."""
+    index = 0
+    while index < len(words):
+        match = words.match(index, *_SIGNALS)
+        if match and (name := _meaning(words, match, order)):
+            yield match._replace(name=name)
+        index = match.end if match else index + 1
+
+
+def _meaning(words: WordSequence, match: Match, order: Order | None) -> str | None:
+    """Return what a phrase signals where it stands, if anything."""
+    _, start, end = match
+    opens_clause = any(map(words.is_pause, range(words.skip_back(start, *POLITE, "refusal"), start + 1)))
+    ends_clause = any(map(words.is_pause, range(end, words.skip(end, *POLITE) + 1)))
+    match match.name:
+        case "stop":
+            is_name = words[start - 1] in ("the", "a", "an", "my") and words.kind(end) == "noun" and not ends_clause
+            return None if is_name else "stop"
+        case "stop if alone":
+            is_alone = opens_clause and words[start - 1] != "and" and (ends_clause or words.match(end, match.name))
+            return "stop" if is_alone else None
+        case "prohibition" if opens_clause and not _offers_another(words, end):
+            return "forbids"
+        case "prohibition" | "negation":
+            following = words.skip(end, "before a verb")
+            if following == len(words) or words.match(following, *VERBS, "stop"):
+                return "forbids"
+            return "refusal" if start == words.skip(0, *POLITE) and words[start] == "not" else None
+        case "refusal":
+            is_determiner = words[start] == "no" and words.kind(end) in ("noun", "look", "trait", "unknown", "side")
+            is_determiner |= words[end] in ("other", "one")
+            return None if is_determiner and not ends_clause and start > words.skip(0, *POLITE) else "refusal"
+        case "condition":
+            is_viewpoint = words.kind(words.skip(end, "before a viewpoint")) == "view"
+            limits_wait = order and start > order.later_steps and words[start] in ("until", "till")
+            return None if is_viewpoint or limits_wait else "postpones"
+        case "time or place":
+            return None if words.kind(end) == "determiner" else "postpones"
+    return match.name
+
+
+def _offers_another(words: WordSequence, start: int) -> bool:
+    """Return True after the "don't" of "don't pick the red one, pick the other"."""
+    return bool(words.match(start, "selection")) and any(map(words.is_pause, range(start + 1, len(words))))
+
+
+def _asks(words: WordSequence, order: Order | None) -> bool:
+    """Return whether the command hedges, or has a question that is no polite order."""
+    for sentence in words.sentences():
+        is_request = order and words.find(sentence.start, sentence.stop, "request", "hesitation")
+        is_tag = order and any(map(words.is_pause, range(words.skip_back(sentence.stop, *POLITE), sentence.stop)))
+        has_mark = "?" in words.punctuation_before(sentence.stop)
+        opening = words.skip(sentence.start, "courtesy", "hesitation", "manner")
+        is_question = words.match(opening, "request", "question")
+        if (is_question and is_question.name == "question") or (has_mark and not is_request and not is_tag):
+            return True
+    return bool(words.find(0, len(words), "hedge"))

@@ -9,7 +9,7 @@ import yaml
 
 Phrase = tuple[str, ...]
 
-_WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+")
 _PLURALS = (
     ("lves", "lf"),
     ("knives", "knife"),
@@ -23,7 +23,7 @@ _PLURALS = (
 
 def words(text: str) -> list[str]:
     """Return the lower-case words of `text`, so that `Dining_Table` and "dining table" are the same."""
-    return _WORD.findall(text.casefold())
+    return WORD.findall(text.casefold())
 
 
 def stems(text: str) -> Phrase:
@@ -60,6 +60,13 @@ def grammar() -> dict[Phrase, tuple[str, str]]:
         for meaning, listed in meanings.items()
         for phrase in listed.split(",")
     }
+
+
+@cache
+def word_list(name: str) -> frozenset[Phrase]:
+    """Return the phrases of a list in commands.yaml or replies.yaml, each with and without its apostrophes."""
+    listed = (_read("commands.yaml") | _read("replies.yaml"))[name].split(",")
+    return frozenset(tuple(words(spelling)) for phrase in listed for spelling in (phrase, phrase.replace("'", "")))
 
 
 def sense(context: str, name: str) -> str | None:

@@ -1,30 +1,62 @@
-"""Parses a command into a Query: tokenize, chunk noun phrases, rewrite, choose the target, attach modifiers."""
+"""Parses a command into a Query: read its intent, tokenize, chunk, rewrite, choose the target, attach modifiers."""
 
 from dataclasses import replace
 
 from ground3d.language.attachment import Attacher
 from ground3d.language.compounds import join_compounds
-from ground3d.language.intent import intent_of
+from ground3d.language.intent import read_command
 from ground3d.language.label_match import canonical_names, corefer
-from ground3d.language.lexicon import members, stems
+from ground3d.language.lexicon import members, stems, words
 from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at, chunk_tokens
 from ground3d.language.query import Query
 from ground3d.language.rewrites import rewrite
-from ground3d.language.tokenizer import Vocabulary, tokenize
+from ground3d.language.tokenizer import Token, Vocabulary, tokenize
+from ground3d.language.unread_words import unaccounted_words, unknown_words, without_alternative
 
 _GOVERNORS = ("link", "view", "func:from", "func:to", "func:than", "func:without")
 _ROOM_SURFACES = ("wall", "floor", "ceiling")
 
 
 def parse(text: str, vocabulary: Vocabulary) -> Query:
-    """Return the Query of a command, which may have several sentences. Any text parses."""
-    tokens = tokenize(text, vocabulary)
+    """Return the Query of a command, which may have several sentences. Any text parses.
+
+    For an order to go, the query describes the place that is meant first, and `unread` has every word that it leaves
+    out. For any other command, `unread` has only the words that are in no vocabulary.
+    """
+    reading = read_command(text)
+    if order := reading.order:
+        query = parse_description(order.description, vocabulary, order.corrected)
+        return replace(query, intent="go", unread=order.unread + query.unread)
+    tokens = tokenize(reading.meant, vocabulary)
+    query = _with_noun_of(reading.corrected, _parse_tokens(tokens, vocabulary), vocabulary)
+    return replace(query, intent=reading.intent, unread=unknown_words(tokens, query))
+
+
+def parse_description(text: str, vocabulary: Vocabulary, corrected: str = "") -> Query:
+    """Parse words that should only describe an object, and list in `unread` all that do anything else.
+
+    `corrected` is a description that `text` takes the place of. It gives "the blue one" its noun.
+    """
+    tokens = without_alternative(tokenize(text, vocabulary))
+    query = _parse_tokens(tokens, vocabulary)
+    guessed = [word for word in words(text) if vocabulary.is_guessed(word)]
+    unread = unaccounted_words(tokens, query, lambda fewer: _parse_tokens(fewer, vocabulary))
+    abandoned = [token.text for token in tokenize(corrected, vocabulary) if token.is_a("unknown")]
+    return replace(_with_noun_of(corrected, query, vocabulary), unread=(*abandoned, *guessed, *unread))
+
+
+def _parse_tokens(tokens: list[Token], vocabulary: Vocabulary) -> Query:
+    tokens = [token for token in tokens if token.kind != "filler"]
     chunks = rewrite(chunk_tokens(join_compounds(tokens) if vocabulary.is_open else tokens))
-    query = Attacher(chunks, choose_target(chunks)).attach()
-    mentions = [query.target, *query.anchors()]
-    kept = {word for mention in mentions for name in (mention.noun or "", *mention.looks) for word in stems(name)}
-    unread = tuple(token.text for token in tokens if token.is_a("unknown") and not kept.issuperset(stems(token.text)))
-    return replace(query, intent=intent_of(text), unread=unread)
+    return Attacher(chunks, choose_target(chunks)).attach()
+
+
+def _with_noun_of(corrected: str, query: Query, vocabulary: Vocabulary) -> Query:
+    """Give "the blue one" the noun of the description that it corrects."""
+    if query.target.noun or not corrected:
+        return query
+    noun = _parse_tokens(tokenize(corrected, vocabulary), vocabulary).target.noun
+    return replace(query, target=replace(query.target, noun=noun))
 
 
 def choose_target(chunks: list[Chunk]) -> NounPhrase:

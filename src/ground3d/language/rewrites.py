@@ -1,8 +1,8 @@
-"""Rewrites corrections, possessives, inversions and the like into the plain word order that attachment expects."""
+"""Rewrites possessives, inversions and the like into the plain word order that attachment expects."""
 
 from ground3d.language.lexicon import sense
 from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at
-from ground3d.language.tokenizer import SENTENCE_END, Token
+from ground3d.language.tokenizer import Token
 
 _CONTACT = ("link:on", "link:at", "link:in", "link:beside")
 _CLAUSE_BOUNDARIES = ("func:period", "func:comma", "func:and", "func:but")
@@ -10,18 +10,9 @@ _PREPOSITIONS = ("link", "func:to", "func:from", "func:of")
 
 
 def rewrite(chunks: list[Chunk]) -> list[Chunk]:
-    for rule in (_apply_correction, _drop_follow_up, _swap_possessive, _join_superlatives, _replace_walls, _tag_facing):
+    for rule in (_drop_follow_up, _swap_possessive, _join_superlatives, _replace_walls, _tag_facing):
         chunks = rule(chunks)
     return _undo_inversion(chunks)
-
-
-def _apply_correction(chunks: list[Chunk]) -> list[Chunk]:
-    """Turn "the sofa, no wait, the desk" into "the desk"."""
-    for index in reversed(range(len(chunks))):
-        phrases_after = (chunk for chunk in chunks[index:] if chunk.is_a("phrase"))
-        if chunks[index].is_a("func:correction") and _has_noun(next(phrases_after, SENTENCE_END)):
-            return chunks[index + 1 :]
-    return chunks
 
 
 def _drop_follow_up(chunks: list[Chunk]) -> list[Chunk]:

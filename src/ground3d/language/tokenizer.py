@@ -67,16 +67,21 @@ class Vocabulary:
                 return [first, second]
         return [word]
 
+    def is_guessed(self, word: str) -> bool:
+        """Return whether `word` is read as a known word, though it may well be another: "planet" as "plant"."""
+        corrected = "".join(self.correct_spelling(word))
+        return corrected != word and not _is_slip(singular(word), singular(corrected))
+
 
 def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:
-    """Return the tokens of `text`, without fillers. The last is always `SENTENCE_END`."""
+    """Return the tokens of `text`. The last is always `SENTENCE_END`."""
     plain = text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("n't", "nt")
     plain = _MISSPELT_ITS.sub(r"\1 its", plain)
     pieces = [word for piece in _PIECE.findall(plain) for word in vocabulary.correct_spelling(piece)]
     tokens = [SENTENCE_END, *_longest_phrases(pieces, vocabulary), SENTENCE_END]
     for index in range(1, len(tokens) - 1):
         tokens[index] = _disambiguate(tokens[index - 1], tokens[index], tokens[index + 1], vocabulary)
-    return [token for token in tokens[1:] if token.kind != "filler"]
+    return tokens[1:]
 
 
 def _is_typo(written: str, known: str) -> bool:
@@ -126,23 +131,23 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
     opens_a_clause = before.is_a("func:period", "func:but", "func:request", "filler") or before.text == "to"
     could_be_a_verb = token.is_a("noun", "unknown", "look") or token.text in ("open", "clean", "empty", "light")
     if opens_a_clause and could_be_a_verb and after.text in ("the", "my", "a", "an") and " " not in token.text:
-        return Token("func", "request")  # "water the plant"
+        return Token("func", "request", token.text)  # "water the plant"
     if token.is_a("trait", "look", "view", "filler") and key in vocabulary.nouns and modified and ends_a_phrase:
         return Token("noun", " ".join(key), token.text)  # "the light", "an orange", "a tv stand"
     if token.text == "can" and not modified:
-        return Token("filler", "filler")
+        return Token("filler", "filler", token.text)
     if token.text == "right" and after.is_a("link") and not before.is_a("determiner", "func:to", "link:on", "side"):
-        return Token("filler", "filler")  # "right next to"
+        return Token("filler", "filler", token.text)  # "right next to"
     if token.text == "its" and after.is_a("determiner", "link", "filler", "func", "view"):
-        return Token("pronoun", "it")  # for "it's"
+        return Token("pronoun", "it", token.text)  # for "it's"
     if token.text == "that" and after.is_a("noun", "proform") and not before.is_a("noun", "proform"):
         return Token("determiner", "the")
     if token.is_a("determiner:this") and (after.is_a("func:is") or (before.is_a("link") and after.is_a("func"))):
-        return Token("pronoun", "it")
+        return Token("pronoun", "it", token.text)
     if token.text in ("what", "whatever") and after.is_a("func:is"):
         return Token("proform", "one")  # "what is on the desk" does not ask for the desk
     if token.text == "looking" and before.is_a("unknown", "trait", "look") and after.is_a("noun", "trait", "look"):
-        return Token("filler", "filler")  # "an old looking chair"
+        return Token("filler", "filler", token.text)  # "an old looking chair"
     if token.text in ("farthest", "furthest") and after.is_a("side") and before.is_a("determiner"):
-        return Token("filler", "filler")  # "the farthest northern one"
+        return Token("filler", "filler", token.text)  # "the farthest northern one"
     return token

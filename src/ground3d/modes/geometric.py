@@ -21,6 +21,7 @@ _DOUBTFUL_BELOW = 0.2  # an object of which no clause holds better is worth a qu
 _MIN_CLAUSE_MARGIN = 0.3  # log-odds from the clauses; less is no reason to prefer one chair to another
 _RIVAL_SHARE = 0.5  # of the best candidate's score for the noun, which another needs to be of its kind
 _NOTHING_NAMED = "The command names no object. Say which, like 'the chair left of the desk'."
+_STOP = "The command is to stop."
 _COMMAND_TOO_LONG = "The command says more than can be weighed, so this is a guess from its first part."
 _TOO_MANY_OBJECTS = "More objects fit than can be compared. Name something that it is near."
 
@@ -33,21 +34,23 @@ class GeometricMode(Mode):
 
     def decide(self, context: Context, scores: Scores) -> Decision:
         context.trace.nouns = NounParse.of(scores.query)
-        return decide_by_geometry(scores, context.settings.threshold)
+        return decide_by_geometry(context, scores)
 
     def evidence(self, context: Context, scores: Scores) -> Evidence:
         prompt = build_paper_prompt(context, NounParse.of(scores.query), self._template, None)
         return prompt.fitted_to(context.settings.context_tokens)
 
 
-def decide_by_geometry(scores: Scores, threshold: float) -> Decision:
-    """Decide from the scores alone. `threshold` is the least probability at which an object is found."""
-    status, why = _status_and_explanation(scores, threshold)
+def decide_by_geometry(context: Context, scores: Scores) -> Decision:
+    """Decide from the scores alone. The setting `threshold` is the least probability at which an object is found."""
+    status, why = _status_and_explanation(scores, context.settings.threshold, context.command)
+    if scores.query.intent == "stop" and (status == "not_found" or not scores.query.target.noun):
+        status, why = "not_found", _STOP
     candidates = tuple(Candidate.of(item, probability) for item, probability in scores.ranking)
     return Decision(status=status, candidates=candidates, anchors=tuple(scores.anchors_of(0)), explanation=why)
 
 
-def _status_and_explanation(scores: Scores, threshold: float) -> tuple[Status, str]:
+def _status_and_explanation(scores: Scores, threshold: float, command: str) -> tuple[Status, str]:
     query, scorer, target, missing = scores.query, scores.scorer, scores.target, scores.missing_anchors
     best, probability = scores.ranked[0]
     stated = [term for term in target.terms if not term.clause.doubtful]
@@ -55,24 +58,25 @@ def _status_and_explanation(scores: Scores, threshold: float) -> tuple[Status, s
     false_terms = [term for term, holds in zip(stated, truths, strict=True) if holds < _FALSE_BELOW]
     guess = f"The best guess is {describe(target.objects[best], with_id=True)}."
     if not query.target.noun and not target.terms:
-        return "not_found", explanation.missing_objects(scorer, missing) if missing else _NOTHING_NAMED
+        return "not_found", explanation.missing_objects(scorer, missing, command) if missing else _NOTHING_NAMED
     is_overruled = scorer.index.detector_scores.overruled(query.target.noun or "")[target.rows]
     if query.target.noun and (target.label_match * ~is_overruled).max() < LabelMatch.ALIKE:
-        return "not_found", explanation.missing_objects(scorer, [query.target.noun])
+        return "not_found", explanation.missing_objects(scorer, [query.target.noun], command)
     if missing:
         worth_asking = scores.presence >= _MIN_PRESENCE and (target.terms or _is_tied(scores))
-        return "ambiguous" if worth_asking else "not_found", f"{explanation.missing_objects(scorer, missing)} {guess}"
+        why = f"{explanation.missing_objects(scorer, missing, command)} {guess}"
+        return "ambiguous" if worth_asking else "not_found", why
     if scores.is_partial:
         return "ambiguous", _COMMAND_TOO_LONG if query.cut_short else _TOO_MANY_OBJECTS
     is_labelled_so = bool(scorer.index.detector_scores) and corefer(query.target.noun, target.objects[best].label)
     is_absent = is_overruled[best] or (scores.presence < _MIN_PRESENCE and not is_labelled_so)
     if is_absent or (false_terms and false_terms == stated):
-        return "not_found", f"{explanation.why_no_match(scorer, target, false_terms, best)} {guess}"
+        return "not_found", explanation.why_no_match(scorer, target, false_terms, best, command)
     if false_terms or max(truths, default=1) < _DOUBTFUL_BELOW:
-        return "ambiguous", f"{explanation.why_no_match(scorer, target, false_terms or stated, best)} {guess}"
+        return "ambiguous", explanation.why_no_match(scorer, target, false_terms or stated, best, command)
     if probability < threshold or _is_tied(scores):
-        return "ambiguous", explanation.why_ambiguous(query, target, scores.ranked)
-    return "found", explanation.why_chosen(scorer, target, scores.order)
+        return "ambiguous", explanation.why_ambiguous(target, scores.ranked)
+    return "found", explanation.why_chosen(scorer, target, scores.order, command)
 
 
 def _is_tied(scores: Scores) -> bool:

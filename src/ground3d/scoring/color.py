@@ -1,8 +1,11 @@
-"""Finds each object's one or two colours: the table's where it gives any, and else those of the object's points."""
+"""Finds and names each object's one or two colours: the table's if it gives any, and else those of its points."""
 
-from functools import lru_cache
+from colorsys import rgb_to_hsv
+from functools import cache, lru_cache
+from importlib.resources import files
 
 import numpy as np
+import yaml
 
 from ground3d.geometry.box_array import Array, Rows
 from ground3d.geometry.cloud import Cloud
@@ -27,11 +30,39 @@ def both_lab_colors(index: SceneIndex, rows: Rows) -> tuple[Array, Array]:
     return lightness, a + 1j * b
 
 
+def color_words(index: SceneIndex, row: int, *, main_only: bool = False) -> frozenset[str] | None:
+    """Return the words of data/colors.yaml that are true of an object's colours, or None if those are unknown."""
+    colors = index.cached(_rgb, np.array([row]))[0, : 1 if main_only else 2]
+    if np.isnan(colors).any():
+        return None
+    shades = [rgb_to_hsv(*color / 255) for color in colors]
+    return frozenset(
+        word
+        for word, ranges in _color_ranges().items()
+        if any(_within(hsv, *each) for hsv in shades for each in ranges)
+    )
+
+
+@cache
+def _color_ranges() -> dict[str, list[list[list[float]]]]:
+    return dict(yaml.safe_load((files(__package__) / "data" / "colors.yaml").read_text("utf-8")))
+
+
+def _within(hsv: tuple[float, float, float], hues: list[float], saturations: list[float], values: list[float]) -> bool:
+    hue, saturation, value = hsv
+    has_hue = (360 * hue - hues[0]) % 360 <= ((hues[1] - hues[0]) % 360 or 360)
+    return has_hue and saturations[0] <= saturation <= saturations[1] and values[0] <= value <= values[1]
+
+
 def _lab(index: SceneIndex, rows: Rows) -> Array:
-    pairs = (_colors(index, row) for row in rows)
-    lab = rgb_to_lab([(main or _UNKNOWN, second or main or _UNKNOWN) for main, second in pairs])
+    lab = rgb_to_lab(index.cached(_rgb, rows))
     lab[:, 1] += _TINT * (lab[:, 0] - lab[:, 1])
     return lab
+
+
+def _rgb(index: SceneIndex, rows: Rows) -> Array:
+    pairs = (_colors(index, row) for row in rows)
+    return np.array([(main or _UNKNOWN, second or main or _UNKNOWN) for main, second in pairs], float)
 
 
 def _colors(index: SceneIndex, row: int) -> tuple[Color | None, Color | None]:

@@ -1,4 +1,4 @@
-"""Words the explanation of a geometric answer, in a sentence or two."""
+"""Words the explanation of a geometric answer, in a sentence or two. It states only what was checked and is true."""
 
 from collections.abc import Sequence
 
@@ -6,37 +6,14 @@ import numpy as np
 
 from ground3d.geometry.box_array import BoxPairs
 from ground3d.language.label_match import LabelMatch, corefer
-from ground3d.language.query import Query
+from ground3d.language.lexicon import members, stems, words
 from ground3d.scoring.appearance import open_noun_odds
+from ground3d.scoring.clause_check import fails, holds
 from ground3d.scoring.naming import describe, is_placeholder, name_of
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.terms import Term
+from ground3d.scoring.wording import as_spoken, is_surely_a_noun, predicate_of, spoken_noun
 
-_WORDING = {
-    "nearest": "nearest to",
-    "farthest": "farthest from",
-    "across": "across from",
-    "holds": "holding",
-    "backing": "turned away from",
-    "in_line": "in line with",
-    "in_front": "in front of",
-    "left_part": "on the left of",
-    "right_part": "on the right of",
-    "mid_room": "in mid-room",
-    "at_wall": "at a wall",
-    "on_floor": "on the floor",
-    "corner": "in a corner",
-    "closest": "closest to the robot",
-    "remotest": "farthest from the robot",
-    "your_front": "ahead of the robot",
-    "your_back": "behind the robot",
-    "your_left": "on the robot's left",
-    "your_right": "on the robot's right",
-    **{side: f"on the {side}" for side in ("left", "right")},
-    **{side: f"at the {side}" for side in ("front", "back", "end")},
-    **{f"{part}_of": f"at the {part} of" for part in ("middle", "end", "head", "foot", "corner")},
-    "middle": "in the middle",
-}
 # By a word's main cue: what to measure, and what to call it.
 _MEASURES = {
     **dict.fromkeys(("bulky", "slight", "long", "narrow"), ("long_side", "long")),
@@ -46,7 +23,7 @@ _MEASURES = {
 _DISTANCE_CUES = ("close", "distant")
 
 
-def why_chosen(scorer: Scorer, target: MentionScores, order: list[int]) -> str:
+def why_chosen(scorer: Scorer, target: MentionScores, order: list[int], command: str) -> str:
     """Say which clause most favours the best candidate over the runner-up. `order` is best first."""
     best, noun = order[0], target.mention.noun
     label, min_match = target.objects[best].label, min(LabelMatch.BROADER, target.label_match[best])
@@ -54,56 +31,69 @@ def why_chosen(scorer: Scorer, target: MentionScores, order: list[int]) -> str:
     runner_up = next((entry for entry in order[1:] if target.label_match[entry] >= min_match), None)
     if runner_up is not None and target.terms:
         deciding = max(target.terms, key=lambda term: term.score[best] - term.score[runner_up])
-        other = f"the next {name_of(target.objects[runner_up]) or 'one'}"
-        return f"{subject} {_comparison(deciding, best, runner_up, other)}."
+        name = name_of(target.objects[runner_up]) or "one"
+        other = f"the next {name}" if name in (label, "one") else f"the {name}"
+        if deciding.score[best] > deciding.score[runner_up]:
+            return f"{subject} {_comparison(deciding, best, runner_up, other, command)}."
     if is_placeholder(label) or (noun and scorer.noisy and not corefer(noun, label)):
         return f"It is the likeliest {noun or 'match'} of all that I have seen."
-    if runner_up is not None:
-        return f"{subject} fits the name best."
+    if runner_up is not None or sum(item.label == label for item in scorer.index.objects) > 1:
+        return f"{subject} fits {'the name' if noun and not target.terms else 'the description'} best."
     return f"The only {label} in the room." if _is_complete(scorer) else f"The only {label} that I have seen."
 
 
-def why_ambiguous(query: Query, target: MentionScores, ranked: list[tuple[int, float]]) -> str:
-    """Say how many objects fit, and which words geometry could not check."""
-    best, probability = ranked[0]
+def why_ambiguous(target: MentionScores, ranked: list[tuple[int, float]]) -> str:
+    """Say how many objects may be meant, and which words geometry could not check."""
+    (best, probability), noun = ranked[0], target.mention.noun
     is_checked = any(term.clause.name == "appearance" for term in target.terms)
-    looks = () if is_checked else query.target.looks
-    unchecked = f" Geometry can't check {', '.join(map(repr, looks))}." if looks else ""
+    looks = () if is_checked else target.mention.looks
+    unchecked = f" I can't check {', '.join(map(repr, looks))}." if looks else ""
     others = [entry for entry, other in ranked[1:] if other > probability / 8]
     if not others:
-        unlike = query.target.noun and target.label_match[best] < LabelMatch.BROADER
-        unlabelled = f"Nothing is labelled {query.target.noun}. " if unlike else ""
-        name = name_of(target.objects[best])
-        subject = f"One {name}" if name else describe(target.objects[best]).capitalize()
-        return f"{unlabelled}{subject} may be meant, but only with a probability of {probability:.0%}.{unchecked}"
+        unlabelled = f"Nothing is labelled '{noun}'. " if noun and target.label_match.max() < LabelMatch.BROADER else ""
+        subject = describe(target.objects[best])
+        return f"{unlabelled}The command may mean {subject}, with a probability of {probability:.0%}.{unchecked}"
     names = dict.fromkeys(name_of(target.objects[entry]) or "not named" for entry in (best, *others))
     count = f"{len(others) + 1}{' or more' * (len(others) + 1 == len(ranked) == 10)}"
-    fitting = f"{count} objects fit ({' or '.join(names)})"
-    return f"{fitting}, and the likeliest has a probability of only {probability:.0%}.{unchecked}"
+    meant = f"{count} objects may be meant ({' or '.join(names)})"
+    return f"{meant}, and the likeliest has a probability of {probability:.0%}.{unchecked}"
 
 
-def why_no_match(scorer: Scorer, target: MentionScores, false_terms: list[Term], best: int) -> str:
-    """Say that no object fits the first of the clauses that are false of the best candidate, or else the noun."""
+def why_no_match(scorer: Scorer, target: MentionScores, suspects: list[Term], best: int, command: str) -> str:
+    """Say why the best candidate will not do, and name it. `suspects` are the clauses that fit it badly."""
     noun = target.mention.noun
-    nothing = f"no {noun}" if noun else "nothing"
-    wording = "".join(f" that is {_wording(term, best)}" for term in false_terms[:1])
-    if _is_complete(scorer):
-        return f"There seems to be {nothing}{wording or ('' if noun else ' that fits')}."
-    if noun and not wording and not any(corefer(noun, item.label) for item in target.objects):
-        return missing_objects(scorer, [noun])
-    return f"I have seen {nothing}{wording or ' that clearly fits'}."
+    guess = f"The best guess is {describe(target.objects[best], with_id=True)}"
+    named = np.flatnonzero(target.label_match >= LabelMatch.BROADER) if noun else np.arange(len(target.rows))
+    if noun and not len(named):
+        return f"{missing_objects(scorer, [noun], command)} {guess}."
+    untrue = [term for term in suspects if not holds(term, best)]
+    # Without a noun, or with very many of the kind, only some of the objects were scored.
+    for term in untrue if noun and not scorer.truncated else ():
+        if all(fails(term, int(entry)) for entry in named):
+            anchors = [f"the {spoken_noun(anchor.noun or 'one', command)}" for anchor in term.clause.anchors]
+            lacking = f"no {noun} that is {predicate_of(term.clause, anchors)}"
+            return f"{'There seems to be' if _is_complete(scorer) else 'I have seen'} {lacking}. {guess}."
+    if untrue:
+        return f"{guess}, but I couldn't confirm '{as_spoken(untrue[0].clause, command)}'."
+    return f"{guess}, but it does not clearly fit."
 
 
-def missing_objects(scorer: Scorer, nouns: Sequence[str]) -> str:
+def missing_objects(scorer: Scorer, nouns: Sequence[str], command: str) -> str:
     """Say that the room lacks these things if its table is complete, and otherwise why they may still be there."""
+    things = [noun for noun in nouns if is_surely_a_noun(noun, command) and stems(noun) not in members("areas")]
+    others = " or ".join(f"'{spoken_noun(noun, command)}'" for noun in nouns if noun not in things)
+    sentences = [others and f"I know of nothing here that is called {others}."]
     if _is_complete(scorer):
-        return f"There is no {' and no '.join(nouns)} in the room."
-    unseen = " and no ".join(noun for noun in nouns if _could_recognise(scorer, noun))
-    unknown = " or ".join(noun for noun in nouns if not _could_recognise(scorer, noun))
-    sentences = (
-        unseen and f"I have seen no {unseen}, but I may not have looked everywhere.",
-        unknown and f"I can't recognise any kind of {unknown}, so I can't tell whether there is one.",
-    )
+        for spoken in (spoken_noun(noun, command) for noun in things):
+            is_plural = words(spoken)[-1:] != list(stems(spoken)[-1:])
+            sentences.append(f"There {'are' if is_plural else 'is'} no {spoken} in the room.")
+    else:
+        unseen = " and no ".join(spoken_noun(noun, command) for noun in things if _could_recognise(scorer, noun))
+        unknown = " or ".join(spoken_noun(noun, command) for noun in things if not _could_recognise(scorer, noun))
+        sentences += [
+            unseen and f"I have seen no {unseen}, but I may not have looked everywhere.",
+            unknown and f"I can't recognise any kind of {unknown}, so I can't tell whether there is one.",
+        ]
     return " ".join(filter(None, sentences))
 
 
@@ -121,32 +111,24 @@ def _could_recognise(scorer: Scorer, noun: str) -> bool:
     return was_embedded or not labels or any(corefer(noun, label) for label in labels)
 
 
-def _comparison(term: Term, best: int, runner_up: int, other: str) -> str:
-    ctx, main_cue, wording = term.context, next(iter(term.cues)), _wording(term, best)
-    if main_cue in _MEASURES:
-        side, unit = _MEASURES[main_cue]
+def _comparison(term: Term, best: int, runner_up: int, other: str, command: str) -> str:
+    """Compare two candidates on a clause: by a measurement if one tells them apart, and else by what is true."""
+    ctx, clause = term.context, term.clause
+    anchors = term.best_anchors(best)
+    names = [describe(ctx.index.objects[row]) for row in anchors]
+    if term.main_cue in _MEASURES:
+        side, unit = _MEASURES[term.main_cue]
         own, theirs = np.maximum(getattr(ctx.target, side).ravel()[[best, runner_up]], 0)
-        return f"is {own:.2f} m {unit}; {other} is {theirs:.2f} m"
-    if term.clause.anchors:
-        anchor = term.best_anchors(best)[0]
-        own, theirs = BoxPairs(ctx.target[[best, runner_up], 0, 0], ctx.index.boxes[[anchor]]).gap
-        if main_cue in _DISTANCE_CUES and f"{own:.1f}" != f"{theirs:.1f}":
-            landmark = describe(ctx.index.objects[anchor])
-            if own < 0.05:
-                return f"is right at {landmark}; {other} is {theirs:.1f} m away"
-            return f"is {own:.1f} m from {landmark}; {other} is {theirs:.1f} m"
-        if len(term.clause.anchors) == 1 and own >= 0.05:
-            wording += f", {own:.1f} m from it"
-    if term.probability_true(best) < 0.5 or term.clause.ordinal > 1:
-        return f"fits '{_wording(term, best)}' better than {other} does"
-    contrast = "less so" if term.probability_true(runner_up) >= 0.3 else "not"
-    return f"is {wording}; {other} is" + ("" if term.clause.negated else f" {contrast}")
-
-
-def _wording(term: Term, candidate: int) -> str:
-    ctx = term.context
-    anchors = [describe(ctx.index.objects[row]) for row in term.best_anchors(candidate)]
-    words = ["not"] * term.clause.negated + [f"number {term.clause.ordinal}"] * (term.clause.ordinal > 1)
-    name = term.clause.text if ctx.word == "appearance" else _WORDING.get(ctx.word, ctx.word.replace("_", " "))
-    words += [name, " and ".join(anchors)]
-    return " ".join(words).strip()
+        if f"{own:.2f}" != f"{theirs:.2f}":
+            return f"is {own:.2f} m {unit}; {other} is {theirs:.2f} m"
+    if anchors and term.main_cue in _DISTANCE_CUES and ctx.rows[runner_up, 0, 0] != anchors[0]:
+        own, theirs = BoxPairs(ctx.target[[best, runner_up], 0, 0], ctx.index.boxes[anchors[:1]]).gap
+        if f"{own:.1f}" != f"{theirs:.1f}":
+            own_gap = "right at" if own < 0.05 else f"{own:.1f} m from"
+            return f"is {own_gap} {names[0]}; {other} is {theirs:.1f} m{' away' * bool(own < 0.05)}"
+    if not holds(term, best):
+        return f"is the best guess, but I couldn't confirm '{as_spoken(clause, command)}'"
+    statement = f"is {predicate_of(clause, names)}"
+    if not fails(term, runner_up) or clause.ordinal > 1:
+        return statement
+    return f"{statement}; {other} is{'' if clause.negated else ' not'}"

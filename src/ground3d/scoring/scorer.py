@@ -84,6 +84,10 @@ class Scorer:
         rows, self.truncated = self._pool.candidates(query.target) if among is None else (among, False)
         return self._score_rows(query.target, rows)
 
+    def scores_of_anchor(self, mention: Mention) -> MentionScores | None:
+        """Return the scores of one of the query's anchors, or None if the room lacks it."""
+        return self._anchor(mention, None)
+
     def _anchor(self, mention: Mention, targets: Rows | None) -> MentionScores | None:
         """Score an anchor, or return None if no label fits it. If labels are noisy, it may be there under another."""
         if mention not in self._anchors:

@@ -1,4 +1,4 @@
-"""Scores a query in a scene and ranks the objects that it may mean. This is the pipeline's third stage."""
+"""Scores a query in a scene and ranks the objects that it may mean."""
 
 from dataclasses import dataclass, replace
 

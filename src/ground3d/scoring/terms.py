@@ -75,6 +75,19 @@ class Term:
     def sign(self) -> int:
         return -1 if self.clause.negated else 1
 
+    @property
+    def main_cue(self) -> str:
+        return next(iter(self.cues))
+
+    @property
+    def is_comparative(self) -> bool:
+        return self.clause.name in _COMPARATIVES or self.clause.ordinal > 1
+
+    @property
+    def rivals(self) -> Array:
+        """Return how far each other candidate is of the kind that was named, and fits the other clauses too."""
+        return self.context.peers if self.competitors is None else self.competitors
+
     def best_anchors(self, candidate: int) -> list[int]:
         """Return the rows of the clause's anchors, in the hypothesis that fits a candidate best."""
         choice = self.hypothesis_scores[candidate].max(axis=-1).round(6).argmax()
@@ -83,13 +96,23 @@ class Term:
 
     def probability_true(self, candidate: int) -> float:
         """Return the probability that the main cue holds of a candidate, averaged over its hypotheses."""
-        share = np.exp(self.hypothesis_scores[candidate] - log_sum_exp(self.hypothesis_scores[candidate], axis=(0, 1)))
-        main_cue = next(iter(self.cues))
-        comparative = self.clause.name in _COMPARATIVES or self.clause.ordinal > 1
-        others = self.competitors if self.competitors is not None and self.clause.ordinal > 1 else self.context.peers
-        truths = self._rank_feature(main_cue, others) if comparative else expit(self.cues[main_cue])
-        holds = float((share * truths[candidate]).sum())
+        if self.is_comparative:
+            holds = self.rank_probability(candidate, self.rivals if self.clause.ordinal > 1 else self.context.peers)
+        else:
+            holds = self.cue_probability(candidate, self.main_cue)
         return 1 - holds if self.clause.negated else holds
+
+    def cue_probability(self, candidate: int, cue: str) -> float:
+        """Return the probability that one cue holds of a candidate, whether or not the clause is negated."""
+        return self._average(candidate, expit(self.cues[cue]))
+
+    def rank_probability(self, candidate: int, others: Array) -> float:
+        """Return the probability that the main cue ranks a candidate first among `others`, or as its ordinal says."""
+        return self._average(candidate, self._rank_feature(self.main_cue, others))
+
+    def _average(self, candidate: int, values: Array) -> float:
+        share = np.exp(self.hypothesis_scores[candidate] - log_sum_exp(self.hypothesis_scores[candidate], axis=(0, 1)))
+        return float((share * values[candidate]).sum())
 
     def _cue_features(self, cue: str) -> Array:
         """Return whether the cue holds, how badly it fails, and its rank features among peers and competitors."""

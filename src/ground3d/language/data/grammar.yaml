@@ -202,7 +202,6 @@ func:
     not, no, isnt, arent, doesnt, dont, never, neither, nor, except, other than, rather than, instead of, ignore,
     avoid, none
   without: without
-  correction: no wait, no sorry, i mean, i meant, scratch that, never mind, or rather, make that
   follow_up: >-
     and put it, and place it, and bring it, and take it, and set it, and leave it, and give it, and move it,
     and carry it, and drop it, and throw it, then put it, then bring it, then take it, and come back
@@ -223,7 +222,7 @@ filler:
     from left to right, left to right, from right to left, facing left, facing right, facing down, facing up,
     facing away, facing forward, facing the left, facing the right, facing to the left, facing to the right,
     please, could you, can you, would you, will you, thank you, thanks, hey, hi, hello, ok, okay, hey robot, ok robot,
-    um, uh, for me, now, just, also, very, only, most, more, less, least, directly, immediately, immediate, slightly,
+    um, uh, i mean, i meant, for me, now, just, also, very, only, most, more, less, least, directly, immediately, immediate, slightly,
     almost, exactly, really, quite, mostly, partially, completely, fully, straight, direct, dead, kind of, sort of,
     located, placed, positioned, situated, set up, kept, put, found, seen, installed, resting, setting, leaning,
     pushed, pulled, turned, made, made of, used, built, shaped, shape, colored, coloured, color, colour, in color,

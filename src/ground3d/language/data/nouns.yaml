@@ -53,6 +53,7 @@ synonyms:
   stairs: staircase, stair, stairway, step
   stove: cooker, range, stovetop, stove top, cooktop, hob
   suitcase: luggage, suit case
+  teddy bear: teddy, teddybear
   telephone: phone
   toilet: commode, loo
   toilet paper: toilet roll, toilet tissue, tp, toilet paper roll

@@ -51,9 +51,7 @@ class HybridMode(Mode):
         whole_scores = score(scene, parse(whole, vocabulary_of(scene)), context.settings, context.robot_pose)
         reviewed = self.decide(replace(context, command=whole), whole_scores)
         was_in_question = reviewed.candidates[0].id in {item.id for item in decision.candidates}
-        if reviewed.decided_by == "vlm" and reviewed.status == "found" and was_in_question:
-            return replace(reviewed, inherited_intent=decision.inherited_intent)
-        return decision
+        return reviewed if reviewed.decided_by == "vlm" and reviewed.status == "found" and was_in_question else decision
 
     def warm_up(self, context: Context, scores: Scores) -> None:
         ChoicePrompt(Shortlist(context, scores), self._depth).with_pictures(1)

@@ -34,7 +34,7 @@ class Shortlist:
     @cached_property
     def geometric(self) -> Decision:
         """The decision that geometry makes alone."""
-        return decide_by_geometry(self.scores, self.context.settings.threshold)
+        return decide_by_geometry(self.context, self.scores)
 
     @cached_property
     def candidates(self) -> dict[str, SceneObject]:

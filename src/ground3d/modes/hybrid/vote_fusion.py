@@ -47,11 +47,13 @@ def fuse(shortlist: Shortlist, vote: Vote, reason: str) -> Decision:
     chosen = objects[choice] if choice < len(vote.ids) else None
     vlm_agrees = settings.vlm_weight > 0 and chosen is objects[best]
     status = _status(shortlist, best, probabilities[best] >= settings.threshold, vlm_agrees, absence)
+    evidence = shortlist.context.trace.evidence
     return Decision(
         status=status,
         candidates=tuple(Candidate.of(objects[rank], probabilities[rank]) for rank in order),
         anchors=tuple(scores.anchors_of(best)),
         decided_by="vlm",
+        seen_by_vlm=vlm_agrees and bool(evidence and evidence.question.images),
         explanation=f"{_explanation(shortlist, chosen, objects[best], probabilities[best], status)} {reason}".strip(),
     )
 

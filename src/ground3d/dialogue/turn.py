@@ -1,0 +1,30 @@
+"""Defines what a command amounts to, once the answer before it has been taken into account."""
+
+from dataclasses import dataclass
+
+from ground3d.answer import Decision
+from ground3d.geometry.box_array import Rows
+from ground3d.language.query import Intent, Mention, Query
+
+NO_DESCRIPTION = Query(Mention(None))
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """Holds one turn of a dialogue.
+
+    Attributes:
+        intent: The command's own, or that of the order which it settles or corrects.
+        query: What it says of the object. "Yes" has `NO_DESCRIPTION`.
+        decision: What the dialogue decided, or None if the mode must decide.
+        rows: The objects that the dialogue chose among, or None if that was the whole scene.
+        unread: The words of the earlier turns that are still not accounted for.
+        remark: The words that kept a reply from being a choice. They do not bind the next one.
+    """
+
+    intent: Intent
+    query: Query
+    decision: Decision | None = None
+    rows: Rows | None = None
+    unread: tuple[str, ...] = ()
+    remark: tuple[str, ...] = ()

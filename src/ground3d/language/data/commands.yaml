@@ -1,0 +1,150 @@
+# The words that say what a command asks for. Each entry is `list: phrase, phrase, ...`, and the longest phrase wins.
+# A phrase also matches without its apostrophes.
+
+# Words that may stand anywhere in an order.
+hesitation: um, umm, uh, uhh, uhm, er, erm, hmm, please, pls, plz, kindly
+manner: >-
+  quickly, quick, fast, slowly, carefully, gently, quietly, safely, straight, directly, immediately, promptly, now,
+  right now, right away, straight away, at once, asap, real quick, nice and slow, nice and slowly, for me, for us,
+  with me, again, just, first, as fast as you can, as quickly as you can, as soon as possible
+
+# Words that may open or close it.
+courtesy: >-
+  hey, hi, hiya, hello, yo, oi, good morning, good afternoon, good evening, ok, okay, alright, all right, right then,
+  righto, yes, yeah, yep, oh, ah, well, so, and, then, next, listen, excuse me, sorry, actually, robot, bot, buddy,
+  mate, pal, dear, love, my friend, thanks, thank you, thanks a lot, thank you very much, many thanks, cheers, ta, good,
+  great, cool, come on, go on, if you would, if you will, if you can, if you could, if you please, if you don't mind,
+  if you wouldn't mind, if possible, if that's ok, if that's okay, first of all, instead
+# After these, a question mark does not make a question of an order.
+request: >-
+  can you, could you, would you, will you, may you, can u, could u, would ya, will ya, can ya, could ya, can we,
+  could we, would you mind, do you mind, why don't you, how about you, do you think you could, any chance you could,
+  i wonder if you could, i was wondering if you could, would you be so kind as to, would you be able to
+preamble: >-
+  i want you to, i need you to, i'd like you to, i would like you to, i'd love you to, i'm asking you to, i said,
+  i told you to, i need you to be, i'd like it if you could, i'd appreciate it if you could, let's, let us, you,
+  you can, you may, you should, you must, you need to, you have to, time to, it's time to, try to, try and,
+  go ahead and, hurry up and, be a dear and, do me a favor and, do me a favour and, your task is to, your job is to,
+  possibly
+closing: >-
+  for a sec, for a second, for a moment, for a minute, for a bit, for a while, for now, over there, over here, yeah,
+  no rush, take your time, hurry, hurry up
+
+# The ways to send a robot somewhere: a verb, any particles, and a preposition.
+verb of motion: >-
+  go, come, drive, move, head, walk, navigate, travel, proceed, return, roll, get, run, hurry, rush, scoot, pop, nip,
+  zip, zoom, cruise, wheel, steer, trundle, mosey, wander, step, swing, advance, relocate, report, continue, be off,
+  off you go, set off, make your way, find your way, work your way, make a beeline, take yourself, get yourself,
+  bring yourself, move yourself, take me, take us, lead me, lead us, guide me, guide us, bring me, bring us, escort me,
+  escort us, walk me, walk us, drive me, get me, lead the way, show me the way, set a course, plot a course,
+  start moving, start driving, start heading, get going, get moving
+verb after mind: going, coming, driving, moving, heading, walking, rolling, navigating, making your way, taking me
+verb of position: >-
+  wait, wait for me, wait for us, stand, park, park up, park yourself, position yourself, station yourself,
+  place yourself, put yourself, post yourself, take up position, take up a position, pull up, line up, meet me, meet us,
+  join me, join us, i need you, i want you, i'd like you
+verb with an object: >-
+  approach, enter, visit, reach, goto, head for, make for, aim for, make a beeline for, set a course for,
+  set course for, off to, your destination is, your next destination is
+particle: >-
+  over, up, down, back, on, along, across, round, around, out, off, ahead, forward, right, all the way, close, closer,
+  a bit, a little, here, there
+goal: to, towards, toward, into, in to, as far as, in the direction of
+position: near, near to, nearer to, next to, beside, by, at, in front of, close to, alongside, in, inside, adjacent to
+# These ask for a place that is not just at the object.
+relative position: behind, between, under, underneath, past, through, opposite, across from, left of, right of
+# With these, the speaker may only be saying from where to look: "stand at the door, it is the left one".
+viewpoint verb: >-
+  stand, enter, walk in, walk into, walk through, walk towards, come in, come into, come through, go in, go through,
+  step in, step into
+verb of looking: look, looking, face, facing, turn left, turn right, see
+
+# What ends an order's first step.
+sequence: then, and then, after that, and after that, afterwards, and afterwards, and next, followed by, before you
+action: >-
+  take, bring, fetch, grab, get, pick up, put, place, carry, drop, deliver, give, hand, pass, collect, find, search,
+  look for, look at, look around, check, inspect, see, open, close, shut, turn, switch, clean, tidy, wipe, vacuum,
+  water, charge, dock, tell, say, show, scan, read, play, face, sit, follow, let me know, stop, halt, wait, stay,
+  hold position, remain
+selection: choose, select, pick, click
+
+# What takes back the words before it, if a new description or order follows.
+correction: >-
+  no, nope, nah, wait, no wait, sorry, oops, actually, rather, or rather, i mean, i meant, make that, make it,
+  scratch that, never mind, nevermind, correction, change of plan, change of plans, on second thought,
+  on second thoughts, my mistake, my bad
+copula: is, are, was, were, s, will, isn't, aren't
+
+# Words of stopping and alarm. They count wherever they stand.
+stop: >-
+  stop, stopp, stahp, stpo, sotp, stp, stopping, estop, halt, freeze, abort, cancel, cancelled, canceled, pause, cease,
+  desist, quit, suspend, terminate, discontinue, interrupt, belay, brake, brakes, whoa, woah, whoah, wait, stay, enough,
+  hold on, hold it, hold up, hold still, hold position, hold your, hold there, hold here, hold right, hold off,
+  hold everything, hold tight, hold fast, hold steady, hold that, hold a, hang on, hang about, hang tight, hang fire,
+  sit tight, stand still, keep still, be still, remain, stand down, stand by, standby, standstill, pull over,
+  don't move, do not move, not move, no moving, no further, no farther, no closer, any further, any farther,
+  any closer, no more, not another, that'll do, that will do, one moment, one sec,
+  one second, just a sec, just a second, just a moment, just a minute, give me a sec, give me a second, time out,
+  timeout, cut it out, knock it off, pack it in, give it a rest, call it off, call off, shut down, shut off, shutdown,
+  power down, power off, switch yourself off, turn yourself off, kill the, kill it, cut the motor, cut the motors,
+  cut the power, cut power, motors off, end the trip, end navigation, abandon, scrap that, scrap it, scrub that,
+  undo, revoke, watch out, look out, watch it, watch where, watch the, watch your, mind the, mind my, mind out,
+  mind your, heads up, careful, caution, beware, danger, dangerous, unsafe, not safe, emergency, mayday, warning,
+  too close, too fast, too far, slow down, not so fast, wrong way, wrong direction, back off, back up, back away,
+  get back, go back, come back, turn back, turn around, turn round, reverse, retreat, oh no, uh oh, oh god, oh my god,
+  ouch, ow, yikes, argh, aah, ahh, eek, crash, crashing, collide, collision, run over, run into, running over,
+  bump into, knock over, going to hit, gonna hit, about to hit, you'll hit, you will hit, you hit, you're hitting,
+  going to fall, gonna fall, you'll fall, you're hurting, that hurts, my foot, my toe, my toes, in your way,
+  in your path, what are you doing, where are you going, where do you think
+# These count only as a clause of their own.
+stop if alone: help, help me, hold, easy, steady, slow, slower, still, back, off, down, end, kill, fire, hey hey, oops
+# These hold a word of the lists above or below, and are none of them.
+no signal: >-
+  stop sign, stop signs, stop button, stop switch, stop light, stop lights, door stop, bus stop, the stop watch,
+  a stop watch, my stop watch, emergency exit, emergency stop button, pause button, look out the, look out of,
+  hang on the, hang on a wall, pulled back, pushed back, one second from, one second to, back up against,
+  don't know, don't care, don't mind, no idea, no one, go back to, come back to, get back to
+
+# Words that forbid a trip or take an order back.
+forbids: >-
+  stay away, keep away, go away, get away, move away, drive away, step away, stay clear, keep clear, steer clear,
+  get clear, stay off, keep off, get off, stay out, keep out, off limits, not allowed, not now, not right now, not yet,
+  not just yet, not today, not there, not that way, not really, or not, no way, no need, no longer, not any more,
+  not anymore, don't want, do not want, don't bother, didn't mean, didn't say, didn't ask, didn't tell, don't stop,
+  do not stop, never mind, nevermind, forget it, forget that, forget about, forget the, forget what, forget i,
+  scratch that, strike that, skip it, skip that, leave it, drop it, ignore that, ignore me, ignore it, ignore my,
+  ignore what, disregard, take that back, take it back, changed my mind, change of plan, change of plans,
+  on second thought, on second thoughts, kidding, joking, anything but, anything except, anything other, anywhere but,
+  anywhere except, anywhere other
+# These forbid whatever the clause that they open goes on to say.
+prohibition: don't, do not, never, avoid
+# These forbid a verb of motion that follows them, perhaps after some of `before a verb`.
+negation: >-
+  not, don't, never, cannot, can't, shouldn't, mustn't, won't, wouldn't, needn't, didn't, couldn't, forbid, forbidden
+before a verb: i, you, to, ever, want, need, have, please, yet, even, try, dare, supposed
+refusal: no, nope, nah, negative, wrong
+
+# Words that put an order off.
+postpones: >-
+  later, tomorrow, tonight, unless, in case, as soon as, provided, as long as, seconds, minute, minutes, min, mins,
+  hour, hours, o'clock, pm, p m, noon, midnight, in a moment, in a while, in a bit, in a second, in a sec
+# These do too, unless a viewpoint follows: "when you face the window".
+condition: if, when, whenever, once, until, till
+before a viewpoint: you, are, re, were, was, to, first, i, m, am
+# These do too, unless they locate an object: "the first chair after the desk".
+time or place: after, before
+
+question: >-
+  where, wheres, which, what, whats, who, why, how, is, are, was, does, do you, do i, do we, did, should, shall, can i,
+  could i, may i, have you, tell me
+hedge: maybe, perhaps, i guess, i suppose, not sure, don't know, no idea
+# After these, the words of an order are someone's report of one.
+report: said, says, say, saying, told, tells, tell, asked, asks, shouted, wrote, reads, means, example, phrase, word
+subject: he, she, people, everyone, everybody, nobody, someone, somebody, usually, always, often, sometimes, didn't
+
+# Words of a description that say nothing more about its object.
+no content: >-
+  just, very, really, directly, immediately, right, exactly, most, only, located, placed, positioned, situated,
+  set up, kept, resting, leaning, sitting, standing, lying, colored, coloured, color, colour, in color, in colour,
+  sized, shaped, looking, made of, hand, up, down, out, over there, side, um, uh, please, from left to right,
+  from right to left, left to right

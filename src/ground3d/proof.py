@@ -1,0 +1,108 @@
+"""Lets an order to go be `found` only if each of its words is accounted for, and makes a question of any other.
+
+The parser says which words it could not read. This module checks the rest against the chosen object, whoever chose it.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ground3d.answer import Decision, Doubts
+from ground3d.context import Context
+from ground3d.dialogue.open_candidates import keep_plausible
+from ground3d.dialogue.turn import Turn
+from ground3d.language.label_match import LabelMatch
+from ground3d.language.lexicon import grammar, stems, words
+from ground3d.language.query import Query
+from ground3d.scoring.clause_check import holds
+from ground3d.scoring.explanation import why_chosen
+from ground3d.scoring.naming import describe, is_placeholder
+from ground3d.scoring.scores import Scores, scorer_for, vocabulary_of
+from ground3d.scoring.verification import Verifier
+from ground3d.scoring.wording import as_spoken
+
+_MIN_LEAD = 1.5  # times the runner-up's probability
+
+
+def require_proof(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Decision:
+    """Return the decision with its doubts. If it is `found` and has any, it becomes `ambiguous`."""
+    if turn.intent != "go" or decision.status == "not_found":
+        return decision
+    if decision.status == "ambiguous" and decision.decided_by == "geometry" and not turn.decision:
+        decision = _by_elimination(context, scores, decision)
+    doubts = _doubts(context, scores, turn, decision)
+    if decision.status == "ambiguous":
+        return replace(decision, doubts=doubts)
+    if alike := _equally_meant(scores, turn, decision):
+        explanation = f"Nothing in the command tells {len(alike)} objects apart."
+        return replace(decision, status="ambiguous", explanation=explanation, doubts=doubts, still_open=alike)
+    if not doubts.words:
+        return decision
+    chosen = decision.candidates[0]
+    explanation = f"The best guess is {describe(chosen, with_id=True)}. {doubts.sentences}"
+    return replace(decision, status="ambiguous", explanation=explanation, doubts=doubts, still_open={chosen.id: 1.0})
+
+
+def _by_elimination(context: Context, scores: Scores, decision: Decision) -> Decision:
+    """Find the best candidate if labels are trusted, it has a clear lead, and the clauses hold of no other of its kind.
+
+    The scorer allows that a clause may be wrong, and so spreads its probability. An order's words must all be true.
+    """
+    target, ((best, lead), *rest) = scores.target, scores.ranked
+    named = np.flatnonzero(target.label_match >= LabelMatch.BROADER).tolist()
+    fitting = [entry for entry in named if all(holds(term, entry) for term in target.terms)]
+    is_complete = not (scores.scorer.noisy or scores.is_partial or scores.missing_anchors)
+    if not (is_complete and target.terms and fitting == [best] and all(lead > _MIN_LEAD * each for _, each in rest)):
+        return decision
+    if (probability := sum(probability for _, probability in scores.ranked)) < context.settings.threshold:
+        return decision
+    first, *others = decision.candidates
+    candidates = (replace(first, probability=probability), *(replace(item, probability=0.0) for item in others))
+    explanation = why_chosen(scores.scorer, target, scores.order, context.command)
+    return replace(decision, status="found", candidates=candidates, explanation=explanation)
+
+
+def _equally_meant(scores: Scores, turn: Turn, decision: Decision) -> dict[int, float]:
+    """Return the objects with the chosen one's label, if a VLM chose among them on a bare "go to the chair"."""
+    target, label = turn.query.target, decision.candidates[0].label
+    if decision.decided_by != "vlm" or turn.decision or scores.scorer.noisy or target.clauses or target.looks:
+        return {}
+    alike = [item.id for item in scores.target.objects if item.label == label and not is_placeholder(label)]
+    return dict.fromkeys(alike, 1 / len(alike)) if len(alike) > 1 else {}
+
+
+def _doubts(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Doubts:
+    """Collect the words that were not read, in this turn or before, and those that hold of no object in question."""
+    unconfirmed = _unconfirmed(context, scores, turn, decision)
+    if not turn.decision and not _names_an_object(turn.query, context.command):
+        unconfirmed += [as_spoken(clause, context.command) for clause in turn.query.target.clauses] or [context.command]
+    known = vocabulary_of(context.scene).words
+    unread = [*turn.unread, *turn.query.unread]
+    new = [part for part in dict.fromkeys(unconfirmed) if not set(words(" ".join(unread))).issuperset(words(part))]
+    unknown = [part for part in new if known.isdisjoint([*words(part), *stems(part)])]
+    return Doubts(tuple(dict.fromkeys(unread + unknown)), tuple(part for part in new if part not in unknown))
+
+
+def _unconfirmed(context: Context, scores: Scores, turn: Turn, decision: Decision) -> list[str]:
+    """Return the parts of the description that can't be confirmed of the found object, or of any plausible one."""
+    plausible = decision.still_open or keep_plausible({item.id: item.probability or 0 for item in decision.candidates})
+    ids = {decision.candidates[0].id} if decision.status == "found" else plausible.keys()
+    scorer, target = scores.scorer, scores.target
+    rows = np.flatnonzero([item.id in ids for item in scorer.index.objects])
+    if turn.query is not scores.query or turn.rows is not None or not np.isin(rows, target.rows).all():
+        scorer = scorer_for(context.scene, context.settings, context.robot_pose)
+        peers = scorer.score(turn.query).rows if turn.rows is None else turn.rows
+        target = scorer.score(turn.query, among=np.union1d(peers, rows))
+    verifier = Verifier(scorer, context.command, decision.seen_by_vlm)
+    first, *others = np.searchsorted(target.rows, rows).tolist()
+    parts = verifier.unconfirmed(turn.query, target, first)
+    for entry in others:
+        of_other = verifier.unconfirmed(turn.query, target, entry) if parts else []
+        parts = [part for part in parts if part in of_other]
+    return parts
+
+
+def _names_an_object(query: Query, command: str) -> bool:
+    """Return True for "go to the one in the corner", and False for "go to the corner", which is a place."""
+    has_stand_in = any(grammar().get((word,)) == ("proform", "one") for word in words(command))
+    return bool(query.target.noun or (has_stand_in and (query.target.clauses or query.target.looks)))
