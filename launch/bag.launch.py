@@ -8,6 +8,7 @@ from launch.actions import DeclareLaunchArgument, ExecuteProcess, IncludeLaunchD
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 
 ROBOT = Path(get_package_share_directory("ground3d_bringup")) / "launch" / "robot.launch.py"
+END_WITH_LAUNCH = "setpriv --pdeathsig TERM"  # as in robot.launch.py
 INPUTS = ("color", "depth", "camera_info", "map", "points", "scan_points", "objects", "tf")
 
 
@@ -32,4 +33,6 @@ def player(context: LaunchContext) -> list[Action]:
     topics = [str(PurePosixPath("/", given["namespace"], name)) for name in names]
     play = ["ros2", "bag", "play", str(Path(given["bag"]).expanduser()), "--clock", "--disable-keyboard-controls"]
     pace = ["--rate", given["rate"], "--delay", given["delay"]]
-    return [ExecuteProcess(cmd=[*play, *pace, "--topics", *topics], name="bag", output="screen")]
+    return [
+        ExecuteProcess(cmd=[*play, *pace, "--topics", *topics], name="bag", output="screen", prefix=END_WITH_LAUNCH)
+    ]

@@ -10,6 +10,7 @@ from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 
 ROBOT = Path(get_package_share_directory("ground3d_bringup")) / "launch" / "robot.launch.py"
+END_WITH_LAUNCH = "setpriv --pdeathsig TERM"  # as in robot.launch.py
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -21,13 +22,20 @@ def generate_launch_description() -> LaunchDescription:
             IncludeLaunchDescription(
                 PythonLaunchDescriptionSource(str(ROBOT)), launch_arguments=[("navigator", "false")]
             ),
-            Node(package="ground3d_node", executable="publish_scene", namespace=namespace, output="screen"),
+            Node(
+                package="ground3d_node",
+                executable="publish_scene",
+                namespace=namespace,
+                output="screen",
+                prefix=END_WITH_LAUNCH,
+            ),
             Node(
                 package="tf2_ros",
                 executable="static_transform_publisher",
                 namespace=namespace,
                 arguments=["--frame-id", "map", "--child-frame-id", "base_link", "--x", "0.8", "--y", "1.1"],
                 remappings=[("/tf_static", [LaunchConfiguration("tf_topic"), "_static"])],
+                prefix=END_WITH_LAUNCH,
             ),
         ]
     )

@@ -10,6 +10,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 LOOPBACK = "127.0.0.1"
+END_WITH_LAUNCH = "setpriv --pdeathsig TERM"  # as in robot.launch.py
 ARGUMENTS = {
     "objects_file": ("", "An object table in the map frame. Without one, publish on 'objects'."),
     "map_frame": ("map", "The fixed, z-up frame of scene and answers."),
@@ -28,6 +29,7 @@ def generate_launch_description() -> LaunchDescription:
         name="vllm",
         output="screen",
         additional_env={"VLLM_NO_USAGE_STATS": "1"},
+        prefix=END_WITH_LAUNCH,
         on_exit=Shutdown(reason="vLLM stopped"),
     )
 
@@ -42,6 +44,7 @@ def generate_launch_description() -> LaunchDescription:
         executable="ground3d",
         output="screen",
         parameters=[str(config / "paper.yaml"), parameters],
+        prefix=END_WITH_LAUNCH,
         on_exit=Shutdown(reason="The node stopped"),
     )
 

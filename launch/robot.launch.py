@@ -11,6 +11,8 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 CONFIG = Path(get_package_share_directory("ground3d_bringup")) / "config"
 LOOPBACK = "127.0.0.1"
+# On SIGTERM, launch exits and leaves its processes running. With this, the kernel ends each of them when it does.
+END_WITH_LAUNCH = "setpriv --pdeathsig TERM"
 
 ARGUMENTS = {
     "namespace": ("", "Of every node, and so of every topic that does not start with a slash."),
@@ -72,6 +74,7 @@ def processes(context: LaunchContext) -> list[Action]:
             namespace=given["namespace"],
             parameters=[str(params_file), clock | texts],
             output="screen",
+            prefix=END_WITH_LAUNCH,
             **options,
         )
 
@@ -96,6 +99,7 @@ def processes(context: LaunchContext) -> list[Action]:
                 arguments=["-d", str(CONFIG / "ground3d.rviz")],
                 parameters=[clock],
                 remappings=transforms,
+                prefix=END_WITH_LAUNCH,
             )
         )
     return actions
@@ -112,6 +116,7 @@ def vllm(command: str, port: str) -> ExecuteProcess:
         name="vllm",
         output="screen",
         additional_env=environment,
+        prefix=END_WITH_LAUNCH,
         respawn=True,
         respawn_delay=30.0,
     )

@@ -91,6 +91,7 @@ class ExecuteProcess:
     cmd: list
     name: str
     output: str = "log"
+    prefix: str = ""
     additional_env: dict = field(default_factory=dict)
     on_exit: Shutdown | None = None
     respawn: bool = False
@@ -111,6 +112,7 @@ class Node:
     parameters: list = ()
     remappings: list = ()
     output: str = "log"
+    prefix: str = ""
     on_exit: Shutdown | None = None
 
     def execute(self, context):
@@ -138,7 +140,7 @@ class Node:
     def command(self, folder):
         """Return the command line. Each dictionary of parameters becomes a file in `folder`."""
         rules = [("__ns", self.namespace), *([("__node", self.name)] if self.name else []), *self.remappings]
-        words = [self.program, *self.arguments, "--ros-args"]
+        words = [*self.prefix.split(), self.program, *self.arguments, "--ros-args"]
         words += [word for name, topic in rules for word in ("-r", f"{name}:={topic}")]
         for number, each in enumerate(self.parameters):
             path = each

@@ -20,6 +20,10 @@ class MockNav2:
         )
         self._timer = client.node.create_timer(0.02, self._check_cancel)
 
+    @property
+    def is_driving(self):
+        return self._active is not None
+
     def end(self, how, **result):
         """End the active goal. `how` is "succeed", "abort" or "canceled"."""
         handle, result_future = self._client.wait_for(lambda: self._active)

@@ -269,9 +269,9 @@ class RosClient(AbstractContextManager):
 
 
 @contextmanager
-def auxiliary_node(client, executable, environment=(), **parameters):
+def auxiliary_node(client, executable, environment=(), arguments=(), **parameters):
     """Run another of the package's executables in a client's namespace, and yield its `process` and `log()`."""
-    arguments = ["--ros-args", "-r", f"__ns:={client.namespace}", *parameter_arguments(parameters)]
+    arguments = ["--ros-args", "-r", f"__ns:={client.namespace}", *arguments, *parameter_arguments(parameters)]
     with tempfile.TemporaryDirectory() as folder, Path(folder, "node.log").open("w") as log:
         variables = NODE_ENVIRONMENT | {"ROS_LOG_DIR": folder, "HF_HUB_OFFLINE": "1"} | dict(environment)
         process = subprocess.Popen([NODE.with_name(executable), *arguments], env=variables, stdout=log, stderr=log)

@@ -4,6 +4,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from threading import Lock
 from time import monotonic
+from typing import NamedTuple
 
 import numpy as np
 
@@ -84,15 +85,21 @@ class CommandHandler:
             return str(error)
 
 
-class OpenQuestions:
-    """Holds the questions that the node has asked lately, and finds the one that a command replies to.
+class _OpenAnswer(NamedTuple):
+    answer: Answer
+    epoch: int | None
+    closes: float  # on the monotonic clock
 
-    A question closes once it is replied to, on "stop", and after `lifetime` seconds, so no old order comes back.
+
+class OpenQuestions:
+    """Holds the node's latest questions and found objects, and finds the answer that a command replies to.
+
+    One closes once it is replied to, at a halt, and after `lifetime` seconds, so that no old order comes back.
     """
 
     def __init__(self, lifetime: float) -> None:
         self._lifetime = lifetime
-        self._open: dict[str, tuple[Answer, float]] = {}  # by request id, oldest first, with the time it closes
+        self._open: dict[str, _OpenAnswer] = {}  # by request id, oldest first
         self._last_on_topic = ""
         self._lock = Lock()
 
@@ -104,10 +111,12 @@ class OpenQuestions:
             self._open.pop(outcome.reply_to, None)
             if request.reply_to is None:
                 self._last_on_topic = request.id
-            if outcome.answer.question:
-                self._open[request.id] = replace(outcome.answer, evidence=None), monotonic() + self._lifetime
+            if outcome.answer.status != "not_found":
+                answer = replace(outcome.answer, evidence=None)
+                self._open[request.id] = _OpenAnswer(answer, request.epoch, monotonic() + self._lifetime)
             if len(self._open) > _MAX_OPEN_QUESTIONS:
-                del self._open[next(iter(self._open))]
+                found = (key for key, each in self._open.items() if not each.answer.question and key != request.id)
+                del self._open[next(found, next(iter(self._open)))]
 
     def close_all(self) -> None:
         with self._lock:
@@ -117,13 +126,14 @@ class OpenQuestions:
         """Return the request id and the answer whose question `request` replies to, or ("", None)."""
         with self._lock:
             key = self._last_on_topic if request.reply_to is None else request.reply_to
-            answer, closes = self._open.get(key, (None, 0.0))
-        if answer and monotonic() < closes and (request.reply_to or reads_as_reply(scene, request.command, answer)):
+            answer, epoch, closes = self._open.get(key, (None, None, 0.0))
+        is_open = epoch == request.follows_epoch and monotonic() < closes
+        if answer and is_open and (request.reply_to or reads_as_reply(scene, request.command, answer)):
             return key, answer
         if request.reply_to:
             raise InputError(
                 f"'reply_to' names no open question: {request.reply_to!r:.40}. A question closes once it is replied "
-                f"to, or after {self._lifetime:g} s ('reply_timeout'). Send the whole command again."
+                f"to, on a stop, or after {self._lifetime:g} s ('reply_timeout'). Send the whole command again."
             )
         return "", None
 

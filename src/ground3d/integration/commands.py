@@ -13,13 +13,15 @@ from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from ground3d.errors import Ground3dError
-from ground3d.language.intent import Intent, intent_of
+from ground3d.language.intent import Intent, halts, intent_of
 from ground3d.timing import CommandCanceled, Stopwatch, observe_stages
 
 if TYPE_CHECKING:
     from ground3d.answer import Answer
     from ground3d.navigation.approach import Approach
     from ground3d.scene.scene import Scene
+
+STALL_SECONDS = 0.25  # a longer delay is no ordinary one; the executor makes a round at least ten times a second
 
 _MAX_INTENT_CHARACTERS = 2000
 _DELIVERY_SECONDS = 0.03  # a result leaves this long before its deadline, so that it has arrived by then
@@ -46,14 +48,25 @@ def read_intent(command: str) -> Intent:
     return intent_of(command[:_MAX_INTENT_CHARACTERS])
 
 
+def read_halt(command: str) -> bool:
+    """Return whether a command ends a trip under way. As for `read_intent`, only its start is read."""
+    return halts(command[:_MAX_INTENT_CHARACTERS])
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Request:
-    """Holds a command from its arrival until its result is published."""
+    """Holds a command from its arrival until its result is published.
+
+    Each command that halts the robot begins a new epoch. An order or a question of an earlier one no longer counts.
+    """
 
     command: str
     intent: Intent
     received: Any  # the ROS time of arrival
     watch: Stopwatch  # runs from the command's arrival to its deadline
+    delivery: float = 0.0  # seconds from its sending to its arrival, if it was held up
+    follows_epoch: int = 0  # the one whose answers it may reply to
+    epoch: int | None = 0  # None if it was sent before a halt, but came after it
     id: str = field(default_factory=lambda: uuid4().hex)
     reply_to: str | None = None  # None on the topic, where the words alone must show whether they are a reply
     on_stage: Callable[[str], object] = lambda stage: None

@@ -18,6 +18,7 @@ from ground3d.settings import ApproachSettings
 _PREFERRED_GAP = 0.35  # metres between robot and object
 _SAFETY_MARGIN = 0.2  # metres to spare, so that a planner's tolerance does not end in an obstacle
 _MAX_FLAT_HEIGHT = 0.1  # a box no higher than this, such as a rug, can be stood on
+_STOREY = (-1.0, 2.4)  # metres from the floor; a box wholly outside this range is on another storey, or out of reach
 _FIRST_BATCH = 48  # positions whose view is checked before the rest
 _BOX_MARGIN = 0.06  # metres around a box in which what is hit is the object itself
 
@@ -57,6 +58,10 @@ def find_approach(
     center = complex(*target.center[:2])
     ground = (cloud_map.occupancy if cloud_map else occupancy).ground_at(center)
     robot = None if robot_pose is None else complex(*robot_pose[:2])
+    rise = target.center[2] - target.size[2] / 2 - ground
+    if rise > _STOREY[1] or rise + target.size[2] < _STOREY[0]:
+        height = f"{rise:.1f} m above" if rise > 0 else f"{-rise - target.size[2]:.1f} m below"
+        return NoApproach(f"The object is {height} the floor that is mapped, so it may be on another storey.")
 
     def in_the_way(box: Box) -> bool:
         bottom, top = box.center[2] - box.size[2] / 2, box.top_center[2]

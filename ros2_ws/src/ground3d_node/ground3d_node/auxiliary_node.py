@@ -12,7 +12,8 @@ from rclpy.signals import SignalHandlerOptions
 
 from ground3d.errors import Ground3dError, InputError
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+# SIGHUP comes when the terminal closes. Under nohup it is ignored, and stays so.
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN))
 
 
 class AuxiliaryNode(Protocol):
@@ -27,7 +28,7 @@ class AuxiliaryNode(Protocol):
 def run(name: str, start: Callable[[Node], AuxiliaryNode]) -> int:
     """Spin a node until its work is done or a signal comes, and return the exit code."""
     # While it starts there is nothing to save, and a model may take minutes to download.
-    for number in _STOP_SIGNALS:
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: os._exit(0))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     node = Node(name, automatically_declare_parameters_from_overrides=True)
@@ -44,7 +45,7 @@ def run(name: str, start: Callable[[Node], AuxiliaryNode]) -> int:
 
 def _serve(node: Node, auxiliary: AuxiliaryNode) -> None:
     stop = Event()
-    for number in _STOP_SIGNALS:
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stop.set())
     try:
         while not stop.is_set() and auxiliary.poll():

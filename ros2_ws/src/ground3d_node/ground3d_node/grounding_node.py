@@ -1,7 +1,8 @@
 """Defines the grounding node and joins its parts. A callback only hands its message to a thread, so none blocks."""
 
 from collections.abc import Callable
-from time import monotonic
+from threading import Condition
+from time import monotonic, time
 from typing import Any
 
 from lifecycle_msgs.srv import ChangeState
@@ -18,6 +19,7 @@ from ground3d.integration.live_scene import LiveScene
 from ground3d_node.cache_warmer import CacheWarmer
 from ground3d_node.diagnostics import Diagnostics
 from ground3d_node.dispatcher import Dispatcher
+from ground3d_node.goal_arrivals import GoalArrivals
 from ground3d_node.ingest_worker import InputErrorLog
 from ground3d_node.parameters import Parameters, path_of
 from ground3d_node.publishers import ResultPublishers, ScenePublishers
@@ -28,6 +30,7 @@ from ground3d_node.subscription import BURST, AdaptiveSubscription
 _MATCH_SECONDS = 0.1
 _DIAGNOSTICS_SECONDS = 1.0
 _CLOSE_TIMEOUT_SECONDS = 1.0  # for queued commands to be answered in
+_CATCH_UP_SECONDS = 0.6  # that an order waits for the executor, which may be shutting the node down
 _RESULT_DELIVERY_SECONDS = 0.5  # for the results of the last goals to leave in
 
 
@@ -104,14 +107,17 @@ class Server:
         self._inputs = SceneInputs(node, live, errors, settings.transform_timeout)
         self._cache_warmer = CacheWarmer(live, handler.warm_caches, log.error)
         self._services = SceneServices(node, self._inputs, handler, settings.scene_path)
-        self.dispatcher = Dispatcher(node, settings, handler, self._inputs, self._publish)
+        self._arrivals, self._caught_up, self._read_until = GoalArrivals(), Condition(), 0.0
+        self._catch_up_guard = node.create_guard_condition(self._read_commands)
+        self.dispatcher = Dispatcher(node, settings, handler, self._inputs, self._publish, self._catch_up)
         self._diagnostics = Diagnostics(node, parameters.grounding, self._inputs, self.dispatcher)
-        self._action = GroundActionServer(node, self.dispatcher)
+        self._action = GroundActionServer(node, self.dispatcher, self._arrivals)
         # A command latched before the node started is stale.
         self._commands = AdaptiveSubscription(node, String, "command", self._on_command, depth=BURST, history=False)
         self._timers = (
             _steady_timer(node, _DIAGNOSTICS_SECONDS, self._diagnostics.publish),
             _steady_timer(node, _MATCH_SECONDS, self._match_publishers),
+            _steady_timer(node, _MATCH_SECONDS, self._read_commands),
         )
 
     def finish_commands(self) -> None:
@@ -131,12 +137,26 @@ class Server:
         self.finish_commands()
         for timer in self._timers:
             self._node.destroy_timer(timer)
+        self._node.destroy_guard_condition(self._catch_up_guard)
         incoming = self._commands, self._action, self._services, self._cache_warmer, self._inputs, self._inputs.live
         for part in (*incoming, self._diagnostics, self._scene_publishers, self._results):
             part.close()
 
     def _on_command(self, command: String) -> None:
-        self.dispatcher.submit(command.data)
+        self.dispatcher.submit(command.data, (self._commands.last_sent, self._commands.last_sent))
+
+    def _catch_up(self) -> None:
+        """Wait, in another thread, until the executor has read each command and goal that has arrived by now."""
+        now = time()
+        self._catch_up_guard.trigger()
+        with self._caught_up:
+            self._caught_up.wait_for(lambda: self._read_until >= now, _CATCH_UP_SECONDS)
+
+    def _read_commands(self) -> None:
+        self._commands.drain()
+        with self._caught_up:
+            self._read_until = self._arrivals.none_waiting_at
+            self._caught_up.notify_all()
 
     def _publish(self, request: Request, outcome: Outcome) -> None:
         self._diagnostics.record(self._results.publish(request, outcome))

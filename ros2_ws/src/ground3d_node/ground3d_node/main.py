@@ -12,13 +12,12 @@ from rclpy.logging import get_logger
 from rclpy.signals import SignalHandlerOptions
 
 from ground3d.errors import Ground3dError
-
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+from ground3d_node.auxiliary_node import STOP_SIGNALS
 
 
 def main() -> int:
     # Until the node serves there is nothing to save, so a signal ends the process at once.
-    for number in _STOP_SIGNALS:
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: os._exit(0))
     # Torch's threads otherwise spin while they wait for each other, which takes seconds when the cores are shared.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
@@ -55,7 +54,7 @@ def main() -> int:
 
 def _spin_until_signal(executor: SingleThreadedExecutor) -> None:
     stop = Event()
-    for number in _STOP_SIGNALS:
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stop.set())
     while not stop.is_set():
         executor.spin_once(timeout_sec=0.1)

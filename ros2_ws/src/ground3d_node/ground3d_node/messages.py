@@ -63,6 +63,8 @@ def result_message(header: Header, request: Request, outcome: Outcome) -> Ground
             result.has_approach_pose = True
             result.approach_pose = PoseStamped(header=header, pose=_pose(approach.position, approach.yaw))
         result.no_approach_reason = outcome.no_approach_reason
+    if request.delivery:
+        timings |= {"delivery": request.delivery, "total": timings["total"] + request.delivery}
     result.timings = [Timing(stage=stage, seconds=float(seconds)) for stage, seconds in timings.items()]
     return result
 

@@ -1,61 +1,119 @@
-"""Decides whether a result whose intent is "go" may move the robot."""
+"""Decides which results move the robot. Its invariant: after a stop, nothing that was said before it does.
 
-from collections import deque
+docs/navigation.md gives the states. Times are seconds on the wall clock, which runs on while a simulation's is paused
+or set back. "Stop" here is anything that halts: a stop, a negated order or a correction.
+"""
+
+from dataclasses import dataclass
 from math import inf
+from typing import TypeVar
 
 from builtin_interfaces.msg import Time
 from ground3d_msgs.msg import Grounding
 
-from ground3d_node.subscription import BURST
+from ground3d.integration.commands import read_halt
+from ground3d_node.nav2_client import REPLACED, Nav2Client, Report
+
+_MEMORY = 10_000  # requests, and unanswered commands
+_SAME_COMMAND_SECONDS = 0.5  # by which a result may date its command earlier than the topic did
+_STOPPED = "A stop came after the command."
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Clocks:
+    """Holds the time on the wall clock, and on the ROS clock, which is the same unless it is simulated."""
+
+    wall: float
+    ros: float
+    is_simulated: bool
 
 
 class MotionGate:
-    """Refuses a result that has no goal, is too old, or came before a stop. Times are seconds on the ROS clock."""
+    """Holds each order until `release`, so that any stop which has already arrived goes first."""
 
-    def __init__(self, max_age: float) -> None:
-        self._max_age = max_age
-        self._stopped_at = -inf
-        # A busy grounding node stamps a command late, maybe later than the "stop" that followed it. So the order
-        # in which commands came here counts too.
-        self._unanswered: deque[str] = deque(maxlen=BURST)
-        self._revoked: deque[str] = deque(maxlen=BURST)
+    def __init__(self, nav2: Nav2Client, report: Report, max_age: float, started: float) -> None:
+        self._nav2, self._report, self._max_age, self._started = nav2, report, max_age, started
+        self._stopped_at = self._ordered_at = -inf  # when the latest stop, and the latest order that drove, were sent
+        self._held: tuple[Grounding, float] | None = None
+        self._unanswered: dict[str, float] = {}  # when each command on the topic was last sent
+        self._seen: dict[str, None] = {}
 
-    def record_command(self, command: str) -> None:
-        self._unanswered.append(command)
-        while command in self._revoked:  # a command that is repeated after a stop counts again
-            self._revoked.remove(command)
+    def on_command(self, command: str, sent: float) -> None:
+        """Take a command from the topic. It halts the robot at once, with no need of the grounding node."""
+        _remember(self._unanswered, command, sent)
+        if read_halt(command):
+            self._halt(sent)
 
-    def record_stop(self, when: float) -> None:
-        self._stopped_at = max(self._stopped_at, when)
+    def on_result(self, result: Grounding, published: float, clocks: Clocks) -> None:
+        """Take a result, which may be the only news of a stop that came by the action."""
+        key = result.request_id or f"{result.received} {result.command}"
+        is_repeat = key in self._seen
+        _remember(self._seen, key, None)
+        sent = self._time_sent(result, published, clocks, is_repeat)
+        if result.intent in (Grounding.INTENT_STOP, Grounding.INTENT_NEGATED) or read_halt(result.command):
+            self._halt(sent)
+        if result.intent != Grounding.INTENT_GO or is_repeat:
+            return
+        if reason := self._refusal_reason(result, sent, clocks):
+            self._report(result, "refused", reason)
+        else:
+            self._drop_held(REPLACED)
+            self._held = result, sent
 
-    def revoke_unanswered(self) -> None:
-        """Mark every command that has no result yet as coming before a stop."""
-        self._revoked.extend(self._unanswered)
-        self._unanswered.clear()
+    def release(self, now: float) -> None:
+        """Send the held order to Nav2. Call it regularly, once all that has arrived is read."""
+        # The wall clock may have been set back.
+        self._stopped_at, self._ordered_at = min(self._stopped_at, now), min(self._ordered_at, now)
+        self._started = min(self._started, now)
+        if self._held:
+            (result, self._ordered_at), self._held = self._held, None
+            self._nav2.send_goal(result)
 
-    def record_answer(self, command: str) -> None:
-        for commands in (self._revoked, self._unanswered):
-            if command in commands:
-                commands.remove(command)
-                return
+    def _halt(self, sent: float) -> None:
+        """End the trip, whenever the stop was sent: its sender's clock may be wrong."""
+        self._nav2.cancel()
+        self._stopped_at = max(self._stopped_at, sent)
+        self._drop_held(_STOPPED)
 
-    def refusal_reason(self, result: Grounding, now: float) -> str:
-        """Return why the result must not move the robot, or "" if it may."""
-        if now < self._stopped_at - self._max_age:  # a simulation or a bag has started over
-            self._stopped_at = -inf
-        received = to_seconds(result.received)
+    def _drop_held(self, reason: str) -> None:
+        if self._held:
+            self._report(self._held[0], "refused", reason)
+        self._held = None
+
+    def _time_sent(self, result: Grounding, published: float, clocks: Clocks, is_repeat: bool) -> float:
+        """Return when a result's command was sent: as the topic showed, or else as the result itself does."""
+        total = next((timing.seconds for timing in result.timings if timing.stage == "total"), 0.0)
+        sent = min(published - total, inf if clocks.is_simulated else to_seconds(result.received))
+        heard = inf if is_repeat else self._unanswered.pop(result.command, inf)
+        return float(heard if heard < sent + _SAME_COMMAND_SECONDS else sent)
+
+    def _refusal_reason(self, result: Grounding, sent: float, clocks: Clocks) -> str:
+        """Return why an order must not move the robot, or "" if it may."""
         if result.outcome != Grounding.FOUND:
             return result.question or result.explanation or "The object was not found."
         if not result.has_approach_pose:
             return result.no_approach_reason or "There is no place to stand."
-        if abs(now - received) > self._max_age:
+        age = max(clocks.ros - to_seconds(result.received), clocks.wall - sent, key=abs)
+        if abs(age) > self._max_age:
             return (
-                f"The command is {now - received:.1f} s old, and 'max_age' is {self._max_age:g}. "
-                "If it is new, check that both nodes have the same clock and 'use_sim_time'."
+                f"The command is {age:.1f} s old, and 'max_age' is {self._max_age:g}. "
+                "If it is new, check that its sender and both nodes have the same clock and 'use_sim_time'."
             )
-        if received <= self._stopped_at or result.command in self._revoked:
-            return "A stop came after the command."
+        if sent < self._stopped_at:
+            return _STOPPED
+        if sent < (self._held[1] if self._held else self._ordered_at):
+            return REPLACED
+        if not clocks.is_simulated and (to_seconds(result.header.stamp) or sent) < self._started:
+            return "The command was answered before the navigator started."
         return ""
+
+
+def _remember(memory: dict[str, _Value], key: str, value: _Value) -> None:
+    memory[key] = value
+    if len(memory) > _MEMORY:
+        del memory[next(iter(memory))]
 
 
 def to_seconds(time: Time) -> float:

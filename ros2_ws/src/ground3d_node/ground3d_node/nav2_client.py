@@ -3,15 +3,25 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
+from os import urandom
+from time import monotonic
 from typing import Any
 
-from action_msgs.msg import GoalStatus
+from action_msgs.msg import GoalInfo, GoalStatus, GoalStatusArray
+from action_msgs.srv import CancelGoal
 from ground3d_msgs.msg import Grounding
 from nav2_msgs.action import NavigateToPose
 from rclpy.action import ActionClient
 from rclpy.node import Node
+from rclpy.qos import qos_profile_action_status_default
+from unique_identifier_msgs.msg import UUID
 
 Report = Callable[[Grounding, str, str], None]  # the result that gave the goal, its state, and a detail for people
+
+REPLACED = "A newer command took its place."
+_NAME_BYTES, _RUN_BYTES = 6, 4  # of the sixteen in a goal's id
+_RETRY_SECONDS = 0.5
 
 
 @dataclass(eq=False)
@@ -23,6 +33,43 @@ class _Goal:
     lost: bool = False  # Nav2 went away before it ended
 
 
+class _OrphanedGoals:
+    """Cancels the goals of an earlier run of this navigator that was killed. A stop may have been said meanwhile.
+
+    A goal's id begins with a hash of the navigator's name, so Nav2's list of goals shows which are its own.
+    """
+
+    def __init__(self, node: Node, action: str) -> None:
+        self._log = node.get_logger()
+        self._own_prefix = sha256(node.get_fully_qualified_name().encode()).digest()[:_NAME_BYTES]
+        self._run_prefix = self._own_prefix + urandom(_RUN_BYTES)
+        self._orphans: list[UUID] = []
+        self._next_try = 0.0
+        name = node.resolve_topic_name(action)
+        self._cancel = node.create_client(CancelGoal, f"{name}/_action/cancel_goal")
+        qos = qos_profile_action_status_default
+        node.create_subscription(GoalStatusArray, f"{name}/_action/status", self._on_status, qos)
+
+    def new_goal_id(self) -> UUID:
+        return UUID(uuid=list(self._run_prefix + urandom(16 - len(self._run_prefix))))
+
+    def cancel(self) -> None:
+        """Ask Nav2 to cancel each such goal, at intervals, for as long as it lists one as active."""
+        if self._orphans and monotonic() > self._next_try and self._cancel.service_is_ready():
+            self._next_try = monotonic() + _RETRY_SECONDS
+            self._log.warning("Canceling a trip that this navigator began before it was restarted.", once=True)
+            for goal_id in self._orphans:
+                self._cancel.call_async(CancelGoal.Request(goal_info=GoalInfo(goal_id=goal_id)))
+
+    def _on_status(self, statuses: GoalStatusArray) -> None:
+        active = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING)
+        ids = (each.goal_info.goal_id for each in statuses.status_list if each.status in active)
+        self._orphans = [each for each in ids if self._is_orphan(bytes(each.uuid))]
+
+    def _is_orphan(self, goal_id: bytes) -> bool:
+        return goal_id.startswith(self._own_prefix) and not goal_id.startswith(self._run_prefix)
+
+
 class Nav2Client:
     """Reports each goal as "driving", "arrived", "canceled" or "failed"."""
 
@@ -30,6 +77,7 @@ class Nav2Client:
         self._client = ActionClient(node, NavigateToPose, action)
         self._action, self._report = action, report
         self._goals: list[_Goal] = []
+        self._orphans = _OrphanedGoals(node, action)
 
     @property
     def has_active_goal(self) -> bool:
@@ -43,7 +91,9 @@ class Nav2Client:
             earlier.replaced = True
         goal = _Goal(grounding)
         self._goals.append(goal)
-        future = self._client.send_goal_async(NavigateToPose.Goal(pose=grounding.approach_pose))
+        future = self._client.send_goal_async(
+            NavigateToPose.Goal(pose=grounding.approach_pose), goal_uuid=self._orphans.new_goal_id()
+        )
         future.add_done_callback(partial(self._on_goal_response, goal))
 
     def cancel(self) -> None:
@@ -54,6 +104,7 @@ class Nav2Client:
 
     def check_server(self) -> None:
         """Fail the goals if Nav2 has gone, and cancel them on its return, since the robot may still be driving."""
+        self._orphans.cancel()
         if not self._goals:
             return
         lost = not self._client.server_is_ready()
@@ -93,7 +144,7 @@ class Nav2Client:
         elif status == GoalStatus.STATUS_CANCELED:
             self._end(goal, "canceled", "")
         elif goal.replaced:  # Nav2 aborts a goal when it takes the next
-            self._end(goal, "canceled", "A newer command took its place.")
+            self._end(goal, "canceled", REPLACED)
         else:
             self._end(goal, "failed", f"Nav2 gave up, with error code {result.error_code}. {result.error_msg}".strip())
 

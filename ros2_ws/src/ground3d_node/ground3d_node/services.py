@@ -2,21 +2,25 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from time import time
 from typing import Any
 
 import rclpy.task
 from ground3d_msgs.action import Ground
 from ground3d_msgs.msg import Grounding
-from rclpy.action import ActionServer, CancelResponse
+from rclpy.action import CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
+from rclpy.qos import QoSProfile
 from std_srvs.srv import Trigger
 
 from ground3d.errors import one_line
 from ground3d.integration.command_handler import CommandHandler
 from ground3d.integration.commands import Request
 from ground3d_node.dispatcher import Dispatcher
+from ground3d_node.goal_arrivals import GoalArrivals, WatchedActionServer
 from ground3d_node.scene_inputs import SceneInputs
+from ground3d_node.subscription import BURST
 
 _SUCCESSFUL_OUTCOMES = (Grounding.FOUND, Grounding.AMBIGUOUS, Grounding.NOT_FOUND, Grounding.STOPPED)
 _RESULT_SECONDS = 30  # each change of status lists every goal that is kept, so the default of 15 minutes grows slow
@@ -25,16 +29,21 @@ _RESULT_SECONDS = 30  # each change of status lists every goal that is kept, so 
 class GroundActionServer:
     """Treats a goal as a command like any other, whose client also gets its stages and its result."""
 
-    def __init__(self, node: Node, dispatcher: Dispatcher) -> None:
-        self._node, self._dispatcher = node, dispatcher
+    def __init__(self, node: Node, dispatcher: Dispatcher, arrivals: GoalArrivals) -> None:
+        self._node, self._dispatcher, self._arrivals = node, dispatcher, arrivals
         self._requests: dict[str, Request] = {}
-        self._server = ActionServer(
+        self._server = WatchedActionServer(
+            arrivals,
             node,
             Ground,
             "~/ground",
             self._execute,
             handle_accepted_callback=self._accept,
             cancel_callback=self._cancel,
+            # By default only ten requests are kept, and the rest of a burst would get no response.
+            goal_service_qos_profile=QoSProfile(depth=BURST),
+            result_service_qos_profile=QoSProfile(depth=BURST),
+            cancel_service_qos_profile=QoSProfile(depth=BURST),
             result_timeout=_RESULT_SECONDS,
         )
 
@@ -49,6 +58,7 @@ class GroundActionServer:
         timeout = goal.request.timeout
         self._requests[_goal_id(goal)] = self._dispatcher.submit(
             goal.request.command,
+            (self._arrivals.none_waiting_at, time()),
             timeout.sec + timeout.nanosec / 1e9,
             id=_goal_id(goal),
             reply_to=goal.request.reply_to,

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from time import monotonic
+from time import monotonic, time
 from typing import Any
 
 from rclpy.event_handler import SubscriptionEventCallbacks
@@ -42,6 +42,7 @@ class AdaptiveSubscription:
         self.offered: set[str] = set()  # the types that are being published
         self.offered_since = 0.0  # these two are on the monotonic clock
         self.last_received: float | None = None
+        self.last_sent = 0.0  # by its publisher's wall clock, when the message being delivered was sent
         self._subscriptions: dict[tuple[Any, Any], Subscription] = {}
         self._delivered: deque[tuple[int, int | None]] = deque(maxlen=max(4 * depth, 100))
         self._subscribe(_RELIABLE)
@@ -94,6 +95,7 @@ class AdaptiveSubscription:
         if len(self._subscriptions) == 1 or identity not in self._delivered:
             self._delivered.append(identity)
             self.last_received = monotonic()
+            self.last_sent = min(info["source_timestamp"] / 1e9 or time(), time())
             self._callback(message)
 
 

@@ -1,0 +1,69 @@
+"""Joins a test's client to the real navigator and a mock of Nav2."""
+
+import json
+import time
+from contextlib import contextmanager
+from uuid import uuid4
+
+from geometry_msgs.msg import Point, Pose, PoseStamped
+from ground3d_msgs.msg import Grounding
+from rclpy.duration import Duration
+from std_msgs.msg import Header, String
+from support.mock_nav2 import MockNav2
+from support.ros_client import auxiliary_node
+
+GOAL_POSE = PoseStamped(header=Header(frame_id="map"), pose=Pose(position=Point(x=1.5, y=-2.0)))
+
+
+class Robot:
+    def __init__(self, client, navigator):
+        self.client, self.navigator, self.nav2, self._statuses = client, navigator, MockNav2(client), []
+        statuses = client.node.create_subscription(
+            String, "ground3d_navigator/status", lambda each: self._statuses.append(json.loads(each.data)), 100
+        )
+        client.wait_for(lambda: statuses.get_publisher_count() and "Ready" in navigator.log())
+
+    def connect(self, send_refusable):
+        """Wait until both ends have discovered each other, since what is published before that is lost."""
+        self.client.wait_for(lambda: (send_refusable(), self.client.pause(0.2)) and self._statuses)
+
+    def result(self, age=0.0, **fields):
+        received = (self.client.node.get_clock().now() - Duration(seconds=age)).to_msg()
+        go = {"command": "go to the sofa", "intent": Grounding.INTENT_GO, "outcome": Grounding.FOUND}
+        go |= {"has_approach_pose": True, "approach_pose": GOAL_POSE}
+        return Grounding(request_id=uuid4().hex, received=received, **go | fields)
+
+    def send(self, result=None, **fields):
+        result = result or self.result(**fields)
+        self.client.publish("ground3d/result", result)
+        return result
+
+    def say(self, command):
+        self.client.publish("command", String(data=command))
+
+    def status(self, result):
+        """Return the next state and detail of this result."""
+        status = self.client.wait_for(lambda: [s for s in self._statuses if s["request_id"] == result.request_id])[0]
+        self._statuses.remove(status)
+        return status["state"], status["detail"]
+
+    def drive(self, send=None):
+        """Start a goal and return its result, trying again until the navigator has discovered Nav2."""
+        for _ in range(100):
+            result = (send or self.send)()
+            state, detail = self.status(result)
+            if "Is Nav2 running" not in detail:
+                break
+            time.sleep(0.1)
+        assert state == "driving", detail
+        return result
+
+
+@contextmanager
+def robot_of(client, **parameters):
+    with auxiliary_node(client, "navigator", **parameters) as navigator:
+        robot = Robot(client, navigator)
+        try:
+            yield robot
+        finally:
+            robot.nav2.close()
