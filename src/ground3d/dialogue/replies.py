@@ -84,8 +84,10 @@ def _follow_up(context: Context, reply: ReplyText, query: Query, earlier: Answer
     if not means_same_kind(reply, query):
         return None
     redirects = (reply.corrects or "other" in reply.meanings) and _carries_on_order(query, earlier)
-    intent = "go" if redirects else read_command(context.command).intent
-    return _turn_of(choose_of_same_kind(context, reply, query, earlier), intent)
+    choice = choose_of_same_kind(context, reply, query, earlier)
+    if not (choice.settled or reply.corrects or "other" in reply.meanings or choice.description is query):
+        return None  # it fits none of that kind
+    return _turn_of(choice, "go" if redirects else read_command(context.command).intent)
 
 
 def _reply_to_question(
