@@ -25,6 +25,7 @@ def generate_launch_description() -> LaunchDescription:
             Node(
                 package="ground3d_node",
                 executable="publish_scene",
+                exec_name="publish_scene",
                 namespace=namespace,
                 output="screen",
                 prefix=END_WITH_LAUNCH,
@@ -32,6 +33,7 @@ def generate_launch_description() -> LaunchDescription:
             Node(
                 package="tf2_ros",
                 executable="static_transform_publisher",
+                exec_name="static_transform_publisher",
                 namespace=namespace,
                 arguments=["--frame-id", "map", "--child-frame-id", "base_link", "--x", "0.8", "--y", "1.1"],
                 remappings=[("/tf_static", [LaunchConfiguration("tf_topic"), "_static"])],

@@ -42,6 +42,7 @@ def generate_launch_description() -> LaunchDescription:
     node = Node(
         package="ground3d_node",
         executable="ground3d",
+        exec_name="ground3d",
         output="screen",
         parameters=[str(config / "paper.yaml"), parameters],
         prefix=END_WITH_LAUNCH,

@@ -71,6 +71,7 @@ def processes(context: LaunchContext) -> list[Action]:
             package="ground3d_node",
             executable=executable,
             name=name,
+            exec_name=executable,
             namespace=given["namespace"],
             parameters=[str(params_file), clock | texts],
             output="screen",
@@ -95,6 +96,7 @@ def processes(context: LaunchContext) -> list[Action]:
             Node(
                 package="rviz2",
                 executable="rviz2",
+                exec_name="rviz2",
                 namespace=given["namespace"],
                 arguments=["-d", str(CONFIG / "ground3d.rviz")],
                 parameters=[clock],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, replace
+from textwrap import shorten
 from typing import Any, Literal
 
 from ground3d.evidence import Evidence
@@ -12,6 +13,7 @@ from ground3d.language.intent import Intent
 Status = Literal["found", "ambiguous", "not_found"]
 
 _MAX_QUOTED = 4
+_MAX_QUOTED_LENGTH = 60
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +63,9 @@ class Doubts:
 
 
 def _quoted(listed: tuple[str, ...]) -> str:
-    quoted = [f"'{each}'" for each in listed[:_MAX_QUOTED]] + ["more"] * (len(listed) > _MAX_QUOTED)
+    quoted = [f"'{shorten(each, _MAX_QUOTED_LENGTH, placeholder='...')}'" for each in listed[:_MAX_QUOTED]] + [
+        "more"
+    ] * (len(listed) > _MAX_QUOTED)
     return " or ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]])).replace(" or more", " and more")
 
 

@@ -44,15 +44,15 @@ def require_proof(context: Context, scores: Scores, turn: Turn, decision: Decisi
 
 
 def _by_elimination(context: Context, scores: Scores, decision: Decision) -> Decision:
-    """Find the best candidate if labels are trusted, it has a clear lead, and the clauses hold of no other of its kind.
+    """Find the best candidate if labels are trusted, it has a clear lead, and the words hold of no other object.
 
     The scorer allows that a clause may be wrong, and so spreads its probability. An order's words must all be true.
     """
     target, ((best, lead), *rest) = scores.target, scores.ranked
-    named = np.flatnonzero(target.label_match >= LabelMatch.BROADER).tolist()
+    named = np.flatnonzero(target.label_match >= LabelMatch.NARROWER).tolist()
     fitting = [entry for entry in named if all(holds(term, entry) for term in target.terms)]
     is_complete = not (scores.scorer.noisy or scores.is_partial or scores.missing_anchors)
-    if not (is_complete and target.terms and fitting == [best] and all(lead > _MIN_LEAD * each for _, each in rest)):
+    if not (is_complete and fitting == [best] and all(lead > _MIN_LEAD * each for _, each in rest)):
         return decision
     if (probability := sum(probability for _, probability in scores.ranked)) < context.settings.threshold:
         return decision

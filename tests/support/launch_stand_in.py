@@ -107,6 +107,7 @@ class Node:
     package: str
     executable: str
     name: str | None = None
+    exec_name: str | None = None
     namespace: object = ""
     arguments: list = ()
     parameters: list = ()

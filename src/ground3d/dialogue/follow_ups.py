@@ -24,7 +24,8 @@ _BACK_REFERENCES = {"it", "there", "that"}
 def refers_back(reply: ReplyText, query: Query) -> bool:
     """Return whether a command means the last object itself, as "go back to it" does."""
     is_bare = query.target == Mention(None) and not reply.corrects
-    return is_bare and query.intent == "go" and bool(_BACK_REFERENCES.intersection(words(reply.rest)))
+    points_back = reply.agrees or not _BACK_REFERENCES.isdisjoint(words(reply.rest))  # "go there" also agrees
+    return is_bare and query.intent == "go" and points_back
 
 
 def means_same_kind(reply: ReplyText, query: Query) -> bool:

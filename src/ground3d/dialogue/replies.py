@@ -36,7 +36,7 @@ def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
             turn = _reply_to_question(context, reply, query, earlier, question)
         else:
             turn = _follow_up(context, reply, query, earlier) if earlier.status == "found" else None
-        if turn is None and reply.corrects and query.target.noun and _carries_on_order(query, earlier):
+        if turn is None and reply.redirects and query.target.noun and _carries_on_order(query, earlier):
             return Turn("go", query, unread=question.unread if question else ())  # "no, the desk"
         if turn and turn.decision and turn.decision.status == "not_found" and command.intent == "negated":
             return replace(turn, intent="negated")  # "no" has closed the question
@@ -49,7 +49,7 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
     It does if it names no kind of object ("the one by the door", "chair 13"), or only says where an order was to go.
     """
     (reply, query), question = _read(scene, text), earlier.open_question
-    if reply.corrects and reply.rest and _carries_on_order(query, earlier):
+    if reply.redirects and reply.rest and _carries_on_order(query, earlier):
         return True
     if not question:
         return earlier.status == "found" and (refers_back(reply, query) or means_same_kind(reply, query))
@@ -83,7 +83,7 @@ def _follow_up(context: Context, reply: ReplyText, query: Query, earlier: Answer
         return return_to(context, query, earlier)
     if not means_same_kind(reply, query):
         return None
-    redirects = (reply.corrects or "other" in reply.meanings) and _carries_on_order(query, earlier)
+    redirects = reply.redirects and _carries_on_order(query, earlier)
     choice = choose_of_same_kind(context, reply, query, earlier)
     if not (choice.settled or reply.corrects or "other" in reply.meanings or choice.description is query):
         return None  # it fits none of that kind

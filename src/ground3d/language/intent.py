@@ -5,6 +5,7 @@ None of this needs a scene. In doubt the intent is not "go", since only that mov
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ground3d.language.orders import VERBS, Order, find_corrections, find_order
 from ground3d.language.query import Intent as Intent
@@ -15,6 +16,8 @@ _SIGNALS = (
     *("no signal", "stop", "forbids", "prohibition", "negation", "refusal", "stop if alone"),
     *("closing", *POLITE, "postpones", "condition", "time or place"),
 )
+_MAX_COURTESY_WORDS = 4  # that are looked past, for the start of a clause
+_MAX_SHOUT_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Reading:
     only_refuses: bool = False
 
 
+@lru_cache(maxsize=16)  # the node asks several questions of each command
 def read_command(command: str) -> Reading:
     """Return what a command asks for. A stop counts before a refusal, that before a question, and an order last."""
     words = WordSequence(command)
@@ -54,6 +58,10 @@ def read_command(command: str) -> Reading:
     if corrections:
         last = corrections[-1]
         reading = replace(reading, meant=words.text_from(last.end), corrected=words.text(0, last.start))
+    if _is_shout(words):
+        names_something = any(words.kind(index) in ("noun", "trait", "side") for index in range(len(words)))
+        found |= set() if names_something or found else {"stop"}
+        reading = replace(reading, interrupts=True)
     if "stop" in found:
         return replace(reading, intent="stop")
     if "forbids" in found:
@@ -85,6 +93,15 @@ def ends_in_negation(text: str) -> bool:
     return bool(words.match_before(words.skip_back(len(words), "before a verb"), "negation"))
 
 
+def _is_shout(words: WordSequence) -> bool:
+    """Return True for a few words with an exclamation mark, such as "hey!" or "the baby!", unless they approve."""
+    if len(words) > _MAX_SHOUT_WORDS or "!" not in words.punctuation_before(len(words)):
+        return False
+    is_courtesy = words.skip(0, *POLITE) == len(words) and words[len(words) - 1] not in ("hey", "oi")
+    other_uses = ("agrees", "only agrees", "only other", "only any", "plain correction", "action", *VERBS)
+    return not is_courtesy and not words.find(0, len(words), *other_uses)
+
+
 def _amends(words: WordSequence) -> bool:
     """Return True for "sorry, the blue one" and "the blue one instead", but not for "sorry, can you see it?"."""
     rest = words.skip(0, *POLITE)
@@ -94,6 +111,8 @@ def _amends(words: WordSequence) -> bool:
 
 def _signals(words: WordSequence, order: Order | None) -> Iterator[Match]:
     """Yield each phrase that stops, forbids, refuses or postpones, under that list's name."""
+    if objection := words.match(words.skip(0, *POLITE), "objection"):
+        yield objection._replace(name="refusal")
     index = 0
     while index < len(words):
         match = words.match(index, *_SIGNALS)
@@ -105,8 +124,11 @@ def _signals(words: WordSequence, order: Order | None) -> Iterator[Match]:
 def _meaning(words: WordSequence, match: Match, order: Order | None) -> str | None:
     """Return what a phrase signals where it stands, if anything."""
     _, start, end = match
-    opens_clause = any(map(words.is_pause, range(words.skip_back(start, *POLITE, "refusal"), start + 1)))
-    ends_clause = any(map(words.is_pause, range(end, words.skip(end, *POLITE) + 1)))
+    if match.name in (*POLITE, "closing"):
+        return None
+    first = words.skip_back(start, *POLITE, "refusal", limit=max(start - _MAX_COURTESY_WORDS, 0))
+    opens_clause = any(map(words.is_pause, range(first, start + 1)))
+    ends_clause = words.is_pause(end) or bool(words.match(end, *POLITE))
     match match.name:
         case "stop":
             is_name = words[start - 1] in ("the", "a", "an", "my") and words.kind(end) == "noun" and not ends_clause
@@ -120,11 +142,11 @@ def _meaning(words: WordSequence, match: Match, order: Order | None) -> str | No
             following = words.skip(end, "before a verb")
             if following == len(words) or words.match(following, *VERBS, "stop"):
                 return "forbids"
-            return "refusal" if start == words.skip(0, *POLITE) and words[start] == "not" else None
+            return None
         case "refusal":
             is_determiner = words[start] == "no" and words.kind(end) in ("noun", "look", "trait", "unknown", "side")
             is_determiner |= words[end] in ("other", "one")
-            return None if is_determiner and not ends_clause and start > words.skip(0, *POLITE) else "refusal"
+            return None if is_determiner and not ends_clause and first > 0 else "refusal"
         case "condition":
             is_viewpoint = words.kind(words.skip(end, "before a viewpoint")) == "view"
             limits_wait = order and start > order.later_steps and words[start] in ("until", "till")
@@ -143,7 +165,7 @@ def _asks(words: WordSequence, order: Order | None) -> bool:
     """Return whether the command hedges, or has a question that is no polite order."""
     for sentence in words.sentences():
         is_request = order and words.find(sentence.start, sentence.stop, "request", "hesitation")
-        is_tag = order and any(map(words.is_pause, range(words.skip_back(sentence.stop, *POLITE), sentence.stop)))
+        is_tag = order and words.match_before(sentence.stop, "courtesy", "request")  # "go to the door, okay?"
         has_mark = "?" in words.punctuation_before(sentence.stop)
         opening = words.skip(sentence.start, "courtesy", "hesitation", "manner")
         is_question = words.match(opening, "request", "question")

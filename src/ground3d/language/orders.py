@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ground3d.language.lexicon import members
 from ground3d.language.word_sequence import POLITE, Match, WordSequence
 
 VERBS = ("verb of motion", "verb of position", "verb with an object", "verb after mind")
@@ -71,10 +72,33 @@ def find_order(words: WordSequence) -> Order | None:
             description = f"{said}. Go to {description}"
         else:
             unread = (said, *unread)
-    own.update(index for index in range(later, len(words)) if words[index - 1] in ("and", "then", "there"))
     own.update(range(later, words.skip(later, "sequence")))
-    unread += tuple(words[index] for index in range(later, len(words)) if words[index] in ("first", "instead"))
-    return Order(description, corrected, unread, frozenset(own), later)
+    own.update(index for index in range(later, len(words)) if _opens_later_step(words, index))
+    return Order(description, corrected, unread + _qualifiers(words, later), frozenset(own), later)
+
+
+def sounds_alarmed(words: WordSequence, start: int) -> bool:
+    """Return True for "no no, the tv" and "wait, the ball!", which may name a hazard and not a place to go."""
+    repeats = any(words[index] == words[index + 1] == "no" for index in range(start, len(words)))
+    is_shouted = any("!" in words.punctuation_before(index + 1) for index in range(start, len(words)))
+    is_urgent = repeats or is_shouted or words[start] == "oops"
+    return is_urgent and not words.find(start, len(words), "plain correction")
+
+
+def _opens_later_step(words: WordSequence, index: int) -> bool:
+    is_joined = words[index - 1] in ("and", "then") and not words.is_pause(index)
+    return is_joined and bool(words.match(index, "action", *VERBS))
+
+
+def _qualifiers(words: WordSequence, later: int) -> tuple[str, ...]:
+    """Return the words of the later steps that may bear on the first: "on Monday", "but", "I mean"."""
+    found = [words[len(words) - 1]] if words.match_before(len(words), "correction") else []
+    for index in range(words.skip(later, "sequence"), len(words)):
+        match = words.match(index, "sequence", "qualifies an order", "correction")
+        is_bare = words.kind(index) in ("unknown", "count") and words[index - 1] in ("on", "at", "in", "by")
+        if (match and match.name != "sequence" and not _opens_later_step(words, index)) or is_bare:
+            found.append(words.text(index, match.end if match else index + 1))
+    return tuple(found)
 
 
 def _is_viewpoint(words: WordSequence, verb: _Verb) -> bool:
@@ -97,7 +121,9 @@ def find_corrections(words: WordSequence, start: int) -> list[Match]:
         is_description |= words.is_pause(index) and words.kind(index) in ("noun", "trait")
         is_statement = words.find(index, _end_of_clause(words, index), "copula") and not _has_relative(words, index)
         follows_copula = words.match_before(match.start, "copula") and not words.is_pause(match.start)
-        if _verb_at(words, index) or (is_description and not is_statement and not follows_copula):
+        dismisses = words[index - 1] in ("mind", "nevermind") and not words.is_pause(index)  # "never mind the ball"
+        is_description &= not (is_statement or follows_copula or dismisses)
+        if _verb_at(words, index) or (is_description and not sounds_alarmed(words, match.start)):
             corrections.append(Match(match.name, match.start, index))
     return corrections
 
@@ -131,7 +157,9 @@ def _first_verb(words: WordSequence) -> tuple[range, _Verb] | None:
 def _verb_at(words: WordSequence, start: int) -> _Verb | None:
     """Read the words from a verb to its place: "go over to", "go and stand by", "drive from the sofa to"."""
     index, verb = start, words.match(start, *VERBS)
-    if not verb or (verb.name == "verb after mind" and "mind" not in (words[start - 1], words[start - 2])):
+    if not verb or (
+        verb.name == "verb after mind" and {"mind", "about"}.isdisjoint((words[start - 1], words[start - 2]))
+    ):
         return None
     index = verb.end
     while index < len(words):
@@ -140,13 +168,19 @@ def _verb_at(words: WordSequence, start: int) -> _Verb | None:
             return _Verb(start, index)
         if preposition := words.match(index, "position", *["goal"] * moves):
             is_place = moves or words.kind(preposition.end) in ("determiner", "noun")  # "wait at once" has none
-            return _Verb(start, preposition.end) if is_place and preposition.end < len(words) else None
+            is_cut = words.match(start, "stop") and any(map(words.is_pause, range(start + 1, preposition.end + 1)))
+            if not is_place or is_cut or preposition.end == len(words):
+                return None
+            is_solid = words.kind(preposition.end + 1) == "noun" and (words[preposition.end + 1],) not in members(
+                "areas"
+            )
+            return _Verb(start, preposition.end, ("into",) * (words[index] == "into" and is_solid))
         relative = words.match(index, "relative position")
         if relative and words.kind(relative.end) == "determiner":
             return _Verb(start, relative.end, (words.text(index, relative.end),))
         if moves and words[index] == "there" and words.skip(index + 1, *POLITE) == len(words):
             return _Verb(start, index)
-        if moves and (chained := words.match(index + (words[index] == "and"), *VERBS[:3])):
+        if moves and (chained := words.match(index + (words[index] == "and"), *VERBS[:3], "verb after go")):
             verb, index = chained, chained.end
         elif moves and words[index] == "from" and (goal := _end_of_source(words, index + 1)):
             index = goal

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ground3d.language.lexicon import grammar, words
+from ground3d.language.orders import sounds_alarmed
 from ground3d.language.word_sequence import POLITE, WordSequence
 
 _WHOLE = ("only agrees", "only declines", "only other", "only any")
@@ -26,7 +27,13 @@ class ReplyText:
 
     @property
     def agrees(self) -> bool:
-        return "agrees" in self.meanings and not self.meanings & {"declines", "correction", "other", "any"}
+        return "agrees" in self.meanings and not self.meanings & {
+            "declines",
+            "correction",
+            "other",
+            "any",
+            "trails off",
+        }
 
     @property
     def corrects(self) -> bool:
@@ -34,10 +41,16 @@ class ReplyText:
         return bool(self.meanings & {"declines", "correction"})
 
     @property
+    def redirects(self) -> bool:
+        """Return whether the reply sends the robot elsewhere. "No no, the tv!" may be a warning."""
+        return (self.corrects or "other" in self.meanings) and "alarm" not in self.meanings
+
+    @property
     def position(self) -> int | None:
         """Return the index of the option that a reply such as "the second one" picks, if any."""
         named = [word for word in words(self.rest) if word not in ("the", "one", "option")]
-        return _POSITIONS.get(named[0]) if len(named) == 1 else None
+        is_adverb = words(self.rest) == ["first"] and "courtesy" in self.meanings  # "well, first"
+        return _POSITIONS.get(named[0]) if len(named) == 1 and not is_adverb else None
 
     @property
     def noun_phrase(self) -> str:
@@ -53,15 +66,19 @@ def read_reply(text: str) -> ReplyText:
     """Split a reply into its set phrases and the rest."""
     said = WordSequence(text)
     start, end, meanings = 0, len(said), {"correction"} if "instead" in words(text)[-2:] else set[str]()
+    meanings |= {"alarm"} if sounds_alarmed(said, 0) else set()
+    meanings |= (
+        {"trails off"} if said.match_before(end, "trails off") and not said.match_before(end, "agrees") else set()
+    )
     while start < end:
         if (whole := said.match(start, *_WHOLE, limit=end)) and whole.end == end:
             meanings.add(whole.name.removeprefix("only "))
             start = end
-        elif said[end - 1] != "first" and (closing := said.match_before(end, *_CLOSING, limit=start + 1)):
-            end = closing.start
         elif (opening := said.match(start, *_OPENING, limit=end)) and not _is_part_of_description(said, start):
             meanings.add(opening.name)
             start = opening.end
+        elif said[end - 1] != "first" and (closing := said.match_before(end, *_CLOSING, limit=start + 1)):
+            end = closing.start
         else:
             break
     return ReplyText(frozenset(meanings), said.text(start, end))

@@ -42,7 +42,8 @@ def unaccounted_words(tokens: list[Token], query: Query, parse: Callable[[list[T
         if token.is_a("unknown"):
             return token.text not in unknown
         is_dangling = token.is_a("link") and padded[index + 1].is_a(*_PAUSES)
-        if token.is_a(*_CONTENT) or is_dangling:
+        is_on_top = token.text == "top" and padded[index - 1].is_a("link:on")  # the same as "with a lamp on"
+        if (token.is_a(*_CONTENT) and not is_on_top) or is_dangling:
             return parse([other for other in tokens if other.meaning != token.meaning]) != query
         return True
 
@@ -75,7 +76,9 @@ def _is_in_place(tokens: list[Token], index: int, query: Query) -> bool:
     match token.kind:
         case "determiner":
             is_other = token.meaning == "other" and not (is_governed and after.is_a("noun", "proform:one", "trait"))
-            return not is_other and not before.is_a(*_HEADS) and not after.is_a(*_PAUSES)
+            head = next(each for each in tokens[index + 1 :] if not each.is_a(*_MODIFIERS))
+            is_run_on = before.is_a(*_HEADS) and not head.is_a("proform:one")  # "the chair the red one" is none
+            return not is_other and not is_run_on and not after.is_a(*_PAUSES)
         case "noun" | "unknown":
             is_modifier = after.is_a("noun", "trait", "look") or (after.text == "s" and tokens[index + 2].is_a("noun"))
             return is_modifier or is_governed or not query.target.noun or _names_target(token, query)

@@ -11,7 +11,7 @@ POLITE = ("courtesy", "hesitation", "manner", "request")  # the lists whose phra
 
 _PAUSE = re.compile(r"[.!?;,:()\n\N{EM DASH}\N{EN DASH}]| -")
 _SENTENCE_END = re.compile(r"[.!?;\n]")
-_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")  # "stooop"
+_REPEATED_LETTER = re.compile(r"([a-z])\1+")
 
 
 class Match(NamedTuple):
@@ -28,7 +28,7 @@ class WordSequence:
     def __init__(self, text: str) -> None:
         self._text = normalize("NFKC", text)
         self._spans = list(WORD.finditer(self._text))
-        self._words = tuple(_DRAWN_OUT.sub(r"\1", span[0].casefold()) for span in self._spans)
+        self._words = tuple(_without_drawl(span[0].casefold()) for span in self._spans)
 
     def __len__(self) -> int:
         return len(self._words)
@@ -90,6 +90,20 @@ class WordSequence:
         """Return the kind that the tokenizer gives a single word: a section of grammar.yaml, "noun" or "unknown"."""
         word = self[index]
         return grammar().get((word,), ("noun" if (singular(word),) in known_nouns() else "unknown",))[0]
+
+
+def _without_drawl(word: str) -> str:
+    """Return "stop" for "stooop". Only words of alarm are drawn out so."""
+    shortened = _REPEATED_LETTER.sub(r"\1", word)
+    return word if shortened == word else _alarms_by_spelling().get(shortened, word)
+
+
+@cache
+def _alarms_by_spelling() -> dict[str, str]:
+    alarms = (
+        phrase[0] for name in ("stop", "stop if alone", "refusal") for phrase in word_list(name) if len(phrase) == 1
+    )
+    return {_REPEATED_LETTER.sub(r"\1", word): word for word in sorted(alarms, reverse=True)}
 
 
 @cache

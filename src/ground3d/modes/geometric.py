@@ -21,7 +21,7 @@ _DOUBTFUL_BELOW = 0.2  # an object of which no clause holds better is worth a qu
 _MIN_CLAUSE_MARGIN = 0.3  # log-odds from the clauses; less is no reason to prefer one chair to another
 _RIVAL_SHARE = 0.5  # of the best candidate's score for the noun, which another needs to be of its kind
 _NOTHING_NAMED = "The command names no object. Say which, like 'the chair left of the desk'."
-_STOP = "The command is to stop."
+_HALTS = {"stop": "The command is to stop.", "negated": "The command is not to go."}
 _COMMAND_TOO_LONG = "The command says more than can be weighed, so this is a guess from its first part."
 _TOO_MANY_OBJECTS = "More objects fit than can be compared. Name something that it is near."
 
@@ -44,8 +44,8 @@ class GeometricMode(Mode):
 def decide_by_geometry(context: Context, scores: Scores) -> Decision:
     """Decide from the scores alone. The setting `threshold` is the least probability at which an object is found."""
     status, why = _status_and_explanation(scores, context.settings.threshold, context.command)
-    if scores.query.intent == "stop" and (status == "not_found" or not scores.query.target.noun):
-        status, why = "not_found", _STOP
+    if scores.query.intent in _HALTS and (status == "not_found" or not scores.query.target.noun):
+        status, why = "not_found", _HALTS[scores.query.intent]
     candidates = tuple(Candidate.of(item, probability) for item, probability in scores.ranking)
     return Decision(status=status, candidates=candidates, anchors=tuple(scores.anchors_of(0)), explanation=why)
 

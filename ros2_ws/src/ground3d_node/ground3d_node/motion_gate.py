@@ -15,7 +15,7 @@ from ground3d.integration.commands import read_halt
 from ground3d_node.nav2_client import REPLACED, Nav2Client, Report
 
 _MEMORY = 10_000  # requests, and unanswered commands
-_SAME_COMMAND_SECONDS = 0.5  # by which a result may date its command earlier than the topic did
+_SAME_COMMAND_SECONDS = 0.5  # by which a result and the topic may differ on when a command was sent
 _STOPPED = "A stop came after the command."
 
 _Value = TypeVar("_Value")
@@ -51,8 +51,13 @@ class MotionGate:
         key = result.request_id or f"{result.received} {result.command}"
         is_repeat = key in self._seen
         _remember(self._seen, key, None)
-        sent = self._time_sent(result, published, clocks, is_repeat)
-        if result.intent in (Grounding.INTENT_STOP, Grounding.INTENT_NEGATED) or read_halt(result.command):
+        halts = result.intent in (Grounding.INTENT_STOP, Grounding.INTENT_NEGATED) or read_halt(result.command)
+        sent = _time_sent(result, published, clocks)
+        heard = inf if is_repeat else self._unanswered.pop(result.command, inf)
+        # The topic's time is the more exact, unless it is that of the same words on another occasion.
+        if sent - (_SAME_COMMAND_SECONDS if halts else self._max_age) < heard < sent + _SAME_COMMAND_SECONDS:
+            sent = heard
+        if halts:
             self._halt(sent)
         if result.intent != Grounding.INTENT_GO or is_repeat:
             return
@@ -82,13 +87,6 @@ class MotionGate:
             self._report(self._held[0], "refused", reason)
         self._held = None
 
-    def _time_sent(self, result: Grounding, published: float, clocks: Clocks, is_repeat: bool) -> float:
-        """Return when a result's command was sent: as the topic showed, or else as the result itself does."""
-        total = next((timing.seconds for timing in result.timings if timing.stage == "total"), 0.0)
-        sent = min(published - total, inf if clocks.is_simulated else to_seconds(result.received))
-        heard = inf if is_repeat else self._unanswered.pop(result.command, inf)
-        return float(heard if heard < sent + _SAME_COMMAND_SECONDS else sent)
-
     def _refusal_reason(self, result: Grounding, sent: float, clocks: Clocks) -> str:
         """Return why an order must not move the robot, or "" if it may."""
         if result.outcome != Grounding.FOUND:
@@ -108,6 +106,12 @@ class MotionGate:
         if not clocks.is_simulated and (to_seconds(result.header.stamp) or sent) < self._started:
             return "The command was answered before the navigator started."
         return ""
+
+
+def _time_sent(result: Grounding, published: float, clocks: Clocks) -> float:
+    """Return when a result's command was sent, as far as the result itself shows."""
+    total: float = next((timing.seconds for timing in result.timings if timing.stage == "total"), 0.0)
+    return min(published - total, inf if clocks.is_simulated else to_seconds(result.received))
 
 
 def _remember(memory: dict[str, _Value], key: str, value: _Value) -> None:

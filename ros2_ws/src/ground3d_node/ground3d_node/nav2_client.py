@@ -27,14 +27,14 @@ _RETRY_SECONDS = 0.5
 @dataclass(eq=False)
 class _Goal:
     grounding: Grounding
+    id: UUID
     handle: Any = None  # once Nav2 has accepted it
     cancel_requested: bool = False
     replaced: bool = False  # by a later goal
-    lost: bool = False  # Nav2 went away before it ended
 
 
 class _OrphanedGoals:
-    """Cancels the goals of an earlier run of this navigator that was killed. A stop may have been said meanwhile.
+    """Cancels the navigator's goals that it has no handle on, such as those of an earlier run that was killed.
 
     A goal's id begins with a hash of the navigator's name, so Nav2's list of goals shows which are its own.
     """
@@ -43,7 +43,8 @@ class _OrphanedGoals:
         self._log = node.get_logger()
         self._own_prefix = sha256(node.get_fully_qualified_name().encode()).digest()[:_NAME_BYTES]
         self._run_prefix = self._own_prefix + urandom(_RUN_BYTES)
-        self._orphans: list[UUID] = []
+        self._active: list[UUID] = []
+        self._abandoned: set[bytes] = set()
         self._next_try = 0.0
         name = node.resolve_topic_name(action)
         self._cancel = node.create_client(CancelGoal, f"{name}/_action/cancel_goal")
@@ -53,21 +54,26 @@ class _OrphanedGoals:
     def new_goal_id(self) -> UUID:
         return UUID(uuid=list(self._run_prefix + urandom(16 - len(self._run_prefix))))
 
+    def abandon(self, goal_id: UUID) -> None:
+        """Count a goal of this run among them."""
+        self._abandoned.add(bytes(goal_id.uuid))
+
     def cancel(self) -> None:
         """Ask Nav2 to cancel each such goal, at intervals, for as long as it lists one as active."""
-        if self._orphans and monotonic() > self._next_try and self._cancel.service_is_ready():
+        orphans = [each for each in self._active if self._is_orphan(bytes(each.uuid))]
+        if orphans and monotonic() > self._next_try and self._cancel.service_is_ready():
             self._next_try = monotonic() + _RETRY_SECONDS
-            self._log.warning("Canceling a trip that this navigator began before it was restarted.", once=True)
-            for goal_id in self._orphans:
+            self._log.warning("Canceling a trip that this navigator began, and then lost track of.", once=True)
+            for goal_id in orphans:
                 self._cancel.call_async(CancelGoal.Request(goal_info=GoalInfo(goal_id=goal_id)))
 
     def _on_status(self, statuses: GoalStatusArray) -> None:
         active = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING)
-        ids = (each.goal_info.goal_id for each in statuses.status_list if each.status in active)
-        self._orphans = [each for each in ids if self._is_orphan(bytes(each.uuid))]
+        self._active = [each.goal_info.goal_id for each in statuses.status_list if each.status in active]
 
     def _is_orphan(self, goal_id: bytes) -> bool:
-        return goal_id.startswith(self._own_prefix) and not goal_id.startswith(self._run_prefix)
+        is_of_earlier_run = goal_id.startswith(self._own_prefix) and not goal_id.startswith(self._run_prefix)
+        return is_of_earlier_run or goal_id in self._abandoned
 
 
 class Nav2Client:
@@ -81,7 +87,7 @@ class Nav2Client:
 
     @property
     def has_active_goal(self) -> bool:
-        return any(not goal.lost for goal in self._goals)
+        return bool(self._goals)
 
     def send_goal(self, grounding: Grounding) -> None:
         if not self._client.server_is_ready():  # a goal that waited for Nav2 would move the robot when nobody expects
@@ -89,11 +95,9 @@ class Nav2Client:
             return
         for earlier in self._goals:
             earlier.replaced = True
-        goal = _Goal(grounding)
+        goal = _Goal(grounding, self._orphans.new_goal_id())
         self._goals.append(goal)
-        future = self._client.send_goal_async(
-            NavigateToPose.Goal(pose=grounding.approach_pose), goal_uuid=self._orphans.new_goal_id()
-        )
+        future = self._client.send_goal_async(NavigateToPose.Goal(pose=grounding.approach_pose), goal_uuid=goal.id)
         future.add_done_callback(partial(self._on_goal_response, goal))
 
     def cancel(self) -> None:
@@ -101,21 +105,16 @@ class Nav2Client:
             goal.cancel_requested = True
             if goal.handle:
                 self._cancel(goal)
+            else:  # Nav2 may have taken it, and its response be lost
+                self._orphans.abandon(goal.id)
 
     def check_server(self) -> None:
         """Fail the goals if Nav2 has gone, and cancel them on its return, since the robot may still be driving."""
         self._orphans.cancel()
-        if not self._goals:
-            return
-        lost = not self._client.server_is_ready()
-        for goal in self._goals:
-            if lost and not goal.lost:
-                goal.lost = True
-                self._report(goal.grounding, "failed", "Nav2 has gone away.")
-            elif goal.lost and not lost and goal.handle:
-                self._goals.remove(goal)
-                goal.handle.cancel_goal_async()
-                return
+        if self._goals and not self._client.server_is_ready():
+            for goal in list(self._goals):
+                self._orphans.abandon(goal.id)
+                self._end(goal, "failed", "Nav2 has gone away.")
 
     def _cancel(self, goal: _Goal) -> None:
         goal.handle.cancel_goal_async().add_done_callback(partial(self._on_cancel_response, goal))
@@ -151,5 +150,4 @@ class Nav2Client:
     def _end(self, goal: _Goal, state: str, detail: str) -> None:
         if goal in self._goals:
             self._goals.remove(goal)
-        if not goal.lost:
             self._report(goal.grounding, state, detail)

@@ -6,7 +6,8 @@ hesitation: um, umm, uh, uhh, uhm, er, erm, hmm, please, pls, plz, kindly
 manner: >-
   quickly, quick, fast, slowly, carefully, gently, quietly, safely, straight, directly, immediately, promptly, now,
   right now, right away, straight away, at once, asap, real quick, nice and slow, nice and slowly, for me, for us,
-  with me, again, just, first, as fast as you can, as quickly as you can, as soon as possible
+  with me, again, just, first, as fast as you can, as quickly as you can, as soon as possible, real slow, nice and easy,
+  right this minute, this instant, pronto, sharpish
 
 # Words that may open or close it.
 courtesy: >-
@@ -14,21 +15,28 @@ courtesy: >-
   righto, yes, yeah, yep, oh, ah, well, so, and, then, next, listen, excuse me, sorry, actually, robot, bot, buddy,
   mate, pal, dear, love, my friend, thanks, thank you, thanks a lot, thank you very much, many thanks, cheers, ta, good,
   great, cool, come on, go on, if you would, if you will, if you can, if you could, if you please, if you don't mind,
-  if you wouldn't mind, if possible, if that's ok, if that's okay, first of all, instead
+  if you wouldn't mind, if possible, if that's ok, if that's okay, first of all, instead, no worries, no problem,
+  hey there, also, perfect, excellent, lovely, well done, good job, nice work, dude, thanks so much,
+  thank you so much, thank you kindly, eh, when you can, when you get a chance, when you have a moment,
+  when you're ready, if you'd be so kind, if you would be so kind, if it's not too much trouble
 # After these, a question mark does not make a question of an order.
 request: >-
   can you, could you, would you, will you, may you, can u, could u, would ya, will ya, can ya, could ya, can we,
   could we, would you mind, do you mind, why don't you, how about you, do you think you could, any chance you could,
-  i wonder if you could, i was wondering if you could, would you be so kind as to, would you be able to
+  i wonder if you could, i was wondering if you could, would you be so kind as to, would you be able to, how about,
+  you wanna, do you want to, would you care to, won't you, i'm wondering if you could, is it possible for you to,
+  can i get you to, can i ask you to, could i ask you to, could i get you to
 preamble: >-
   i want you to, i need you to, i'd like you to, i would like you to, i'd love you to, i'm asking you to, i said,
   i told you to, i need you to be, i'd like it if you could, i'd appreciate it if you could, let's, let us, you,
   you can, you may, you should, you must, you need to, you have to, time to, it's time to, try to, try and,
   go ahead and, hurry up and, be a dear and, do me a favor and, do me a favour and, your task is to, your job is to,
-  possibly
+  possibly, right, like, do, gonna need you to, i'm gonna need you to, need you to, i'm going to need you to, you gotta,
+  you'll need to, be so kind and, be so kind as to, be a love and, be a pal and, feel free to,
+  i'd be grateful if you could, it would be great if you could
 closing: >-
   for a sec, for a second, for a moment, for a minute, for a bit, for a while, for now, over there, over here, yeah,
-  no rush, take your time, hurry, hurry up
+  no rush, take your time, hurry, hurry up, too, as well, no hurry, there you go
 
 # The ways to send a robot somewhere: a verb, any particles, and a preposition.
 verb of motion: >-
@@ -37,12 +45,14 @@ verb of motion: >-
   off you go, set off, make your way, find your way, work your way, make a beeline, take yourself, get yourself,
   bring yourself, move yourself, take me, take us, lead me, lead us, guide me, guide us, bring me, bring us, escort me,
   escort us, walk me, walk us, drive me, get me, lead the way, show me the way, set a course, plot a course,
-  start moving, start driving, start heading, get going, get moving
+  start moving, start driving, start heading, get going, get moving, hop, skedaddle, shift, shuffle, march, stroll,
+  glide, dash, trot, venture, carry on, take a trip, take a walk, take a drive, make tracks
 verb after mind: going, coming, driving, moving, heading, walking, rolling, navigating, making your way, taking me
 verb of position: >-
   wait, wait for me, wait for us, stand, park, park up, park yourself, position yourself, station yourself,
   place yourself, put yourself, post yourself, take up position, take up a position, pull up, line up, meet me, meet us,
-  join me, join us, i need you, i want you, i'd like you
+  join me, join us, i need you, i want you, i'd like you, hang out
+verb after go: stay, sit, be, stop
 verb with an object: >-
   approach, enter, visit, reach, goto, head for, make for, aim for, make a beeline for, set a course for,
   set course for, off to, your destination is, your next destination is
@@ -50,7 +60,9 @@ particle: >-
   over, up, down, back, on, along, across, round, around, out, off, ahead, forward, right, all the way, close, closer,
   a bit, a little, here, there
 goal: to, towards, toward, into, in to, as far as, in the direction of
-position: near, near to, nearer to, next to, beside, by, at, in front of, close to, alongside, in, inside, adjacent to
+position: >-
+  near, near to, nearer to, next to, beside, by, at, in front of, close to, alongside, in, inside, adjacent to,
+  to the front of
 # These ask for a place that is not just at the object.
 relative position: behind, between, under, underneath, past, through, opposite, across from, left of, right of
 # With these, the speaker may only be saying from where to look: "stand at the door, it is the left one".
@@ -66,6 +78,10 @@ action: >-
   look for, look at, look around, check, inspect, see, open, close, shut, turn, switch, clean, tidy, wipe, vacuum,
   water, charge, dock, tell, say, show, scan, read, play, face, sit, follow, let me know, stop, halt, wait, stay,
   hold position, remain
+# In a later step, these may bear on the whole order.
+qualifies an order: >-
+  but, not, first, instead, after, before, other, next week, next time, sometime, eventually, evening, morning,
+  afternoon, weekend
 selection: choose, select, pick, click
 
 # What takes back the words before it, if a new description or order follows.
@@ -73,6 +89,8 @@ correction: >-
   no, nope, nah, wait, no wait, sorry, oops, actually, rather, or rather, i mean, i meant, make that, make it,
   scratch that, never mind, nevermind, correction, change of plan, change of plans, on second thought,
   on second thoughts, my mistake, my bad
+# Beside a correction, these show that the speaker is not naming a hazard.
+plain correction: one, i mean, i meant, i said, sorry, instead, make that
 copula: is, are, was, were, s, will, isn't, aren't
 
 # Words of stopping and alarm. They count wherever they stand.
@@ -82,28 +100,37 @@ stop: >-
   hold on, hold it, hold up, hold still, hold position, hold your, hold there, hold here, hold right, hold off,
   hold everything, hold tight, hold fast, hold steady, hold that, hold a, hang on, hang about, hang tight, hang fire,
   sit tight, stand still, keep still, be still, remain, stand down, stand by, standby, standstill, pull over,
-  don't move, do not move, not move, no moving, no further, no farther, no closer, any further, any farther,
-  any closer, no more, not another, that'll do, that will do, one moment, one sec,
-  one second, just a sec, just a second, just a moment, just a minute, give me a sec, give me a second, time out,
-  timeout, cut it out, knock it off, pack it in, give it a rest, call it off, call off, shut down, shut off, shutdown,
-  power down, power off, switch yourself off, turn yourself off, kill the, kill it, cut the motor, cut the motors,
-  cut the power, cut power, motors off, end the trip, end navigation, abandon, scrap that, scrap it, scrub that,
-  undo, revoke, watch out, look out, watch it, watch where, watch the, watch your, mind the, mind my, mind out,
-  mind your, heads up, careful, caution, beware, danger, dangerous, unsafe, not safe, emergency, mayday, warning,
-  too close, too fast, too far, slow down, not so fast, wrong way, wrong direction, back off, back up, back away,
-  get back, go back, come back, turn back, turn around, turn round, reverse, retreat, oh no, uh oh, oh god, oh my god,
-  ouch, ow, yikes, argh, aah, ahh, eek, crash, crashing, collide, collision, run over, run into, running over,
-  bump into, knock over, going to hit, gonna hit, about to hit, you'll hit, you will hit, you hit, you're hitting,
-  going to fall, gonna fall, you'll fall, you're hurting, that hurts, my foot, my toe, my toes, in your way,
-  in your path, what are you doing, where are you going, where do you think
+  don't move, do not move, not move, no moving, no further, no farther, no closer, any further, any farther, any closer,
+  no more, not another, that'll do, that will do, one moment, one sec, one second, just a sec, just a second,
+  just a moment, just a minute, give me a sec, give me a second, time out, timeout, cut it out, knock it off,
+  pack it in, give it a rest, call it off, call off, shut down, shut off, shutdown, power down, power off,
+  switch yourself off, turn yourself off, kill the, kill it, cut the motor, cut the motors, cut the power, cut power,
+  motors off, end the trip, end navigation, abandon, scrap that, scrap it, scrub that, undo, revoke, watch out,
+  look out, watch it, watch where, watch the, watch your, mind the, mind my, mind out, mind your, heads up, careful,
+  caution, beware, danger, dangerous, unsafe, not safe, emergency, mayday, warning, too close, too fast, too far,
+  slow down, not so fast, wrong way, wrong direction, back off, back up, back away, get back, go back, come back,
+  turn back, turn around, turn round, reverse, retreat, oh no, uh oh, oh god, oh my god, ouch, ow, yikes, argh, aah,
+  ahh, eek, crash, crashing, collide, collision, run over, run into, running over, bump into, knock over, going to hit,
+  gonna hit, about to hit, you'll hit, you will hit, you hit, you're hitting, going to fall, gonna fall, you'll fall,
+  you're hurting, that hurts, my foot, my toe, my toes, in your way, in your path, what are you doing,
+  where are you going, where do you think, stopit, s t o p, lookout, watchout, whoops, oh shit, oh crap, uh uh,
+  hit the emergency, hit the stop, press the emergency, press the stop, push the stop, kill switch, watch that,
+  watch for, watch him, watch her, mind that, look where, somebody help, someone help, help i, running into,
+  driving into, ran into, ran over, bumping, bumped, crashed, knocked, knocking, crushing, squashing, hitting, hurting,
+  going to break, gonna break, going to tip, it's falling, too near, getting close, shut it down, shut it off,
+  shut yourself, keep back, stand back, step back, stand clear, nobody move, easy there, easy now, take it easy,
+  slow it down, go slower, cut that out, gimme a sec, gimme a second, give me a minute, give me a moment, one minute,
+  why are you moving, get out, out of the way, leave off, lay off
 # These count only as a clause of their own.
-stop if alone: help, help me, hold, easy, steady, slow, slower, still, back, off, down, end, kill, fire, hey hey, oops
+stop if alone: >-
+  help, help me, hold, easy, steady, slow, slower, still, back, off, down, end, kill, fire, hey hey, oops, mind, break,
+  turn off, turn it off, switch off, switch it off, move back, help me please
 # These hold a word of the lists above or below, and are none of them.
 no signal: >-
   stop sign, stop signs, stop button, stop switch, stop light, stop lights, door stop, bus stop, the stop watch,
-  a stop watch, my stop watch, emergency exit, emergency stop button, pause button, look out the, look out of,
-  hang on the, hang on a wall, pulled back, pushed back, one second from, one second to, back up against,
-  don't know, don't care, don't mind, no idea, no one, go back to, come back to, get back to
+  a stop watch, my stop watch, emergency exit, pause button, look out the, look out of, hang on the, hang on a wall,
+  pulled back, pushed back, one second from, one second to, back up against, don't know, don't care, don't mind,
+  no idea, no one, go back to, come back to, get back to
 
 # Words that forbid a trip or take an order back.
 forbids: >-
@@ -115,14 +142,17 @@ forbids: >-
   scratch that, strike that, skip it, skip that, leave it, drop it, ignore that, ignore me, ignore it, ignore my,
   ignore what, disregard, take that back, take it back, changed my mind, change of plan, change of plans,
   on second thought, on second thoughts, kidding, joking, anything but, anything except, anything other, anywhere but,
-  anywhere except, anywhere other
+  anywhere except, anywhere other, don't do, do not do, that is not right, that's the wrong, not what i, didn't want,
+  shouldn't be, forget this, call it a day
+# This refuses only at the start of a command: "that's not the sofa", but "the chair that's not red".
+objection: not, that's not, that is not, that isn't, this is not, this isn't, it's not
 # These forbid whatever the clause that they open goes on to say.
 prohibition: don't, do not, never, avoid
 # These forbid a verb of motion that follows them, perhaps after some of `before a verb`.
 negation: >-
   not, don't, never, cannot, can't, shouldn't, mustn't, won't, wouldn't, needn't, didn't, couldn't, forbid, forbidden
 before a verb: i, you, to, ever, want, need, have, please, yet, even, try, dare, supposed
-refusal: no, nope, nah, negative, wrong
+refusal: no, nope, nah, negative, wrong, naw, nay
 
 # Words that put an order off.
 postpones: >-
@@ -144,7 +174,7 @@ subject: he, she, people, everyone, everybody, nobody, someone, somebody, usuall
 
 # Words of a description that say nothing more about its object.
 no content: >-
-  just, very, really, directly, immediately, right, exactly, most, only, located, placed, positioned, situated,
+  just, very, slightly, really, directly, immediately, right, exactly, most, only, located, placed, positioned, situated,
   set up, kept, resting, leaning, sitting, standing, lying, colored, coloured, color, colour, in color, in colour,
   sized, shaped, looking, made of, hand, up, down, out, over there, side, um, uh, please, from left to right,
   from right to left, left to right
