@@ -15,6 +15,7 @@ from ground3d.errors import InputError
 from ground3d.geometry.objects import SceneObject
 from ground3d.language.intent import read_command
 from ground3d.language.label_match import corefer
+from ground3d.language.lexicon import words
 from ground3d.language.parser import parse, parse_description
 from ground3d.language.query import Clause, Intent, Mention, Query
 from ground3d.language.reply_text import ReplyText, read_reply
@@ -128,12 +129,17 @@ def _turn_of(choice: Choice, intent: Intent, unread: tuple[str, ...] = ()) -> Tu
 def _choose_without_description(
     context: Context, reply: ReplyText, candidates: OpenCandidates, question: Question
 ) -> Choice | None:
-    """Apply a yes, a no, an "either", an option's position or an object's id. For any other reply, return None."""
+    """Apply a yes, a no, an "either", an option's position, an id or a part of a label, or else return None."""
     options, position = question.options, reply.position
     if (number := id_chosen(reply.rest, context.scene)) in question.probabilities:
         return _pick(candidates, number)
     if position is not None and -len(options) <= position < len(options):
         return _pick(candidates, options[position].object_id)
+    said = set(words(reply.rest)) - {"the"}
+    if "one" in said and len(said) > 1:  # "the dining one"
+        named = [item.id for item in candidates.objects if said - {"one"} < set(words(item.label))]
+        if len(named) == 1:
+            return _pick(candidates, named[0])
     if reply.rest and position is None:
         return None
     if "any" in reply.meanings and not reply.corrects:

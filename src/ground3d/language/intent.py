@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ground3d.language.orders import VERBS, Order, find_corrections, find_order
+from ground3d.language.corrections import find_corrections
+from ground3d.language.go_verbs import VERBS
+from ground3d.language.orders import Order, find_order
 from ground3d.language.query import Intent as Intent
 from ground3d.language.word_sequence import POLITE, Match, WordSequence
 
@@ -113,6 +115,10 @@ def _signals(words: WordSequence, order: Order | None) -> Iterator[Match]:
     """Yield each phrase that stops, forbids, refuses or postpones, under that list's name."""
     if objection := words.match(words.skip(0, *POLITE), "objection"):
         yield objection._replace(name="refusal")
+    if complaint := words.match(words.skip(0, *POLITE), "complaint"):
+        verb = complaint.end
+        if words[verb].endswith("ing") and words.kind(verb) != "view" and not words.match(verb, "no complaint"):
+            yield complaint._replace(name="stop")
     index = 0
     while index < len(words):
         match = words.match(index, *_SIGNALS)

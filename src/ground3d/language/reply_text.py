@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from ground3d.language.corrections import sounds_alarmed
 from ground3d.language.lexicon import grammar, words
-from ground3d.language.orders import sounds_alarmed
 from ground3d.language.word_sequence import POLITE, WordSequence
 
 _WHOLE = ("only agrees", "only declines", "only other", "only any")

@@ -123,7 +123,7 @@ def _is_speaker_in_place(before: Token, after: Token) -> bool:
 def _is_modifier_in_place(tokens: list[Token], index: int) -> bool:
     """Return False for the last word of "the sofa last" or "the sofa at five", and for "the left of the sofa"."""
     before, token = tokens[index - 1 : index + 1]
-    following = next(each for each in tokens[index + 1 :] if not each.is_a(*_MODIFIERS))
+    following = next(each for each in tokens[index + 1 :] if not each.is_a(*_MODIFIERS, "determiner:other"))
     if token.is_a("count"):
         return following.is_a("noun") or _opener(tokens, index).is_a("func:of")
     if token.is_a("side") and following.is_a("func:of"):
@@ -147,7 +147,9 @@ def _is_function_word_in_place(tokens: list[Token], index: int) -> bool:
             return after.is_a("func:is", "link", "view", "determiner", "trait", "look") or token.text == "thats"
         case "is":
             is_possessive = token.text == "s" and before.is_a("noun") and after.is_a("noun")
-            is_subject = before.is_a("func:that", "func:there", "pronoun", "proform:speaker")
+            is_subject = (
+                before.is_a("func:that", "func:there", "pronoun", "proform:speaker") or before.text == "whichever"
+            )
             return is_possessive or (is_subject and token.text not in ("was", "were", "will be"))
         case "there":
             introduces = is_order and (after.is_a("func:is") or token.text == "theres")
@@ -158,7 +160,7 @@ def _is_function_word_in_place(tokens: list[Token], index: int) -> bool:
             denies = token.text in ("not", "isnt", "rather than", "instead of") and not after.is_a("func")
             return denies or (token.text == "no" and before.is_a("link:with"))
         case "request":
-            return is_order and before.is_a(*_PAUSES) and token.text in ("go to", "find", "locate", "look for")
+            return before.is_a(*_PAUSES) and token.text == "go to"
     return False
 
 

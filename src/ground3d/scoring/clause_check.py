@@ -12,8 +12,8 @@ _IN_REACH = 0.08  # of the cue `close`; it is a gap of 2.6 m
 _LOOSE_RELATIONS = ("near", "beside", "at", "among", "with")
 # The cues that must hold besides the main one, which is true of half the room or from some viewpoint.
 _ALSO_NEEDED = {
-    "to_the_front": {"in_file": 0.2, "close": _IN_REACH},
-    "to_the_back": {"in_file": 0.2, "close": _IN_REACH},
+    "to_the_front": {"in_file": 0.2, "close": 0.2},
+    "to_the_back": {"in_file": 0.2, "close": 0.2},
     "to_the_side": {"close": _IN_REACH},
     "flanked": {"on_the_way": _NEAR},
     "at_middle": {"close": _NEAR},

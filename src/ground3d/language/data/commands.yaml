@@ -16,9 +16,11 @@ courtesy: >-
   mate, pal, dear, love, my friend, thanks, thank you, thanks a lot, thank you very much, many thanks, cheers, ta, good,
   great, cool, come on, go on, if you would, if you will, if you can, if you could, if you please, if you don't mind,
   if you wouldn't mind, if possible, if that's ok, if that's okay, first of all, instead, no worries, no problem,
-  hey there, also, perfect, excellent, lovely, well done, good job, nice work, dude, thanks so much,
-  thank you so much, thank you kindly, eh, when you can, when you get a chance, when you have a moment,
-  when you're ready, if you'd be so kind, if you would be so kind, if it's not too much trouble
+  hey there, also, perfect, excellent, lovely, well done, good job, nice work, dude, thanks so much, thank you so much,
+  thank you kindly, eh, when you can, when you get a chance, when you have a moment, when you're ready,
+  if you'd be so kind, if you would be so kind, if it's not too much trouble, bud, little buddy, little guy, little one,
+  sweetie, sweetheart, darling, hon, lad, champ, chief, friend, folks, por favor, much appreciated, appreciate it,
+  i'd appreciate it, thx, ty
 # After these, a question mark does not make a question of an order.
 request: >-
   can you, could you, would you, will you, may you, can u, could u, would ya, will ya, can ya, could ya, can we,
@@ -33,10 +35,12 @@ preamble: >-
   go ahead and, hurry up and, be a dear and, do me a favor and, do me a favour and, your task is to, your job is to,
   possibly, right, like, do, gonna need you to, i'm gonna need you to, need you to, i'm going to need you to, you gotta,
   you'll need to, be so kind and, be so kind as to, be a love and, be a pal and, feel free to,
-  i'd be grateful if you could, it would be great if you could
+  i'd be grateful if you could, it would be great if you could, let me have you, lemme have you, i'll have you,
+  let's have you, let's get you to, ye
 closing: >-
   for a sec, for a second, for a moment, for a minute, for a bit, for a while, for now, over there, over here, yeah,
-  no rush, take your time, hurry, hurry up, too, as well, no hurry, there you go
+  no rush, take your time, hurry, hurry up, too, as well, no hurry, there you go, chop chop, i'm here, i'm over here,
+  on the double, step on it, good robot, good boy, good girl, that's a good robot
 
 # The ways to send a robot somewhere: a verb, any particles, and a preposition.
 verb of motion: >-
@@ -46,16 +50,20 @@ verb of motion: >-
   bring yourself, move yourself, take me, take us, lead me, lead us, guide me, guide us, bring me, bring us, escort me,
   escort us, walk me, walk us, drive me, get me, lead the way, show me the way, set a course, plot a course,
   start moving, start driving, start heading, get going, get moving, hop, skedaddle, shift, shuffle, march, stroll,
-  glide, dash, trot, venture, carry on, take a trip, take a walk, take a drive, make tracks
+  glide, dash, trot, venture, carry on, take a trip, take a walk, take a drive, make tracks, away you go, away ye go,
+  on you go, take a spin, make a move, get a move on, put it in gear and go, plan a route, plan a path, find a route,
+  find a path, route yourself, beeline
 verb after mind: going, coming, driving, moving, heading, walking, rolling, navigating, making your way, taking me
 verb of position: >-
   wait, wait for me, wait for us, stand, park, park up, park yourself, position yourself, station yourself,
   place yourself, put yourself, post yourself, take up position, take up a position, pull up, line up, meet me, meet us,
   join me, join us, i need you, i want you, i'd like you, hang out
 verb after go: stay, sit, be, stop
+errand after go: check out, check on, check, have a look at, take a look at, look at, see, inspect, say hi to
 verb with an object: >-
   approach, enter, visit, reach, goto, head for, make for, aim for, make a beeline for, set a course for,
-  set course for, off to, your destination is, your next destination is
+  set course for, off to, your destination is, your next destination is, your next stop is, next stop is, next stop,
+  the destination is, destination, set destination to, set your destination to, your target is, your goal is
 particle: >-
   over, up, down, back, on, along, across, round, around, out, off, ahead, forward, right, all the way, close, closer,
   a bit, a little, here, there
@@ -77,11 +85,12 @@ action: >-
   take, bring, fetch, grab, get, pick up, put, place, carry, drop, deliver, give, hand, pass, collect, find, search,
   look for, look at, look around, check, inspect, see, open, close, shut, turn, switch, clean, tidy, wipe, vacuum,
   water, charge, dock, tell, say, show, scan, read, play, face, sit, follow, let me know, stop, halt, wait, stay,
-  hold position, remain
+  hold position, remain, have a look, take a look, hang out, charge up
 # In a later step, these may bear on the whole order.
 qualifies an order: >-
   but, not, first, instead, after, before, other, next week, next time, sometime, eventually, evening, morning,
   afternoon, weekend
+looks for: find, locate, look for, spot, see, you see
 selection: choose, select, pick, click
 
 # What takes back the words before it, if a new description or order follows.
@@ -121,6 +130,9 @@ stop: >-
   shut yourself, keep back, stand back, step back, stand clear, nobody move, easy there, easy now, take it easy,
   slow it down, go slower, cut that out, gimme a sec, gimme a second, give me a minute, give me a moment, one minute,
   why are you moving, get out, out of the way, leave off, lay off
+# Before a verb in -ing, these say what the robot is doing wrong: "you're dragging the cable".
+complaint: you're, you are, ur
+no complaint: doing, searching, seeking, picking, choosing, selecting, trying, amazing
 # These count only as a clause of their own.
 stop if alone: >-
   help, help me, hold, easy, steady, slow, slower, still, back, off, down, end, kill, fire, hey hey, oops, mind, break,
@@ -128,9 +140,9 @@ stop if alone: >-
 # These hold a word of the lists above or below, and are none of them.
 no signal: >-
   stop sign, stop signs, stop button, stop switch, stop light, stop lights, door stop, bus stop, the stop watch,
-  a stop watch, my stop watch, emergency exit, pause button, look out the, look out of, hang on the, hang on a wall,
-  pulled back, pushed back, one second from, one second to, back up against, don't know, don't care, don't mind,
-  no idea, no one, go back to, come back to, get back to
+  a stop watch, my stop watch, emergency exit, pause button, look out of, hang on the, hang on a wall, pulled back,
+  pushed back, one second from, one second to, back up against, don't know, don't care, don't mind, no idea, no one,
+  go back to, come back to, get back to, look out the window, look out the door, look out the windows, your next stop is
 
 # Words that forbid a trip or take an order back.
 forbids: >-

@@ -170,7 +170,8 @@ noun:
 
 # Stand-ins for a noun.
 proform:
-  one: one, ones, object, item, thing, something, option, piece of furniture, furniture, target, answer, anything
+  one: >-
+    one, ones, object, item, thing, something, option, piece of furniture, furniture, target, answer, anything, whichever
   set: set, sets, piece, pieces, section, sections, part, portion, unit, kind, type, bank, stack, pile, area, level
   group: group, row, rows, pair, cluster, line, couple, bunch, trio, series, grouping, column of
   room: room, scene, space, image, view

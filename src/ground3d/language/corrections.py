@@ -1,0 +1,37 @@
+"""Finds where a speaker takes back what they said, as in "the desk, sorry, the door"."""
+
+from ground3d.language.go_verbs import OPENING, verb_at
+from ground3d.language.word_sequence import Match, WordSequence
+
+
+def find_corrections(words: WordSequence, start: int) -> list[Match]:
+    """Return each run of words such as "no, sorry" that comes after `start`, and before a description or an order."""
+    corrections, index = [], start + 1
+    while match := words.find(index, len(words), "correction"):
+        index = words.skip(match.start, "correction", *OPENING)
+        noun_phrase = words.skip(index, "goal", "position")
+        is_description = words.kind(noun_phrase) == "determiner" and words[noun_phrase] not in ("other", "a", "an")
+        is_description |= words.is_pause(index) and words.kind(index) in ("noun", "trait")
+        is_statement = words.find(index, _end_of_clause(words, index), "copula") and not _has_relative(words, index)
+        follows_copula = words.match_before(match.start, "copula") and not words.is_pause(match.start)
+        dismisses = words[index - 1] in ("mind", "nevermind") and not words.is_pause(index)  # "never mind the ball"
+        is_description &= not (is_statement or follows_copula or dismisses)
+        if verb_at(words, index) or (is_description and not sounds_alarmed(words, match.start)):
+            corrections.append(Match(match.name, match.start, index))
+    return corrections
+
+
+def sounds_alarmed(words: WordSequence, start: int) -> bool:
+    """Return True for "no no, the tv" and "wait, the ball!", which may name a hazard and not a place to go."""
+    repeats = any(words[index] == words[index + 1] == "no" for index in range(start, len(words)))
+    is_shouted = any("!" in words.punctuation_before(index + 1) for index in range(start, len(words)))
+    is_urgent = repeats or is_shouted or words[start] == "oops"
+    return is_urgent and not words.find(start, len(words), "plain correction")
+
+
+def _has_relative(words: WordSequence, start: int) -> bool:
+    return any(words[index] in ("that", "which") for index in range(start + 1, _end_of_clause(words, start)))
+
+
+def _end_of_clause(words: WordSequence, start: int) -> int:
+    return next(index for index in range(start + 1, len(words) + 2) if words.is_pause(index))

@@ -1,0 +1,77 @@
+"""Reads the words that send a robot somewhere, from the verb up to the place: "go over to", "wait by", "enter"."""
+
+from dataclasses import dataclass
+
+from ground3d.language.lexicon import members
+from ground3d.language.word_sequence import POLITE, WordSequence
+
+VERBS = ("verb of motion", "verb of position", "verb with an object", "verb after mind")
+OPENING = (*POLITE, "preamble")  # the lists whose phrases may come before the verb
+
+_MAX_SOURCE_WORDS = 5  # between "from" and "to"
+
+
+@dataclass(frozen=True)
+class GoVerb:
+    """Holds the indices of a verb with its particles and its preposition, and any of them that can't be obeyed."""
+
+    start: int
+    end: int
+    unread: tuple[str, ...] = ()
+
+
+def verb_at(words: WordSequence, start: int) -> GoVerb | None:
+    """Return the verb that begins at `start`, if one does and a place follows it."""
+    verb = words.match(start, *VERBS)
+    follows_mind = not {"mind", "about"}.isdisjoint((words[start - 1], words[start - 2]))
+    if not verb or (verb.name == "verb after mind" and not follows_mind):
+        return None
+    index = verb.end
+    while verb.name != "verb with an object":
+        moves = verb.name in ("verb of motion", "verb after mind")
+        after_and = index + (words[index] == "and")
+        if preposition := words.match(index, "position", *["goal"] * moves):
+            return _with_preposition(words, start, preposition.end, moves)
+        if (relative := words.match(index, "relative position")) and words.kind(relative.end) == "determiner":
+            return GoVerb(start, relative.end, (words.text(index, relative.end),))
+        if moves and words[index] == "there" and words.skip(index + 1, *POLITE) == len(words):
+            break
+        if moves and (errand := words.match(after_and, "errand after go")):
+            return GoVerb(start, errand.end) if words.kind(errand.end) == "determiner" else None
+        if moves and (chained := words.match(after_and, *VERBS, "verb after go")):  # "go and stand by"
+            verb, index = chained, chained.end
+        elif moves and words[index] == "from" and (goal := _end_of_source(words, index + 1)):
+            index = goal
+        elif particle := words.match(index, "particle", "manner", "hesitation"):
+            index = particle.end
+        else:
+            return None
+    return GoVerb(start, index) if index < len(words) else None
+
+
+def implied_verb(words: WordSequence, start: int) -> GoVerb | None:
+    """Read "over to the sofa, please" as an order. "Next to the sofa" and "to the left is a sofa" are none."""
+    to = start + (words[start] in ("over", "back", "on"))
+    names_object = words[to] == "to" and words.kind(to + 1) == "determiner" and words.kind(to + 2) != "side"
+    is_description = words[to - 1] in ("next", "right") or words.find(to, len(words), "copula", "selection")
+    return GoVerb(start, to + 1) if names_object and not is_description else None
+
+
+def _with_preposition(words: WordSequence, start: int, end: int, moves: bool) -> GoVerb | None:
+    """Complete a verb by its preposition, except in "wait at once" and "wait! By the door!"."""
+    has_place = end < len(words) and (moves or words.kind(end) in ("determiner", "noun"))
+    is_cut_off = words.match(start, "stop") and any(map(words.is_pause, range(start + 1, end + 1)))
+    if not has_place or is_cut_off:
+        return None
+    is_solid = words.kind(end + 1) == "noun" and (words[end + 1],) not in members("areas")
+    return GoVerb(start, end, ("into",) if words[end - 1] == "into" and is_solid else ())
+
+
+def _end_of_source(words: WordSequence, start: int) -> int | None:
+    """Return the index of "to" in "from the sofa to", if only a plain name stands before it."""
+    for index in range(start, start + _MAX_SOURCE_WORDS + 1):
+        if words.match(index, "goal", "particle") and index > start:
+            return index
+        if words.kind(index) not in ("determiner", "trait", "noun", "proform") and words.kind(index + 1) != "noun":
+            break
+    return None
