@@ -51,19 +51,17 @@ def read_command(command: str) -> Reading:
     own_words = order.own_words if order else {i for each in corrections for i in range(each.start, each.end)}
     signals = list(_signals(words, order))
     found = {signal.name for signal in signals if signal.start not in own_words}
+    if (
+        _is_shout(words)
+        and not found
+        and not any(words.kind(i) in ("noun", "trait", "side") for i in range(len(words)))
+    ):
+        found.add("stop")
 
-    first_step = order.later_steps if order else len(words)
-    interrupts = any(each.name in ("stop", "forbids", "refusal") and each.start < first_step for each in signals)
-    interrupts |= words[len(words) - 1] == "stop" and first_step == len(words)  # "go to the door stop"
-    opens_with_correction = words.skip(0, "correction", *POLITE) > words.skip(0, *POLITE)
-    reading = Reading("refer", command, interrupts=interrupts or opens_with_correction or _amends(words))
+    reading = Reading("refer", command, interrupts=_interrupts(words, signals, order))
     if corrections:
         last = corrections[-1]
         reading = replace(reading, meant=words.text_from(last.end), corrected=words.text(0, last.start))
-    if _is_shout(words):
-        names_something = any(words.kind(index) in ("noun", "trait", "side") for index in range(len(words)))
-        found |= set() if names_something or found else {"stop"}
-        reading = replace(reading, interrupts=True)
     if "stop" in found:
         return replace(reading, intent="stop")
     if "forbids" in found:
@@ -72,11 +70,9 @@ def read_command(command: str) -> Reading:
         return replace(reading, intent="negated", only_refuses=order is None and not _asks(words, order))
     if _asks(words, order):
         return replace(reading, intent="ask")
-    if order:
-        return (
-            replace(reading, intent="negated") if "postpones" in found else replace(reading, intent="go", order=order)
-        )
-    return reading
+    if order and "postpones" in found:
+        return replace(reading, intent="negated")
+    return replace(reading, intent="go", order=order) if order else reading
 
 
 def intent_of(command: str) -> Intent:
@@ -93,6 +89,15 @@ def ends_in_negation(text: str) -> bool:
     """Return whether `text` ends as "please don't" does, and so forbids whatever is said next."""
     words = WordSequence(text)
     return bool(words.match_before(words.skip_back(len(words), "before a verb"), "negation"))
+
+
+def _interrupts(words: WordSequence, signals: list[Match], order: Order | None) -> bool:
+    """Return whether a command corrects, shouts, or has a word of stopping that may only be a part of its order."""
+    first_step = order.later_steps if order else len(words)
+    has_signal = any(each.name in ("stop", "forbids", "refusal") and each.start < first_step for each in signals)
+    ends_in_stop = words[len(words) - 1] == "stop" and first_step == len(words)  # "go to the door stop"
+    opens_with_correction = words.skip(0, "correction", *POLITE) > words.skip(0, *POLITE)
+    return has_signal or ends_in_stop or opens_with_correction or _amends(words) or _is_shout(words)
 
 
 def _is_shout(words: WordSequence) -> bool:
@@ -146,9 +151,7 @@ def _meaning(words: WordSequence, match: Match, order: Order | None) -> str | No
             return "forbids"
         case "prohibition" | "negation":
             following = words.skip(end, "before a verb")
-            if following == len(words) or words.match(following, *VERBS, "stop"):
-                return "forbids"
-            return None
+            return "forbids" if following == len(words) or words.match(following, *VERBS, "stop") else None
         case "refusal":
             is_determiner = words[start] == "no" and words.kind(end) in ("noun", "look", "trait", "unknown", "side")
             is_determiner |= words[end] in ("other", "one")
