@@ -78,6 +78,11 @@ def test_other_commands_leave_a_trip_alone(command):
     assert not halts(command)
 
 
+@pytest.mark.parametrize("command", ["There's a baby on the floor!", "the cat!"])
+def test_a_shouted_warning_halts_though_it_describes_something(command):
+    assert halts(command)
+
+
 def test_a_negation_at_the_end_waits_for_its_verb():
     assert [ends_in_negation(text) for text in ("please don't", "I don't want you to", "not the desk")] == [
         True,

@@ -302,9 +302,9 @@ class Attacher:
         mentions = (self.target, *self.others, *self.viewpoint.values())
         attached = {anchor for mention in mentions for anchor in mention.anchors()}
         unattached = [other for other in self.others if other not in attached and not other.phrase.unknown_head]
-        if self.target_phrase.noun_modifier:
-            unattached.append(MentionDraft(NounPhrase(noun=self.target_phrase.noun_modifier)))
         clauses += [(Clause("near", doubtful=True), [other]) for other in unattached]
+        if modifier := self.target_phrase.noun_modifier:
+            clauses.append((Clause("near", doubtful=True, text=modifier), [MentionDraft(NounPhrase(noun=modifier))]))
 
 
 def _is_side(chunk: Chunk) -> bool:

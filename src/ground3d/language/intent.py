@@ -51,11 +51,8 @@ def read_command(command: str) -> Reading:
     own_words = order.own_words if order else {i for each in corrections for i in range(each.start, each.end)}
     signals = list(_signals(words, order))
     found = {signal.name for signal in signals if signal.start not in own_words}
-    if (
-        _is_shout(words)
-        and not found
-        and not any(words.kind(i) in ("noun", "trait", "side") for i in range(len(words)))
-    ):
+    describes = any(words.kind(index) in ("noun", "trait", "side") for index in range(len(words)))
+    if not (order or describes) and (found == {"postpones"} or (not found and _is_shout(words))):  # "one more minute"
         found.add("stop")
 
     reading = Reading("refer", command, interrupts=_interrupts(words, signals, order))
@@ -101,8 +98,9 @@ def _interrupts(words: WordSequence, signals: list[Match], order: Order | None) 
 
 
 def _is_shout(words: WordSequence) -> bool:
-    """Return True for a few words with an exclamation mark, such as "hey!" or "the baby!", unless they approve."""
-    if len(words) > _MAX_SHOUT_WORDS or "!" not in words.punctuation_before(len(words)):
+    """Return True for an exclamation such as "hey!", "the baby!" or "there's a cat!", unless it approves."""
+    is_warning = len(words) <= _MAX_SHOUT_WORDS or words[words.skip(0, *POLITE)] in ("there", "theres")
+    if not is_warning or "!" not in words.punctuation_before(len(words)):
         return False
     is_courtesy = words.skip(0, *POLITE) == len(words) and words[len(words) - 1] not in ("hey", "oi")
     other_uses = ("agrees", "only agrees", "only other", "only any", "plain correction", "action", *VERBS)
@@ -178,6 +176,9 @@ def _asks(words: WordSequence, order: Order | None) -> bool:
         has_mark = "?" in words.punctuation_before(sentence.stop)
         opening = words.skip(sentence.start, "courtesy", "hesitation", "manner")
         is_question = words.match(opening, "request", "question")
-        if (is_question and is_question.name == "question") or (has_mark and not is_request and not is_tag):
+        is_rhetorical = (
+            is_request or is_tag or (order and words.match(opening, "looks for"))
+        )  # "See the ball? Go to it."
+        if (is_question and is_question.name == "question") or (has_mark and not is_rhetorical):
             return True
     return bool(words.find(0, len(words), "hedge"))

@@ -75,7 +75,8 @@ def _first_verb(words: WordSequence) -> tuple[range, GoVerb] | None:
     if verb := implied_verb(words, first):
         return range(first, first), verb
     has_name = words.kind(first) == "unknown" and not words.match(first, "subject", "negation", *VERBS)
-    refers_back = words.match(first, "looks for") and words[words.skip_back(len(words), *POLITE) - 1] == "it"
+    introduces_object = words.match(first, "looks for") or words.kind(first) == "determiner"
+    refers_back = introduces_object and words[words.skip_back(len(words), *POLITE) - 1] in ("it", "there")
     index = 0
     while index < len(words):
         lead_end = index - (words[index - 1] == "and")

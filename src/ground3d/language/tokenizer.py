@@ -142,6 +142,8 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
         return Token("pronoun", "it", token.text)  # for "it's"
     if token.text == "that" and after.is_a("noun", "proform") and not before.is_a("noun", "proform"):
         return Token("determiner", "the")
+    if token.text == "that" and after.is_a("trait", "look") and before.is_a("func:period", "func:request", "func:to"):
+        return Token("determiner", "the", token.text)
     if token.is_a("determiner:this") and (after.is_a("func:is") or (before.is_a("link") and after.is_a("func"))):
         return Token("pronoun", "it", token.text)
     if token.text in ("what", "whatever") and after.is_a("func:is"):

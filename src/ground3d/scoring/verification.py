@@ -63,6 +63,9 @@ class Verifier:
         terms = {term.clause: term for term in scores.terms}
         has_color = False
         for clause in mention.clauses:
+            if clause.anchors and clause.text:  # the "desk" of "desk lamp"
+                yield _Check(clause.text, self._is_beside(clause.text, row))
+                continue
             term = terms.get(clause)
             is_true = bool(term and holds(term, candidate)) or self._is_seen(clause, row, seen)
             has_color |= is_true and clause.name in COLOR_TRAITS
@@ -115,6 +118,8 @@ class Verifier:
     def _is_beside(self, modifier: str, row: int) -> bool:
         """Return whether a modifier names the object or one right by it, as "dining" in "dining chair" does."""
         index = self.scorer.index
+        if match_label("wall fixture", index.objects[row].label) >= LabelMatch.NARROWER:
+            return False  # the door beside the fridge is not the fridge door
         begins_label = np.array([stems(label)[:1] == stems(modifier) for label in index.labels])[index.label_rows]
         rows = np.flatnonzero(index.has_label(modifier) | begins_label)
         return bool((BoxPairs(index.boxes[[row]], index.boxes[rows]).gap < _MODIFIER_GAP).any())

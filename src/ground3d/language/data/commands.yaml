@@ -67,7 +67,7 @@ verb with an object: >-
 particle: >-
   over, up, down, back, on, along, across, round, around, out, off, ahead, forward, right, all the way, close, closer,
   a bit, a little, here, there
-goal: to, towards, toward, into, in to, as far as, in the direction of
+goal: to, towards, toward, into, in to, as far as, in the direction of, onto, 2, over 2
 position: >-
   near, near to, nearer to, next to, beside, by, at, in front of, close to, alongside, in, inside, adjacent to,
   to the front of
@@ -129,7 +129,8 @@ stop: >-
   going to break, gonna break, going to tip, it's falling, too near, getting close, shut it down, shut it off,
   shut yourself, keep back, stand back, step back, stand clear, nobody move, easy there, easy now, take it easy,
   slow it down, go slower, cut that out, gimme a sec, gimme a second, give me a minute, give me a moment, one minute,
-  why are you moving, get out, out of the way, leave off, lay off
+  why are you moving, get out, out of the way, leave off, lay off, mind waiting, mind pausing, mind holding,
+  mind staying, mind not
 # Before a verb in -ing, these say what the robot is doing wrong: "you're dragging the cable".
 complaint: you're, you are, ur
 no complaint: doing, searching, seeking, picking, choosing, selecting, trying, amazing

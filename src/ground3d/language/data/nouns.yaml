@@ -53,7 +53,7 @@ synonyms:
   stairs: staircase, stair, stairway, step
   stove: cooker, range, stovetop, stove top, cooktop, hob
   suitcase: luggage, suit case
-  teddy bear: teddy, teddybear
+  teddy bear: teddy, teddybear, stuffed bear, toy bear, plush bear
   telephone: phone
   toilet: commode, loo
   toilet paper: toilet roll, toilet tissue, tp, toilet paper roll
