@@ -20,7 +20,7 @@ courtesy: >-
   thank you kindly, eh, when you can, when you get a chance, when you have a moment, when you're ready,
   if you'd be so kind, if you would be so kind, if it's not too much trouble, bud, little buddy, little guy, little one,
   sweetie, sweetheart, darling, hon, lad, champ, chief, friend, folks, por favor, much appreciated, appreciate it,
-  i'd appreciate it, thx, ty
+  i'd appreciate it, thx, ty, hi there, hello there
 # After these, a question mark does not make a question of an order.
 request: >-
   can you, could you, would you, will you, may you, can u, could u, would ya, will ya, can ya, could ya, can we,
@@ -40,7 +40,7 @@ preamble: >-
 closing: >-
   for a sec, for a second, for a moment, for a minute, for a bit, for a while, for now, over there, over here, yeah,
   no rush, take your time, hurry, hurry up, too, as well, no hurry, there you go, chop chop, i'm here, i'm over here,
-  on the double, step on it, good robot, good boy, good girl, that's a good robot
+  on the double, step on it, good robot, good boy, good girl, that's a good robot, go ahead, with you, off you go
 
 # The ways to send a robot somewhere: a verb, any particles, and a preposition.
 verb of motion: >-
@@ -66,7 +66,7 @@ verb with an object: >-
   the destination is, destination, set destination to, set your destination to, your target is, your goal is
 particle: >-
   over, up, down, back, on, along, across, round, around, out, off, ahead, forward, right, all the way, close, closer,
-  a bit, a little, here, there
+  a bit, a little, here, there, yonder, yourself
 goal: to, towards, toward, into, in to, as far as, in the direction of, onto, 2, over 2
 position: >-
   near, near to, nearer to, next to, beside, by, at, in front of, close to, alongside, in, inside, adjacent to,
@@ -130,7 +130,8 @@ stop: >-
   shut yourself, keep back, stand back, step back, stand clear, nobody move, easy there, easy now, take it easy,
   slow it down, go slower, cut that out, gimme a sec, gimme a second, give me a minute, give me a moment, one minute,
   why are you moving, get out, out of the way, leave off, lay off, mind waiting, mind pausing, mind holding,
-  mind staying, mind not
+  mind staying, mind not, there's a baby, there's a child, there's a kid, there's a toddler, there's someone,
+  there's somebody
 # Before a verb in -ing, these say what the robot is doing wrong: "you're dragging the cable".
 complaint: you're, you are, ur
 no complaint: doing, searching, seeking, picking, choosing, selecting, trying, amazing
