@@ -56,7 +56,7 @@ def parsed(text):
         ("go to the sofa, no wait, the desk", "desk"),
         ("Look for the sofa. There is a lamp. Go to the one by the door.", "lamp [near(door), maybe near(sofa)]"),
         ("the one by the desk", "? [near(desk)]"),
-        ("find me somewhere to sit near the window", "seat [near(window)]"),
+        ("find me somewhere to sit near the window", "chair [near(window)]"),
         ("an old looking white chair", 'chair [white, "old"]'),
         ("what is on the desk?", "? [on(desk)]"),
         ("bring me what's under the desk", "? [under(desk)]"),

@@ -8,7 +8,7 @@ from ground3d.answer import Answer, Question
 from ground3d.context import Context
 from ground3d.dialogue.choice import Choice, choose_any, choose_by_description
 from ground3d.dialogue.follow_ups import choose_of_same_kind, means_same_kind, refers_back, return_to
-from ground3d.dialogue.object_ids import id_chosen, order_by_id
+from ground3d.dialogue.object_ids import id_chosen
 from ground3d.dialogue.open_candidates import OpenCandidates
 from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.errors import InputError
@@ -26,7 +26,7 @@ from ground3d.scoring.scores import scorer_for, vocabulary_of
 
 def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
     """Return what a command amounts to after `earlier`. `command` is what it would mean on its own."""
-    alone = (command.intent == "go" and order_by_id(context.command, context.scene)) or Turn(command.intent, command)
+    alone = Turn(command.intent, command)
     if earlier is None:
         return alone
     if not isinstance(earlier, Answer):

@@ -25,13 +25,14 @@ class Attacher:
 
     def __init__(self, chunks: list[Chunk], target: NounPhrase) -> None:
         self.chunks, self.index = chunks, 0
-        self.target, self.target_phrase = MentionDraft(NounPhrase(noun=target.noun)), target
+        self.target, self.target_phrase = MentionDraft(NounPhrase(noun=target.noun, object_id=target.object_id)), target
         self.introduced = False  # whether the target's own phrase has been passed
         self.subject = self.target
         self.last_anchor: MentionDraft | None = None  # the anchor just named, which may have relations of its own
         self.last_relation: Clause | None = None  # "and" repeats it
         self.negated = False
         self.ordinal: int | None = None
+        self.distance: Clause | None = None  # "two metres", until the relation after it names an anchor
         self.others: list[MentionDraft] = []
         self.viewpoint: dict[str, MentionDraft] = {}
 
@@ -44,6 +45,8 @@ class Attacher:
                 self._read_relation(chunk.meaning, doubtful=chunk.text == "of" and chunk.meaning == "with")
             elif chunk.kind == "view":
                 self._read_viewpoint(chunk)
+            elif chunk.measure:
+                self._read_measure(Clause("measures", negated=self.negated, text=chunk.text, measure=chunk.measure))
             else:
                 self._read_function_word(chunk)
         self._attach_leftovers()
@@ -94,6 +97,27 @@ class Attacher:
                 self._read_relation("near", doubtful=True)
             case "than":
                 self._take_phrase()
+
+    def _read_measure(self, clause: Clause) -> None:
+        """Give the target a size or a distance. People seldom measure an anchor."""
+        self.subject, self.last_anchor, self.negated = self.target, None, False
+        if not clause.measure or clause.measure.quantity != "distance":
+            self.target.clauses.append((clause, []))
+            return
+        self.distance = replace(clause, name="distance_from", text="")
+        if self._peek().is_a("func:from", "func:of") or self._peek().is_a("link:farthest"):
+            self.index += 1
+            if phrase := self._take_phrase():
+                self._attach_distance(self._add_mention(phrase) if phrase.noun else None)
+
+    def _attach_distance(self, anchor: MentionDraft | None) -> None:
+        """Measure from an anchor, or else from where the speaker says they are, or else from the robot."""
+        if self.distance:
+            anchor = anchor or self.viewpoint.get("standing") or self.viewpoint.get("using")
+            anchor = anchor or (self.viewpoint.get("facing") if self.viewpoint else None)
+            clause = self.distance if anchor else replace(self.distance, name="your_distance")
+            self.target.clauses.append((clause, [anchor] if anchor else []))
+            self.last_anchor, self.distance = anchor if anchor in self.others else None, None
 
     def _continues_list(self) -> bool:
         """Return True in "by the desk and the door", and False in "by the desk and the door is open"."""
@@ -232,6 +256,7 @@ class Attacher:
             # "On the top shelf" says where the target is, even when the shelves are one box.
             self.target.clauses += [(Clause(side, doubtful=True), []) for side in phrase.sides if side != "side"]
         self._add_clause(Clause(name, doubtful=doubtful), anchors)
+        self._attach_distance(anchors[0])
         self.last_relation, self.last_anchor, self.negated = Clause(name, negated=self.negated), anchors[-1], False
 
     def _resolve_pronoun(self, name: str) -> None:
@@ -292,6 +317,7 @@ class Attacher:
 
     def _attach_leftovers(self) -> None:
         """Attach a leftover ordinal to a gradable clause, and take each unattached object to be near the target."""
+        self._attach_distance(None)
         clauses = self.target.clauses
         if self.ordinal:
             gradable = next((index for index, (clause, _) in enumerate(clauses) if clause.name in _GRADABLE), None)

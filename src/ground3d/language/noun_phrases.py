@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ground3d.language.lexicon import is_portion, sense, singular
+from ground3d.language.lexicon import is_portion, sense, singular, stems, word_list
 from ground3d.language.query import Clause
 from ground3d.language.tokenizer import SENTENCE_END, Token
 
@@ -24,6 +24,8 @@ class NounPhrase:
     ordinal: int | None = None
     count: int = 1
     noun_modifier: str | None = None  # the desk in "the desk lamp", where the room has desks and lamps
+    object_id: int | None = None
+    is_stand_in: bool = False  # its head is "object", "thing" or the like, and not "one"
     unknown_head: bool = False  # the head is an unknown word in a noun's position
 
     @property
@@ -80,7 +82,7 @@ def _phrase_end(tokens: list[Token], start: int) -> int:
         index += 1
         if tokens[index].is_a("look", "trait", "unknown") and tokens[index + 1].is_a("noun"):
             index += 1  # "the kitchen glass door"
-    return index
+    return index + (index > start and tokens[index].is_a("id"))
 
 
 def _modifies(tokens: list[Token], index: int, start: int) -> bool:
@@ -112,16 +114,19 @@ def _read_phrase(tokens: list[Token], before: Chunk) -> NounPhrase | None:
                 phrase.count = phrase.count if phrase.count > 1 else int(not _is_plural(token))
             case "proform" | "pronoun":
                 phrase.proform = phrase.proform or token.meaning
+                phrase.is_stand_in |= stems(token.text) in word_list("stand-in")
             case "side":
                 phrase.sides += token.meaning.split()
             case "trait":
-                phrase.clauses.append(Clause(token.meaning, text=token.text))
+                phrase.clauses.append(Clause(token.meaning, text=token.text, measure=token.measure))
             case "link":
                 phrase.clauses.append(Clause(sense("alone", token.meaning) or token.meaning))
             case "ordinal":
                 phrase.ordinal = int(token.meaning)
             case "count":
                 phrase.count = int(token.meaning)
+            case "id":
+                phrase.object_id = int(token.meaning)
             case "look":
                 phrase.looks.append(token.text)
             case "unknown":

@@ -8,12 +8,15 @@ from ground3d.language.intent import read_command
 from ground3d.language.label_match import canonical_names, corefer
 from ground3d.language.lexicon import members, stems, words
 from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at, chunk_tokens
-from ground3d.language.query import Query
+from ground3d.language.needs import Need, read_need
+from ground3d.language.things import is_keyword, root
+from ground3d.language.query import Mention, Query
 from ground3d.language.rewrites import rewrite
 from ground3d.language.tokenizer import Token, Vocabulary, tokenize
 from ground3d.language.unread_words import unaccounted_words, unknown_words, without_alternative
 
 _GOVERNORS = ("link", "view", "func:from", "func:to", "func:than", "func:without")
+_MAX_STOP_TOKENS = 6  # a shorter stop describes nothing: "watch out" asks for no TV
 _ROOM_SURFACES = ("wall", "floor", "ceiling")
 
 
@@ -29,6 +32,12 @@ def parse(text: str, vocabulary: Vocabulary) -> Query:
         return replace(query, intent="go", unread=order.unread + query.unread)
     tokens = tokenize(reading.meant, vocabulary)
     query = _with_noun_of(reading.corrected, _parse_tokens(tokens, vocabulary), vocabulary)
+    if (reading.intent != "stop" or len(tokens) > _MAX_STOP_TOKENS) and (
+        need := read_need(tokens, query.target, vocabulary)
+    ):
+        unknown = unknown_words(tokens, Query(Mention(None)))
+        unread = tuple(word for word in need.unread if word in unknown and not is_keyword(root(word)))
+        return replace(_query_of(need, vocabulary), intent=reading.intent, unread=unread)
     return replace(query, intent=reading.intent, unread=unknown_words(tokens, query))
 
 
@@ -39,6 +48,8 @@ def parse_description(text: str, vocabulary: Vocabulary, corrected: str = "") ->
     """
     tokens = without_alternative(tokenize(text, vocabulary))
     query = _parse_tokens(tokens, vocabulary)
+    if need := read_need(tokens, query.target, vocabulary):
+        return replace(_query_of(need, vocabulary), unread=(" ".join(need.unread),) if need.unread else ())
     guessed = [word for word in words(text) if vocabulary.is_guessed(word)]
     unread = unaccounted_words(tokens, query, lambda fewer: _parse_tokens(fewer, vocabulary))
     abandoned = [token.text for token in tokenize(corrected, vocabulary) if token.is_a("unknown")]
@@ -48,7 +59,22 @@ def parse_description(text: str, vocabulary: Vocabulary, corrected: str = "") ->
 def _parse_tokens(tokens: list[Token], vocabulary: Vocabulary) -> Query:
     tokens = [token for token in tokens if token.kind != "filler"]
     chunks = rewrite(chunk_tokens(join_compounds(tokens) if vocabulary.is_open else tokens))
-    return Attacher(chunks, choose_target(chunks)).attach()
+    unnamed = _unnamed_target(chunks)
+    query = Attacher(chunks, unnamed or choose_target(chunks)).attach()
+    return replace(query, target=replace(query.target, is_unnamed=True)) if unnamed else query
+
+
+def _query_of(need: Need, vocabulary: Vocabulary) -> Query:
+    query = _parse_tokens(need.tokens, vocabulary)
+    return replace(query, target=replace(query.target, fits=need.fits))
+
+
+def _unnamed_target(chunks: list[Chunk]) -> NounPhrase | None:
+    """Return the phrase of "which object is by the chairs", unless another phrase that nothing governs has a name."""
+    phrases = [(index, chunk) for index, chunk in enumerate(chunks) if isinstance(chunk, NounPhrase)]
+    free = [phrase for index, phrase in phrases if not _is_governed(chunks, index)]
+    is_named = any(phrase.noun and not phrase.unknown_head for phrase in free)
+    return None if is_named else next((phrase for phrase in free if phrase.is_stand_in), None)
 
 
 def _with_noun_of(corrected: str, query: Query, vocabulary: Vocabulary) -> Query:

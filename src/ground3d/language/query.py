@@ -7,6 +7,23 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Intent = Literal["refer", "go", "ask", "negated", "stop"]
+Quantity = Literal["height", "length", "width", "depth", "size", "area", "elevation", "distance"]
+Comparison = Literal["about", "more", "less"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Holds a stated size or distance, in metres or square metres. `low` and `high` differ only for a range."""
+
+    quantity: Quantity
+    low: float
+    high: float
+    comparison: Comparison
+
+    def __str__(self) -> str:
+        value = f"{self.low:.3g}" + f" to {self.high:.3g}" * (self.high != self.low)
+        opening = {"about": "about", "more": "more than", "less": "less than"}[self.comparison]
+        return f"{opening} {value} {'square metres' if self.quantity == 'area' else 'm'}"
 
 
 @dataclass(frozen=True)
@@ -19,11 +36,13 @@ class Clause:
     ordinal: int = 1  # 2 in "second from the left"
     doubtful: bool = False  # the grammar also allows that this was said of something else
     text: str = field(default="", compare=False)  # as it was spoken: "metal", where the name is "grey"
+    measure: Measure | None = None  # for "measures", "distance_from" and "your_distance"
 
     def __str__(self) -> str:
         words = ["maybe"] * self.doubtful + ["not"] * self.negated + [f"#{self.ordinal}"] * (self.ordinal > 1)
         anchors = f"({', '.join(map(str, self.anchors))})" if self.anchors else ""
-        return " ".join([*words, self.name + anchors])
+        measure = [f"{self.measure.quantity} {self.measure}"] if self.measure else []
+        return " ".join([*words, self.name + anchors, *measure])
 
 
 @dataclass(frozen=True)
@@ -37,6 +56,9 @@ class Mention:
     aliases: tuple[str, ...] = ()  # other nouns used for the same object
     unlike: tuple[str, ...] = ()  # nouns that it is said not to be
     denied_looks: tuple[str, ...] = ()  # those of `looks` that it is said not to have: "without arms"
+    object_id: int | None = None  # 18 in "lamp 18"
+    fits: tuple[tuple[str, int], ...] = ()  # for a thing described by its use: labels, each with a `LabelMatch`
+    is_unnamed: bool = False  # it is plainly any kind of thing: "the object on the desk"
 
     def anchors(self) -> Iterator[Mention]:
         """Yield every object that this one is described by, however indirectly."""
@@ -52,6 +74,7 @@ class Mention:
             *(f"no {noun}" for noun in self.unlike),
             *(f'"{look}"' for look in self.looks),
         ]
+        details += [] if self.object_id is None else [f"id {self.object_id}"]
         return number + "/".join([self.noun or "?", *self.aliases]) + (f" [{', '.join(details)}]" if details else "")
 
 

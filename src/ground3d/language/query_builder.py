@@ -46,7 +46,8 @@ def build_query(target: MentionDraft, viewpoint: dict[str, MentionDraft]) -> Que
         phrase = draft.phrase
         looks, aliases = tuple(dict.fromkeys(phrase.looks)), tuple(dict.fromkeys(draft.aliases))
         unlike, denied = tuple(draft.unlike[:2]), tuple(draft.denied_looks)
-        return Mention(phrase.noun, tuple(dict.fromkeys(clauses)), looks, phrase.count, aliases[:2], unlike, denied)
+        kept = tuple(dict.fromkeys(clauses))
+        return Mention(phrase.noun, kept, looks, phrase.count, aliases[:2], unlike, denied, phrase.object_id)
 
     target_mention = mention(target, ())
     stated = {role: mention(draft, (target,)) for role, draft in viewpoint.items()}

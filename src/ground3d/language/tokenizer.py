@@ -9,8 +9,11 @@ from rapidfuzz.distance import OSA
 
 from ground3d.language import lexicon
 from ground3d.language.lexicon import singular, stems
+from ground3d.language.measures import find_measures, spell_out_units
+from ground3d.language.things import is_keyword, root
+from ground3d.language.query import Measure
 
-_PIECE = re.compile(r"[^\W_]+|[.!?;:,()]")
+_PIECE = re.compile(r"(?<![\w.])[0-9]*[.][0-9]+\b|\b[0-9]+,[0-9]{1,2}\b|[^\W_]+|[.!?;:,()]")
 _MISSPELT_ITS = re.compile(r"\b(to|on|at|by|with) it's\b")
 _PUNCTUATION = dict.fromkeys(".!?;", "period") | dict.fromkeys(",:()", "comma")
 _VOWELS = set("aeiouy")
@@ -19,10 +22,11 @@ _VOWEL = re.compile("[aeiouy]")
 
 @dataclass(frozen=True)
 class Token:
-    kind: str  # "noun", "unknown", or a section of grammar.yaml
+    kind: str  # "noun", "unknown", "measure", "id", or a section of grammar.yaml
     meaning: str
     text: str = ""
     is_label: bool = False  # a noun that is a label in this room
+    measure: Measure | None = None
 
     def is_a(self, *tags: str) -> bool:
         """Return whether any tag is this token's kind, or its "kind:meaning"."""
@@ -40,7 +44,8 @@ class Vocabulary:
 
     def __init__(self, labels: Iterable[str] = (), is_open: bool = False) -> None:
         self.is_open = is_open
-        self.labels = frozenset(filter(None, map(stems, labels)))
+        self.names = sorted(labels)
+        self.labels = frozenset(filter(None, map(stems, self.names)))
         self.nouns = lexicon.known_nouns() | self.labels
         grammar = lexicon.grammar()
         self.words = {word for phrase in (*self.nouns, *grammar) for word in phrase}
@@ -52,7 +57,7 @@ class Vocabulary:
 
     def correct_spelling(self, word: str) -> list[str]:
         """Return the known word or words that `word` most likely stands for, or else `word` itself."""
-        if len(word) < 4 or word in self.words or singular(word) in self.words:
+        if len(word) < 4 or word in self.words or singular(word) in self.words or _is_word_of_use(word):
             return [word]
         for written in (word, singular(word)):
             max_edits = 2 if len(written) > 7 else 1
@@ -77,11 +82,51 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:
     """Return the tokens of `text`. The last is always `SENTENCE_END`."""
     plain = text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("n't", "nt")
     plain = _MISSPELT_ITS.sub(r"\1 its", plain)
-    pieces = [word for piece in _PIECE.findall(plain) for word in vocabulary.correct_spelling(piece)]
-    tokens = [SENTENCE_END, *_longest_phrases(pieces, vocabulary), SENTENCE_END]
+    has_digits = any(map(str.isdigit, plain))
+    tokens = [SENTENCE_END, *_tokens_of(_PIECE.findall(spell_out_units(plain) if has_digits else plain), vocabulary)]
+    tokens = [*(_with_ids(tokens) if has_digits else tokens), SENTENCE_END]
     for index in range(1, len(tokens) - 1):
         tokens[index] = _disambiguate(tokens[index - 1], tokens[index], tokens[index + 1], vocabulary)
     return tokens[1:]
+
+
+def _tokens_of(pieces: list[str], vocabulary: Vocabulary) -> Iterator[Token]:
+    """Yield a token for each measure, and for the longest known phrases between them."""
+    start = 0
+    for span in find_measures(pieces):
+        yield from _longest_phrases(pieces[start : span.start], vocabulary)
+        text, start = " ".join(pieces[span.start : span.end]), span.end
+        following = next(_longest_phrases(pieces[start : start + 3], vocabulary), SENTENCE_END)
+        is_adjective = following.is_a("noun") and span.measures[0].quantity != "distance"  # "the 2 m long table"
+        if is_adjective:
+            yield Token("determiner", "the", "the")
+        yield from (
+            Token("trait" if is_adjective else "measure", "measures", text, measure=each) for each in span.measures
+        )
+    yield from _longest_phrases(pieces[start:], vocabulary)
+
+
+def _with_ids(tokens: list[Token]) -> list[Token]:
+    """Tag the number in "lamp 18", "lamp number 18" and "the lamp with id 18", but not in "the chair 2 from the end"."""
+    kept: list[Token] = []
+    for token, after in zip(tokens, [*tokens[1:], SENTENCE_END], strict=True):
+        texts = [each.text for each in kept[-2:]]
+        lead = 2 if texts == ["with", "id"] else int(texts[-1:] in (["id"], ["number"]))
+        noun = kept[-1 - lead] if len(kept) > lead else SENTENCE_END
+        is_number = token.text.isascii() and token.text.isdigit() and len(token.text) < 19
+        is_count = (
+            after.is_a("noun", "unknown", "trait", "look", "side", "func:from", "func:of") or "away" in after.text
+        )
+        if is_number and noun.is_a("noun") and noun.text == singular(noun.text) and not is_count:
+            kept[len(kept) - lead :] = [Token("id", token.text, token.text)]
+        else:
+            kept.append(token)
+    return kept
+
+
+def _is_word_of_use(word: str) -> bool:
+    """Return whether things.yaml has a word. "Dinning" is a slip, though it has the root of "dine"."""
+    return is_keyword(root(word)) and word != "dinning"
 
 
 def _is_typo(written: str, known: str) -> bool:
@@ -102,8 +147,9 @@ def _is_slip(written: str, known: str) -> bool:
     return is_dropped or has_other_vowel or set(written) == set(known) or len(known) > 8
 
 
-def _longest_phrases(pieces: list[str], vocabulary: Vocabulary) -> Iterator[Token]:
-    """Yield a token for the longest known phrase at each position."""
+def _longest_phrases(written: list[str], vocabulary: Vocabulary) -> Iterator[Token]:
+    """Yield a token for the longest known phrase at each position, once the spelling is corrected."""
+    pieces = [word for piece in written for word in vocabulary.correct_spelling(piece)]
     grammar, singulars = lexicon.grammar(), [singular(piece) for piece in pieces]
     start = 0
     while start < len(pieces):
@@ -146,8 +192,8 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
         return Token("determiner", "the", token.text)
     if token.is_a("determiner:this") and (after.is_a("func:is") or (before.is_a("link") and after.is_a("func"))):
         return Token("pronoun", "it", token.text)
-    if token.text in ("what", "whatever") and after.is_a("func:is"):
-        return Token("proform", "one")  # "what is on the desk" does not ask for the desk
+    if token.text in ("what", "whatever", "whats") and (after.is_a("func:is") or after.is_a("link")):
+        return Token("proform", "one", token.text)  # "what is on the desk" does not ask for the desk
     if token.text == "looking" and before.is_a("unknown", "trait", "look") and after.is_a("noun", "trait", "look"):
         return Token("filler", "filler", token.text)  # "an old looking chair"
     if token.text in ("farthest", "furthest") and after.is_a("side") and before.is_a("determiner"):

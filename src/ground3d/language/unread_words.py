@@ -94,7 +94,7 @@ def _is_in_place(tokens: list[Token], index: int, query: Query) -> bool:
             is_verb = token.text in ("has", "have", "got") and not before.is_a("func:that", "func:is")
             is_bare = token.text == "next" or (token.text in ("before", "past") and not after.is_a("determiner"))
             return not is_verb and not is_bare and (index > 1 or after.is_a("noun", "proform", "trait"))
-        case "view":
+        case "view" | "measure" | "id":
             return True
         case "func":
             return _is_function_word_in_place(tokens, index)

@@ -62,6 +62,8 @@ def _status_and_explanation(scores: Scores, threshold: float, command: str) -> t
     is_overruled = scorer.index.detector_scores.overruled(query.target.noun or "")[target.rows]
     if query.target.noun and (target.label_match * ~is_overruled).max() < LabelMatch.ALIKE:
         return "not_found", explanation.missing_objects(scorer, [query.target.noun], command)
+    if query.target.object_id not in (None, target.objects[best].id):
+        return "ambiguous", f"No {query.target.noun} has the id {query.target.object_id}. {guess}"
     if missing:
         worth_asking = scores.presence >= _MIN_PRESENCE and (target.terms or _is_tied(scores))
         why = f"{explanation.missing_objects(scorer, missing, command)} {guess}"

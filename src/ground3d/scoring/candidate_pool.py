@@ -7,6 +7,7 @@ from scipy.spatial import KDTree
 from scipy.special import log_expit
 
 from ground3d.geometry.box_array import Array, Rows
+from ground3d.language.label_match import LabelMatch
 from ground3d.language.query import Clause, Mention
 from ground3d.scene.scene import Scene
 from ground3d.scoring.cues import CUES
@@ -32,6 +33,8 @@ class CandidatePool:
 
     def candidates(self, mention: Mention) -> tuple[Rows, bool]:
         """Return the rows to score for the target, and whether others that fit as well were left out."""
+        if len(rows := self._numbered(mention)):
+            return rows, False
         scores = self.noun_match(mention).scores
         matching, possible = _count_near_best(scores, _NOUN_MARGIN), _count_near_best(scores, 7)
         if matching <= _MAX_CANDIDATES:
@@ -41,6 +44,8 @@ class CandidatePool:
 
     def anchors(self, mention: Mention, targets: Rows | None) -> Rows:
         """Return the rows to score for an anchor. If too many fit, those near `targets` are preferred."""
+        if len(rows := self._numbered(mention)):
+            return rows
         scores = self.noun_match(mention).scores
         if _count_near_best(scores, _NOUN_MARGIN) <= _MAX_ANCHORS:
             return _top_rows(scores, min(_count_near_best(scores, 4), _MAX_ANCHORS))
@@ -49,6 +54,13 @@ class CandidatePool:
             rows = np.flatnonzero(scores > scores.max() - _NOUN_MARGIN)
             scores[rows] += 3 / (1 + self._distance(rows, targets))
         return _top_rows(scores, _MAX_ANCHORS)
+
+    def _numbered(self, mention: Mention) -> Rows:
+        """Return the row of "lamp 18", or none if the mention has no id or that object is no lamp."""
+        if mention.object_id is None:
+            return np.empty(0, np.intp)
+        has_id = np.array([item.id == mention.object_id for item in self.index.objects])
+        return np.flatnonzero(has_id & (self.noun_match(mention).label_match >= LabelMatch.ALIKE))
 
     def _coarse_scores(self, mention: Mention) -> Array:
         """Return a cheap score for every object, from the distances to its anchors and the fast cues."""
@@ -70,13 +82,18 @@ class CandidatePool:
                 np.flatnonzero(scores > scores.max() - 1.5) for scores in map(self._coarse_scores, clause.anchors)
             ]
             distance = sum(self._distance(rows, others) for others in anchors)
+            if clause.measure:
+                side = {"more": np.minimum, "less": np.maximum}.get(clause.measure.comparison, lambda value, _: value)
+                return np.asarray(-3 * np.abs(side(np.log1p(distance) - np.log1p(clause.measure.high), 0)))
             return np.asarray(np.log1p(distance) * (3 if clause.name == "farthest" else -3))
         section = self.weights.sections.get(clause.name)
         cue = CUES[self.weights.cues[section][0]] if section else None
-        if cue is None or not cue.fast or (cue.needs_robot and not self.robot):
+        if cue is None or not cue.fast or ((cue.needs_robot or clause.name == "your_distance") and not self.robot):
             return 0.0
         candidates, peers = rows[:, None, None], np.ones((1, len(rows)))
-        ctx = CueContext(clause.name, self.index, candidates, candidates, candidates, peers, self.robot)
+        ctx = CueContext(
+            clause.name, self.index, candidates, candidates, candidates, peers, self.robot, None, clause.measure
+        )
         odds = cue.log_odds(ctx).ravel()
         return np.asarray(log_expit(odds) + odds / 4)
 

@@ -39,8 +39,12 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
     noun, index = mention.noun or "", index_of(scene)
     by_label = np.array([_label_features(noun, label, weights) for label in index.labels])[index.label_rows]
     matches, called, confused, unnamed, plural = by_label.T
+    if mention.fits:
+        fits = dict(mention.fits)
+        matches = np.array([fits.get(label, LabelMatch.NONE) for label in index.labels], float)[index.label_rows]
+        noun, called, confused = "", 0 * called, 0 * confused
     confidence = np.zeros(len(index))
-    if noisy and index.detector_scores:
+    if noisy and index.detector_scores and not mention.fits:
         detected, confidence = index.detector_scores.match(noun)
         matches = np.maximum(matches, detected)
     as_anchor = matches
@@ -50,15 +54,17 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
         matches = np.where(is_proper_name, matches, LabelMatch.NONE)
     named, agrees = matches >= LabelMatch.BROADER, matches >= LabelMatch.SYNONYM
     size_fit = _size_fit(noun, index, weights)
+    is_anchor = _any_of([anchor.noun for anchor in mention.anchors() if anchor.noun], index) & ~named
+    is_open = mention.is_unnamed or bool(mention.fits)  # then the parser has not taken an anchor for the target
     features = {
         "kinship": matches == _MATCH_LEVELS,
         "alias": [_any_of(mention.aliases, index)],
-        "ruled out": [_any_of(mention.unlike, index)],
-        "anchor": [_any_of([anchor.noun for anchor in mention.anchors() if anchor.noun], index) & ~named],
+        "ruled out": [_any_of(mention.unlike, index) | (is_anchor & is_open)],
+        "anchor": [is_anchor * (not is_open)],
         "plural": [plural * named * (mention.count == 0), plural * named * (mention.count == 1)],
         "called": [called],
         "size": [size_fit * ~agrees, size_fit * agrees * noisy],
-        "unnamed": [unnamed],
+        "unnamed": [unnamed * (not is_open)],
         "structure": [index.is_structure & ~agrees],
     }
     if noisy:

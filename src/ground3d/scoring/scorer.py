@@ -125,10 +125,12 @@ class Scorer:
         anchors = [anchor for mention in clause.anchors if (anchor := self._anchor(mention, rows))]
         word = clause.name if self.robot else sense("without a robot", clause.name) or clause.name
         section = self.weights.sections.get(word)
-        if section is None or len(anchors) < len(clause.anchors):
+        if section is None or (word == "your_distance" and not self.robot) or len(anchors) < len(clause.anchors):
             return None
         first, second, prior = self._anchor_choices(rows, anchors)
-        ctx = CueContext(word, self.index, rows[:, None, None], first, second, peers, self.robot, caption_odds)
+        ctx = CueContext(
+            word, self.index, rows[:, None, None], first, second, peers, self.robot, caption_odds, clause.measure
+        )
         cues = {cue: CUES[cue].log_odds(ctx) for cue in self.weights.cues[section]}
         needs_heading = any(odds.shape[-1] > 1 for odds in cues.values())
         anchor_match = min((anchor.label_match.max() for anchor in anchors), default=LabelMatch.SAME)

@@ -58,6 +58,8 @@ class Verifier:
         mention, row = scores.mention, int(scores.rows[candidate])
         seen = self._seen_words(mention, row)
         yield from map(_Check, self._unconfirmed_names(scores, candidate))
+        if mention.object_id not in (None, scores.objects[candidate].id):
+            yield _Check(str(mention.object_id))
         if mention.count > max(int(np.sum(scores.label_match >= LabelMatch.BROADER)), 1) and mention.noun:
             yield _Check(spoken_count(mention, self.command))
         terms = {term.clause: term for term in scores.terms}

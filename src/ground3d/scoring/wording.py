@@ -38,12 +38,26 @@ _ORDINALS = dict(enumerate(("second", "third", "fourth", "fifth", "sixth", "seve
 _COUNTED_FROM = {"leftmost": "left", "rightmost": "right", "high": "top", "low": "bottom"}
 _COUNTED_FROM |= {side: side for side in ("left", "right", "front", "back", "end")}
 _DEFINITE = ("the", "my", "your", "our")
+_QUANTITY_WORDING = {
+    "height": "tall",
+    "length": "long",
+    "width": "wide",
+    "depth": "deep",
+    "size": "in size",
+    "area": "in area",
+    "elevation": "above the floor",
+    "distance": "from",
+}
 
 
 def predicate_of(clause: Clause, anchors: list[str], name: str | None = None) -> str:
     """Return a clause as it follows "it is": "not on the desk". `name` stands in for the clause's own name."""
     name = name or clause.name
     wording = clause.text if name == "appearance" else _WORDING.get(name, name.replace("_", " "))
+    if clause.measure:
+        wording = (
+            f"{clause.measure} {_QUANTITY_WORDING[clause.measure.quantity]}{' the robot' * (name == 'your_distance')}"
+        )
     if clause.ordinal > 1:
         counted = f"from the {_COUNTED_FROM[name]}" if name in _COUNTED_FROM else wording
         wording = f"{_ORDINALS.get(clause.ordinal, f'number {clause.ordinal}')} {counted}"
@@ -54,7 +68,7 @@ def predicate_of(clause: Clause, anchors: list[str], name: str | None = None) ->
 
 def as_spoken(clause: Clause, command: str) -> str:
     """Return a clause in the speaker's words, as far as they are known: "purple", "on the desk"."""
-    if not clause.anchors and clause.text and clause.ordinal == 1:
+    if not clause.anchors and clause.text and clause.ordinal == 1 and not clause.measure:
         return "not " * clause.negated + clause.text
     if not clause.anchors and clause.ordinal == 1 and not clause.negated and clause.name in words(command):
         return clause.name

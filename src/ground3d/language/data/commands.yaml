@@ -192,3 +192,17 @@ no content: >-
   set up, kept, resting, leaning, sitting, standing, lying, colored, coloured, color, colour, in color, in colour,
   sized, shaped, looking, made of, hand, up, down, out, over there, side, um, uh, please, from left to right,
   from right to left, left to right
+
+# Words that stand for a thing which is then described by what it is for.
+stand-in: >-
+  something, somewhere, someplace, anything, anywhere, thing, thingy, thingamajig, whatsit, doodad, stuff, object, item,
+  place, spot, device, gadget, appliance, machine, equipment, tool, fixture, furniture, piece of furniture, unit,
+  container, surface, what, whatever, where, piece, seat, storage, decoration, instrument, electronics
+frames a use: >-
+  a, an, the, some, my, your, our, to, for, of, on, in, at, with, from, into, that, which, is, are, s, i, you, we, me,
+  it, them, can, could, use, used, uses, using, made, and, up, down, go, piece, keep, keeps, get, put, make, makes
+# Some things have these as keywords, but they more often say where or how large something is.
+no use: >-
+  room, floor, wall, ceiling, point, stand, set, place, put, find, see, look, show, cover, side, top, up, down, back,
+  long, tall, small, low, high, flat, one, two, three, several, check, tell, know, make, turn, pick, my, your, go, out,
+  way, no, without, on, in, off, take, bring, get, walk, left, right, thing, object, stuff, item, piece, unit

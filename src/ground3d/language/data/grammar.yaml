@@ -31,7 +31,7 @@ link:
   in_front: in front, in front of, infront, infront of, in from of, before, ahead of, in the front of, blocking
   behind: behind, in back of, beyond, past
   with: with, has, have, having, got, containing, contains, w, includes, whose, covered in, covered with
-  holds: holding, holds, supporting, supports
+  holds: holding, holds, hold, supporting, supports, support
   among: surrounded by, among, amongst, amid, surrounded with
   backing: turned away from, faces away from
   facing: faces, pointing at, pointed at, pointing towards, turned towards, turned toward, angled towards
@@ -76,8 +76,10 @@ trait:
   long: long, longer, longest, lengthy, horizontal
   wide: wide, wider, widest, broad, thick, thicker, fat
   narrow: narrow, narrower, narrowest, thin, thinner, thinnest, skinny, skinnier, slim, slender
-  round: round, circular, circle, cylindrical, cylinder, rounded
-  square: square, cube, squared
+  round: round, circular, circle, cylindrical, cylinder, rounded, spherical
+  square: >-
+    square, cube, squared, similar width and length, similar length and width, same length and width,
+    same width and length, equal length and width, equal width and length
   oblong: rectangular, rectangle, oblong, oval
   open: open, opened, ajar
   closed: closed, shut
@@ -90,7 +92,7 @@ trait:
     alone, lone, by itself, on its own, single, isolated, solitary, separate, separated, by themselves, apart, lonely,
     away from the others, away from the rest, standalone
   grouped: together, grouped, bunched, side by side, stacked, clustered
-  mounted: mounted, hanging, hung, hangs, wall mounted
+  mounted: mounted, hanging, hung, hang, hangs, wall mounted
   tucked: pushed in, tucked in, tucked
   untucked: pulled out, pushed out, pulled away, pushed back, pulled back, sticking out
   black: black, blackish, ebony, charcoal
@@ -160,18 +162,11 @@ view:
     enter, entering, come in, coming in, walk in, walking in, walk into, walking into, come into, coming into,
     walk through, walking through, come through, coming through, go in, step in, step into, walked in, entered
 
-# Things that are asked for by what they are good for.
-noun:
-  seat: >-
-    something to sit on, something to sit in, somewhere to sit, place to sit, object used for sitting,
-    item used for sitting, object for sitting
-  bed: somewhere to sleep, place to sleep, something to sleep on, object used for sleeping
-  trash can: object used for disposing of waste, somewhere to throw, place to throw
-
 # Stand-ins for a noun.
 proform:
   one: >-
-    one, ones, object, item, thing, something, option, piece of furniture, furniture, target, answer, anything, whichever
+    one, ones, object, item, thing, something, option, piece of furniture, furniture, target, answer, anything, whichever, thingy,
+    thingamajig, whatsit, doodad
   set: set, sets, piece, pieces, section, sections, part, portion, unit, kind, type, bank, stack, pile, area, level
   group: group, row, rows, pair, cluster, line, couple, bunch, trio, series, grouping, column of
   room: room, scene, space, image, view

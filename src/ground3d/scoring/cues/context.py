@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from ground3d.geometry.box_array import Array, BoxArray, BoxPairs, Rows, along
 from ground3d.geometry.walls import HEADINGS
+from ground3d.language.query import Measure
 from ground3d.scoring.scene_index import SceneIndex
 
 LEFT_WORDS = frozenset({"left", "leftmost", "left_of", "left_part", "your_left"})
@@ -37,6 +38,7 @@ class CueContext:
     peers: Array  # (candidates, candidates): how far the second is another object of the kind that was named
     robot: Robot | None = None
     caption_odds: Array | None = None  # for words of appearance: their fit to every row's embedding, or NaN
+    measure: Measure | None = None
 
     @cached_property
     def target(self) -> BoxArray:

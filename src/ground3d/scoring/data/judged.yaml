@@ -192,5 +192,6 @@ weights:
   dark: {dim: [1, 0.3, 1, 0.7], doubt: [-0.5]}
   light: {bright: [1, 0.3, 1, 0.7], doubt: [-0.5]}
   colorful: {vivid: [1, 0.2, 0.7], doubt: [-0.5]}
+  measures distance_from your_distance: {as_measured: [3, 2.5], just_as_measured: [2, 0.3], doubt: [-4]}
   # All of a mention's words of appearance together, where the scene has embeddings: "light blue leather".
   appearance: {resembles: [0.7, 0.2], resembles_most: [1, 0.2, 0.7, 0.3], doubt: [-0.5]}
