@@ -1,28 +1,61 @@
-"""Measure which of HuRIC's commands are read as an order to go: those whose first step goes to a named place should."""
+"""Measure HuRIC's commands: which are read as an order to go, and whether the first step is read rightly.
+
+For the second, each command gets a room that has just its steps' objects and destinations, far apart, under their head
+words. The action must be right, and so must the object and the destination where the data gives one that is a thing.
+"""
 
 import argparse
 import json
 from pathlib import Path
 
+from ground3d import Grounder, Scene
 from ground3d.language.parser import parse
 from ground3d.language.tokenizer import Vocabulary
+
+NO_THINGS = {None, "it", "them", "some", "the", "me", "out", "here", "there", "this", "that"}
+
+
+def room_for(steps):
+    names = dict.fromkeys(step[part] for step in steps for part in ("object", "destination"))
+    labels = [*(name for name in names if name not in NO_THINGS), "radiator"]
+    rows = [
+        {"id": n, "label": label, "center": [4 * n, 0, 0.4], "size": [0.6, 0.6, 0.8]} for n, label in enumerate(labels)
+    ]
+    return Scene.from_arrays([[0, 0, 0]], objects=rows)
+
+
+def is_right(step, expected):
+    def names(answer, label):
+        return answer is not None and answer.candidates[0].label == label
+
+    if step.action != expected["action"]:
+        return False
+    has_object = expected["object"] in NO_THINGS or names(step.object, expected["object"])
+    if expected["destination"] is None:
+        return has_object and step.destination is None
+    return has_object and (expected["destination"] in NO_THINGS or names(step.destination, expected["destination"]))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("commands", type=Path, help="huric_tune.json")
-    parser.add_argument("--errors", action="store_true", help="List the commands that are misread.")
+    parser.add_argument("--errors", action="store_true", help="List the even rows that are misread.")
     options = parser.parse_args()
-    vocabulary, orders, others = Vocabulary(), {}, {}
+    vocabulary, grounder, orders, others, right = Vocabulary(), Grounder(), [], [], []
     for row, item in enumerate(json.loads(options.commands.read_bytes())):
         first = item["steps"][0]
         is_order = first["action"] == "go" and first["object"] is not None
         goes = parse(item["command"], vocabulary).intent == "go"
-        (orders if is_order else others)[row] = goes
-        if options.errors and goes != is_order:
-            print(f"{row}: {item['command']}")
-    print(f"Read as 'go': {sum(orders.values())} of {len(orders)} orders to go to a named place (goal: 95 %),")
-    print(f"and {sum(others.values())} of the {len(others)} other commands (goal: none).")
+        (orders if is_order else others).append(goes)
+        step = grounder.steps(room_for(item["steps"]), item["command"])[0]
+        right.append(is_right(step, first))
+        if options.errors and row % 2 == 0 and (goes != is_order or not right[-1]):
+            labels = [answer and answer.candidates[0].label for answer in (step.object, step.destination)]
+            print(f"{item['command']}: {step.action} {labels}, not {list(first.values())[1:]}")
+    print(f"Read as 'go': {sum(orders)} of {len(orders)} orders to go to a named place (goal: 95 %),")
+    print(f"and {sum(others)} of the {len(others)} other commands (goal: none).")
+    odd = right[1::2]
+    print(f"First step right: {sum(right)} of {len(right)} (goal: 92 %); of the odd rows, {sum(odd)} of {len(odd)}.")
 
 
 if __name__ == "__main__":

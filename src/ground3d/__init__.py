@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Answer", "Candidate", "Ground3dError", "Grounder", "Scene", "Trace"]
+__all__ = ["Answer", "Candidate", "Ground3dError", "Grounder", "Scene", "Step", "Trace"]
 
 if TYPE_CHECKING:
     from ground3d.answer import Answer, Candidate
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ground3d.errors import Ground3dError
     from ground3d.grounding import Grounder
     from ground3d.scene.scene import Scene
+    from ground3d.steps import Step
 else:
     _MODULES = {
         "Answer": "answer",
@@ -18,6 +19,7 @@ else:
         "Ground3dError": "errors",
         "Grounder": "grounding",
         "Scene": "scene.scene",
+        "Step": "steps",
         "Trace": "context",
     }
 

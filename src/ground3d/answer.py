@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from ground3d.evidence import Evidence
 from ground3d.geometry.objects import SceneObject
-from ground3d.language.intent import Intent
+from ground3d.language.query import Intent, Place
 
 Status = Literal["found", "ambiguous", "not_found"]
 
@@ -88,6 +88,7 @@ class Answer:
         intent: What it asks for: "refer", "go", "ask", "negated" or "stop".
         status: "found", "ambiguous" or "not_found".
         candidates: Up to ten objects, best first. They are best guesses unless the status is "found".
+        count: For a command that asks for a set, how many objects fit. They are all in `candidates`. Otherwise None.
         anchors: The landmarks by which the command locates the first candidate.
         approach: Where to stand, as (x, y, yaw) in the map. None if nothing was found, or no free floor is near it.
         decided_by: "geometry" or "vlm".
@@ -99,6 +100,7 @@ class Answer:
         timings: Seconds by stage, and "total".
         evidence: What the VLM was shown, if it was asked.
         open_question: The options behind `question`, which `Grounder.ground` reads a reply against.
+        place: Where to stand in relation to the object, if the command said so. A reply keeps it.
     """
 
     command: str
@@ -106,6 +108,7 @@ class Answer:
     status: Status
     candidates: tuple[Candidate, ...]
     anchors: tuple[SceneObject, ...] = ()
+    count: int | None = None
     approach: tuple[float, float, float] | None = None
     decided_by: Literal["geometry", "vlm"]
     fallback: str | None = None
@@ -115,6 +118,7 @@ class Answer:
     timings: dict[str, float] = field(default_factory=dict)
     evidence: Evidence | None = field(default=None, repr=False, compare=False)
     open_question: Question | None = field(default=None, repr=False, compare=False)
+    place: Place | None = field(default=None, repr=False, compare=False)
 
     @property
     def question(self) -> str | None:
@@ -124,7 +128,7 @@ class Answer:
     def as_json(self) -> dict[str, Any]:
         """Return the answer as `ground3d ground --json` prints it, which is without the evidence."""
         fields = asdict(replace(self, evidence=None, open_question=None))
-        del fields["evidence"], fields["open_question"]
+        del fields["evidence"], fields["open_question"], fields["place"]
         return fields | {"question": self.question}
 
 
@@ -137,6 +141,7 @@ class Decision:
     anchors: tuple[SceneObject, ...] = ()
     decided_by: Literal["geometry", "vlm"] = "geometry"
     explanation: str
+    count: int | None = None  # of a set
     seen_by_vlm: bool = False  # it chose the first candidate from pictures, though it could have chosen none
     doubts: Doubts = Doubts()
     still_open: dict[int, float] = field(default_factory=dict)  # by id, the objects in question, if not the likeliest

@@ -5,8 +5,9 @@ from typing import Literal, NoReturn
 
 import numpy as np
 
-from ground3d.answer import Answer, Decision, Doubts
+from ground3d.answer import Answer, Candidate, Decision, Doubts
 from ground3d.context import Context, Trace, check_inputs
+from ground3d.dialogue.follow_ups import with_referent
 from ground3d.dialogue.questions import question_for
 from ground3d.dialogue.replies import read_turn
 from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
@@ -15,19 +16,26 @@ from ground3d.evidence import Evidence
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.transforms import RobotPose
+from ground3d.language.intent import intent_of
 from ground3d.language.parser import parse
+from ground3d.language.quantifiers import conjuncts
 from ground3d.language.query import Query
 from ground3d.modes.geometric import GeometricMode, decide_by_geometry
 from ground3d.modes.paper import PaperMode
 from ground3d.modes.protocol import Mode
-from ground3d.navigation.approach import Approach, find_approach
+from ground3d.modes.sets import decide_set
+from ground3d.navigation.approach import Approach
 from ground3d.proof import require_proof
 from ground3d.scene.scene import Scene
 from ground3d.scoring.appearance import phrases_to_embed, unchecked_words
 from ground3d.scoring.captions import with_captions
+from ground3d.scoring.regions import middle_of_room
 from ground3d.scoring.scores import Scores, score, vocabulary_of
+from ground3d.scoring.sets import members
 from ground3d.scoring.weights import load_weights_file
 from ground3d.settings import Settings
+from ground3d.standing import place_to_stand
+from ground3d.steps import Step, first_object, ground_steps
 from ground3d.timing import Stopwatch, run_with_timeout
 from ground3d.vlm.paper_replies import NounParse
 
@@ -118,7 +126,7 @@ class Grounder:
         try:
             check_inputs(context)
             context = _detect(context)
-            query = _parse(context)
+            query = _parse(context, reply_to)
             context = _embed(context, query)
             turn = read_turn(context, query, reply_to)
             scores = _score(context, query if turn.decision else turn.query)
@@ -127,6 +135,52 @@ class Grounder:
             return _answer(context, scores, turn, decision)
         finally:
             context.trace.timings = context.watch.timings
+
+    def find_all(self, scene: Scene, text: str, *, robot_pose: RobotPose | None = None) -> list[Candidate]:
+        """Return every object that fits `text`, likeliest first. There may be none. No VLM is asked.
+
+        Args:
+            scene: The room.
+            text: A description, such as "the chairs at the table".
+            robot_pose: (x, y, yaw) of the robot in the map.
+
+        Returns:
+            The objects, each with its own probability of fitting. Those need not sum to 1.
+        """
+        context = Context(scene, text, self.settings, robot_pose)
+        check_inputs(context)
+        context, found = _detect(context), dict[int, Candidate]()
+        for part in conjuncts(text):
+            query = _parse(replace(context, command=part))
+            for item, probability in members(_score(_embed(context, query), query)):
+                found.setdefault(item.id, Candidate.of(item, probability))
+        return list(found.values())
+
+    def steps(
+        self,
+        scene: Scene,
+        text: str,
+        *,
+        robot_pose: RobotPose | None = None,
+        timeout: float | None = None,
+        reply_to: Answer | None = None,
+    ) -> list[Step]:
+        """Split an order into its steps, and ground each one's object and destination.
+
+        The arguments are those of `ground`, and `timeout` is for all the steps together.
+
+        Returns:
+            At least one step. A remark, a question or a stop is a single step whose action is "other".
+        """
+        context = Context(scene, text, self.settings, robot_pose, Stopwatch(timeout))
+        check_inputs(context)
+        context = _detect(context)
+
+        def ground(part: str, pose: RobotPose | None, earlier: Answer | None) -> Answer:
+            left = None if timeout is None else max(context.watch.seconds_left, 1e-6)
+            return self.ground(context.scene, part, robot_pose=pose, timeout=left, reply_to=earlier)
+
+        return ground_steps(context, ground, reply_to)
 
     def evidence(self, scene: Scene, text: str, *, robot_pose: RobotPose | None = None) -> Evidence:
         """Return what a VLM would be shown for `text`. None is called, so our own parser finds the nouns.
@@ -160,7 +214,7 @@ class Grounder:
         reply = turn.decision
         try:
             if reply is None:
-                return self._mode.decide(context, scores)
+                return _decide_middle(scores) or decide_set(context, scores) or self._mode.decide(context, scores)
             if reply_to and reply_to.question and turn.query is not NO_DESCRIPTION:
                 return self._mode.review_reply(context, scores, reply_to.command, reply)
             return reply
@@ -193,10 +247,12 @@ def _detect(context: Context) -> Context:
     return replace(context, scene=scene)
 
 
-def _parse(context: Context) -> Query:
-    """Read the command into a target, its clauses and their anchors. It is timed with scoring, as "geometry"."""
+def _parse(context: Context, earlier: Answer | None = None) -> Query:
+    """Read the first step into a target, its clauses and their anchors. It is timed with scoring, as "geometry"."""
     with context.watch.stage("geometry"):
-        return parse(context.command, vocabulary_of(context.scene))
+        command = with_referent(context.command, earlier)
+        query = parse(first_object(replace(context, command=command)), vocabulary_of(context.scene))
+        return replace(query, intent=intent_of(command))
 
 
 def _embed(context: Context, query: Query) -> Context:
@@ -218,6 +274,14 @@ def _score(context: Context, query: Query) -> Scores:
         return score(context.scene, query, context.settings, context.robot_pose)
 
 
+def _decide_middle(scores: Scores) -> Decision | None:
+    """Answer "the middle of the room", which names no object."""
+    if not scores.query.place or scores.query.place.kind != "middle":
+        return None
+    middle = Candidate.of(middle_of_room(scores.scorer), 1.0)
+    return Decision(status="found", candidates=(middle,), explanation="It is midway between the walls.")
+
+
 def _prove(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Decision:
     """Make a question of an order to go, unless each of its words is accounted for."""
     with context.watch.stage("geometry"):
@@ -230,16 +294,16 @@ def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision) ->
     if decision.status == "ambiguous":
         with context.watch.stage("question"):
             question = question_for(context, scores, decision)
-    elif decision.status == "found" and intent != "negated":
+    elif decision.status == "found" and intent != "negated" and (decision.count or 1) == 1:
         with context.watch.stage("approach"):
-            target, pose = decision.candidates[0], context.robot_pose
-            trace.approach = find_approach(target, scene.cloud, scene.objects, context.settings, pose, scene.occupancy)
+            trace.approach = place_to_stand(context, decision.candidates[0], turn.place)
     return Answer(
         command=context.command,
         intent=intent,
         status=decision.status,
         candidates=decision.candidates,
         anchors=decision.anchors,
+        count=decision.count,
         approach=(*trace.approach.position[:2], trace.approach.yaw) if isinstance(trace.approach, Approach) else None,
         decided_by=decision.decided_by,
         fallback=" ".join(trace.fallbacks) or None,
@@ -249,6 +313,7 @@ def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision) ->
         timings=context.watch.timings,
         evidence=trace.evidence,
         open_question=question,
+        place=turn.place,
     )
 
 

@@ -17,9 +17,10 @@ from ground3d.language.query import Query
 from ground3d.scoring.clause_check import holds
 from ground3d.scoring.explanation import why_chosen
 from ground3d.scoring.naming import describe, is_placeholder
+from ground3d.scoring.regions import second_landmark
 from ground3d.scoring.scores import Scores, scorer_for, vocabulary_of
 from ground3d.scoring.verification import Verifier
-from ground3d.scoring.wording import as_spoken
+from ground3d.scoring.wording import as_spoken, spoken_noun
 
 _MIN_LEAD = 1.5  # times the runner-up's probability
 
@@ -74,6 +75,12 @@ def _equally_meant(scores: Scores, turn: Turn, decision: Decision) -> dict[int, 
 def _doubts(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Doubts:
     """Collect the words that were not read, in this turn or before, and those that hold of no object in question."""
     unconfirmed = _unconfirmed(context, scores, turn, decision)
+    if (
+        turn.place
+        and turn.place.second
+        and not second_landmark(turn.place.second, decision.candidates[0], scores.scorer)
+    ):
+        unconfirmed.append(spoken_noun(turn.place.second.noun or "between", context.command))
     if not turn.decision and not _names_an_object(turn.query, context.command):
         unconfirmed += [as_spoken(clause, context.command) for clause in turn.query.target.clauses] or [context.command]
     known = vocabulary_of(context.scene).words
@@ -85,6 +92,8 @@ def _doubts(context: Context, scores: Scores, turn: Turn, decision: Decision) ->
 
 def _unconfirmed(context: Context, scores: Scores, turn: Turn, decision: Decision) -> list[str]:
     """Return the parts of the description that can't be confirmed of the found object, or of any plausible one."""
+    if turn.place and turn.place.kind == "middle":
+        return []
     plausible = decision.still_open or keep_plausible({item.id: item.probability or 0 for item in decision.candidates})
     ids = {decision.candidates[0].id} if decision.status == "found" else plausible.keys()
     scorer, target = scores.scorer, scores.target
@@ -105,4 +114,4 @@ def _unconfirmed(context: Context, scores: Scores, turn: Turn, decision: Decisio
 def _names_an_object(query: Query, command: str) -> bool:
     """Return True for "go to the one in the corner", and False for "go to the corner", which is a place."""
     has_stand_in = any(grammar().get((word,)) == ("proform", "one") for word in words(command))
-    return bool(query.target.noun or (has_stand_in and (query.target.clauses or query.target.looks)))
+    return bool(query.target.noun or query.place or (has_stand_in and (query.target.clauses or query.target.looks)))

@@ -9,21 +9,48 @@ from ground3d.context import Context
 from ground3d.dialogue.choice import Choice, choose_by_description
 from ground3d.dialogue.open_candidates import OpenCandidates
 from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
+from ground3d.language.intent import read_command
 from ground3d.language.label_match import canonical_names, corefer
 from ground3d.language.lexicon import words
 from ground3d.language.looks import COLOR_TRAITS
 from ground3d.language.parser import parse
 from ground3d.language.query import Mention, Query
 from ground3d.language.reply_text import ReplyText
-from ground3d.scoring.naming import describe
+from ground3d.language.word_sequence import WordSequence
+from ground3d.scoring.naming import describe, is_placeholder
 from ground3d.scoring.scores import scorer_for, vocabulary_of
 
 _BACK_REFERENCES = {"it", "there", "that"}
 
 
+def with_referent(command: str, earlier: Answer | None) -> str:
+    """Write the earlier answer's object in the place of "it": "the lamp next to it", "pick it up", "is it red?"."""
+    if not isinstance(earlier, Answer) or earlier.status != "found" or (earlier.count or 1) > 1:
+        return command
+    item, said = earlier.candidates[0], WordSequence(command)
+    index = next((index for index in range(len(said)) if said[index] == "it"), None)
+    if (
+        index is None
+        or is_placeholder(item.label)
+        or item.id < 0
+        or read_command(command).intent in ("stop", "negated")
+    ):
+        return command
+    before = [said[each] for each in range(index)]
+    is_landmark = said.kind(index - 1) == "link" or said[index - 1] in ("to", "of", "from")
+    has_noun = any(said.kind(each) == "noun" for each in range(index))
+    has_own_referent = {"with", "has", "have"}.intersection(before) or len(said.sentences()) > 1  # "with a lamp on it"
+    is_subject = said[index + 1] in ("is", "s", "was") or not index  # "it's too dark"
+    if has_own_referent or is_subject or (has_noun and not is_landmark):
+        return command
+    return f"{said.text(0, index)} the {item.label} {item.id} {said.text_from(index + 1)}".strip() + "?" * (
+        command.endswith("?") and index + 1 == len(said)
+    )
+
+
 def refers_back(reply: ReplyText, query: Query) -> bool:
     """Return whether a command means the last object itself, as "go back to it" does."""
-    is_bare = query.target == Mention(None) and not reply.corrects
+    is_bare = query.target == Mention(None) and not reply.corrects and not query.place
     points_back = reply.agrees or not _BACK_REFERENCES.isdisjoint(words(reply.rest))  # "go there" also agrees
     return is_bare and query.intent == "go" and points_back
 

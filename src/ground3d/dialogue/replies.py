@@ -7,7 +7,7 @@ import numpy as np
 from ground3d.answer import Answer, Question
 from ground3d.context import Context
 from ground3d.dialogue.choice import Choice, choose_any, choose_by_description
-from ground3d.dialogue.follow_ups import choose_of_same_kind, means_same_kind, refers_back, return_to
+from ground3d.dialogue.follow_ups import choose_of_same_kind, means_same_kind, refers_back, return_to, with_referent
 from ground3d.dialogue.object_ids import id_chosen
 from ground3d.dialogue.open_candidates import OpenCandidates
 from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
@@ -33,6 +33,8 @@ def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
         raise InputError(f"'reply_to' must be an earlier answer, not {earlier!r:.80}.")
     with context.watch.stage("reply"):
         reply, query = _read(context.scene, context.command)
+        if with_referent(context.command, earlier) != context.command and not refers_back(reply, query):
+            return alone
         if question := earlier.open_question:
             turn = _reply_to_question(context, reply, query, earlier, question)
         else:
@@ -41,7 +43,7 @@ def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
             return Turn("go", query, unread=question.unread if question else ())  # "no, the desk"
         if turn and turn.decision and turn.decision.status == "not_found" and command.intent == "negated":
             return replace(turn, intent="negated")  # "no" has closed the question
-        return turn or alone
+        return replace(turn, earlier_place=earlier.place) if turn else alone
 
 
 def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
@@ -53,7 +55,8 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
     if reply.redirects and reply.rest and _carries_on_order(query, earlier):
         return True
     if not question:
-        return earlier.status == "found" and (refers_back(reply, query) or means_same_kind(reply, query))
+        has_pronoun = with_referent(text, earlier) != text
+        return earlier.status == "found" and (has_pronoun or refers_back(reply, query) or means_same_kind(reply, query))
     noun = query.target.noun
     if not noun or id_chosen(reply.rest, scene) in question.probabilities:
         return True

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ground3d.answer import Decision
 from ground3d.geometry.box_array import Rows
-from ground3d.language.query import Intent, Mention, Query
+from ground3d.language.query import Intent, Mention, Place, Query
 
 NO_DESCRIPTION = Query(Mention(None))
 
@@ -20,6 +20,7 @@ class Turn:
         rows: The objects that the dialogue chose among, or None if that was the whole scene.
         unread: The words of the earlier turns that are still not accounted for.
         remark: The words that kept a reply from being a choice. They do not bind the next one.
+        earlier_place: The place of the order that it settles or corrects, such as behind the object.
     """
 
     intent: Intent
@@ -28,3 +29,8 @@ class Turn:
     rows: Rows | None = None
     unread: tuple[str, ...] = ()
     remark: tuple[str, ...] = ()
+    earlier_place: Place | None = None
+
+    @property
+    def place(self) -> Place | None:
+        return self.query.place or self.earlier_place

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from ground3d.language.lexicon import members
+from ground3d.language.places import PLACES
 from ground3d.language.word_sequence import POLITE, WordSequence
 
 VERBS = ("verb of motion", "verb of position", "verb with an object", "verb after mind")
 OPENING = (*POLITE, "preamble")  # the lists whose phrases may come before the verb
 
+_BARE_PLACES = [name for name in PLACES if name not in ("corner place", "middle place")]  # they need no "to"
 _MAX_SOURCE_WORDS = 5  # between "from" and "to"
 
 
@@ -30,6 +32,11 @@ def verb_at(words: WordSequence, start: int) -> GoVerb | None:
     while verb.name != "verb with an object":
         moves = verb.name in ("verb of motion", "verb after mind")
         after_and = index + (words[index] == "and")
+        place = words.match(index + (words[index] in ("on", "at")), *_BARE_PLACES)
+        if place and words.kind(place.end) in ("determiner", "noun"):
+            return _with_preposition(words, start, place.start, moves=True)
+        if moves and words[index] == "home":
+            break
         if preposition := words.match(index, "position", *["goal"] * moves):
             return _with_preposition(words, start, preposition.end, moves)
         if (relative := words.match(index, "relative position")) and words.kind(relative.end) == "determiner":

@@ -146,7 +146,10 @@ def _locating_indices(tokens: list[Token], head: int | None, vocabulary: Vocabul
     for start, token in enumerate(tokens[:-1]):
         follows_measure = bool(tokens[start - 1].measure)
         opens_side = token.is_a("func:to") and tokens[min(start + 2, len(tokens) - 1)].is_a("side")
-        if token.is_a("link", "view") or opens_side or (token.is_a("func:from", "func:of") and follows_measure):
+        is_verb = token.is_a("view") and tokens[start - 1].is_a("func:to", "filler", "proform:speaker")  # "to sit"
+        is_stranded = token.meaning in _OF_USE and tokens[start + 1].is_a("link")  # "to sit on by the door"
+        is_link = token.is_a("link", "view") and not is_verb and not is_stranded
+        if is_link or opens_side or (token.is_a("func:from", "func:of") and follows_measure):
             end = _end_of_location(tokens, start, vocabulary)
             kept.update(range(start - tokens[start - 1].is_a("func:not"), end) if end > start else ())
     return kept - {len(tokens) - 1}

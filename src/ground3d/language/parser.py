@@ -7,11 +7,13 @@ from ground3d.language.compounds import join_compounds
 from ground3d.language.intent import read_command
 from ground3d.language.label_match import canonical_names, corefer
 from ground3d.language.lexicon import members, stems, words
-from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at, chunk_tokens
 from ground3d.language.needs import Need, read_need
+from ground3d.language.noun_phrases import Chunk, NounPhrase, chunk_at, chunk_tokens
+from ground3d.language.places import read_place
+from ground3d.language.quantifiers import quantifier_of
+from ground3d.language.query import Mention, Place, Query
+from ground3d.language.rewrites import rewrite, with_areas
 from ground3d.language.things import is_keyword, root
-from ground3d.language.query import Mention, Query
-from ground3d.language.rewrites import rewrite
 from ground3d.language.tokenizer import Token, Vocabulary, tokenize
 from ground3d.language.unread_words import unaccounted_words, unknown_words, without_alternative
 
@@ -28,8 +30,14 @@ def parse(text: str, vocabulary: Vocabulary) -> Query:
     """
     reading = read_command(text)
     if order := reading.order:
-        query = parse_description(order.description, vocabulary, order.corrected)
+        query = _parse_place(order.description, vocabulary) or parse_description(
+            order.description, vocabulary, order.corrected
+        )
         return replace(query, intent="go", unread=order.unread + query.unread)
+    names_side = {"left", "right", "front", "back"}.intersection(words(text)[:3]) and "side" not in words(text)[:5]
+    place = None if names_side or reading.intent != "refer" else _parse_place(text, vocabulary)
+    if place and not place.unread:  # "left of the desk" alone asks for what is there
+        return place
     tokens = tokenize(reading.meant, vocabulary)
     query = _with_noun_of(reading.corrected, _parse_tokens(tokens, vocabulary), vocabulary)
     if (reading.intent != "stop" or len(tokens) > _MAX_STOP_TOKENS) and (
@@ -37,7 +45,7 @@ def parse(text: str, vocabulary: Vocabulary) -> Query:
     ):
         unknown = unknown_words(tokens, Query(Mention(None)))
         unread = tuple(word for word in need.unread if word in unknown and not is_keyword(root(word)))
-        return replace(_query_of(need, vocabulary), intent=reading.intent, unread=unread)
+        return replace(_query_of(need, vocabulary), intent=reading.intent, quantifier=query.quantifier, unread=unread)
     return replace(query, intent=reading.intent, unread=unknown_words(tokens, query))
 
 
@@ -56,12 +64,27 @@ def parse_description(text: str, vocabulary: Vocabulary, corrected: str = "") ->
     return replace(_with_noun_of(corrected, query, vocabulary), unread=(*abandoned, *guessed, *unread))
 
 
+def _parse_place(text: str, vocabulary: Vocabulary) -> Query | None:
+    """Return a query for the landmark of a place such as "behind the armchair", or None if `text` is no place."""
+    if not (place := read_place(text)):
+        return None
+    query = parse_description(place.landmark, vocabulary)
+    if place.kind != "between":
+        return replace(query, place=Place(place.kind))
+    if not place.second:  # "between the armchairs"
+        return replace(query, quantifier="any", place=Place("between", query.target))
+    second = parse_description(place.second, vocabulary)
+    return replace(query, place=Place("between", second.target), unread=query.unread + second.unread)
+
+
 def _parse_tokens(tokens: list[Token], vocabulary: Vocabulary) -> Query:
-    tokens = [token for token in tokens if token.kind != "filler"]
-    chunks = rewrite(chunk_tokens(join_compounds(tokens) if vocabulary.is_open else tokens))
+    kept = [token for token in tokens if token.kind != "filler"]
+    chunks = rewrite(chunk_tokens(join_compounds(kept) if vocabulary.is_open else kept))
+    chunks = with_areas(chunks, vocabulary.areas) if vocabulary.areas else chunks
     unnamed = _unnamed_target(chunks)
     query = Attacher(chunks, unnamed or choose_target(chunks)).attach()
-    return replace(query, target=replace(query.target, is_unnamed=True)) if unnamed else query
+    target = replace(query.target, is_unnamed=True) if unnamed else query.target
+    return replace(query, target=target, quantifier=quantifier_of(tokens, query))
 
 
 def _query_of(need: Need, vocabulary: Vocabulary) -> Query:

@@ -9,6 +9,8 @@ from typing import Literal
 Intent = Literal["refer", "go", "ask", "negated", "stop"]
 Quantity = Literal["height", "length", "width", "depth", "size", "area", "elevation", "distance"]
 Comparison = Literal["about", "more", "less"]
+Quantifier = Literal["one", "all", "any"]
+PlaceKind = Literal["left", "right", "front", "back", "between", "corner", "middle"]
 
 
 @dataclass(frozen=True)
@@ -92,10 +94,20 @@ class Viewpoint:
 
 
 @dataclass(frozen=True)
+class Place:
+    """Says where to stand in relation to a query's target. `second` is the other landmark of "between"."""
+
+    kind: PlaceKind
+    second: Mention | None = None
+
+
+@dataclass(frozen=True)
 class Query:
     target: Mention
     viewpoint: Viewpoint = Viewpoint()
     cut_short: bool = False  # the command said more than is weighed
+    quantifier: Quantifier = "one"
+    place: Place | None = None
     intent: Intent = field(default="refer", compare=False)
     unread: tuple[str, ...] = field(default=(), compare=False)  # the words that nothing above accounts for
 

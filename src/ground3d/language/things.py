@@ -59,10 +59,10 @@ def entry_of(label: str) -> dict[str, float]:
 
 @cache
 def entries() -> dict[str, dict[str, float]]:
-    table = {}
+    table: dict[str, dict[str, float]] = {}
     for names, listed in read_data("things.yaml").items():
         telling, _, lesser = listed.partition(";")
-        weights = {word: _LESSER_WEIGHT for word in lesser.split()} | dict.fromkeys(telling.split(), 1.0)
+        weights = dict.fromkeys(lesser.split(), _LESSER_WEIGHT) | dict.fromkeys(telling.split(), 1.0)
         entry = {"_".join(map(root, word.split("_"))): weight for word, weight in weights.items()}
         table |= {" ".join(stems(name)): entry for name in names.split(",")}
     return table

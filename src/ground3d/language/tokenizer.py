@@ -10,8 +10,9 @@ from rapidfuzz.distance import OSA
 from ground3d.language import lexicon
 from ground3d.language.lexicon import singular, stems
 from ground3d.language.measures import find_measures, spell_out_units
-from ground3d.language.things import is_keyword, root
+from ground3d.language.places import is_area
 from ground3d.language.query import Measure
+from ground3d.language.things import is_keyword, root
 
 _PIECE = re.compile(r"(?<![\w.])[0-9]*[.][0-9]+\b|\b[0-9]+,[0-9]{1,2}\b|[^\W_]+|[.!?;:,()]")
 _MISSPELT_ITS = re.compile(r"\b(to|on|at|by|with) it's\b")
@@ -46,6 +47,7 @@ class Vocabulary:
         self.is_open = is_open
         self.names = sorted(labels)
         self.labels = frozenset(filter(None, map(stems, self.names)))
+        self.areas = frozenset(stems(label) for label in self.names if is_area(label))
         self.nouns = lexicon.known_nouns() | self.labels
         grammar = lexicon.grammar()
         self.words = {word for phrase in (*self.nouns, *grammar) for word in phrase}
@@ -107,7 +109,7 @@ def _tokens_of(pieces: list[str], vocabulary: Vocabulary) -> Iterator[Token]:
 
 
 def _with_ids(tokens: list[Token]) -> list[Token]:
-    """Tag the number in "lamp 18", "lamp number 18" and "the lamp with id 18", but not in "the chair 2 from the end"."""
+    """Tag the id in "lamp 18", "lamp number 18" and "the lamp with id 18", but not "the chair 2 from the end"."""
     kept: list[Token] = []
     for token, after in zip(tokens, [*tokens[1:], SENTENCE_END], strict=True):
         texts = [each.text for each in kept[-2:]]
@@ -117,7 +119,7 @@ def _with_ids(tokens: list[Token]) -> list[Token]:
         is_count = (
             after.is_a("noun", "unknown", "trait", "look", "side", "func:from", "func:of") or "away" in after.text
         )
-        if is_number and noun.is_a("noun") and noun.text == singular(noun.text) and not is_count:
+        if is_number and noun.is_a("noun") and (noun.is_label or noun.text == singular(noun.text)) and not is_count:
             kept[len(kept) - lead :] = [Token("id", token.text, token.text)]
         else:
             kept.append(token)
@@ -155,7 +157,7 @@ def _longest_phrases(written: list[str], vocabulary: Vocabulary) -> Iterator[Tok
     while start < len(pieces):
         for end in range(min(start + vocabulary.max_length.get(singulars[start], 1), len(pieces)), start, -1):
             phrase = tuple(pieces[start:end])
-            if phrase in grammar:
+            if phrase in grammar and phrase not in vocabulary.areas:
                 kind, meaning = grammar[phrase]
                 break
             if tuple(singulars[start:end]) in vocabulary.nouns:
@@ -176,7 +178,12 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
     key = stems(token.text)
     opens_a_clause = before.is_a("func:period", "func:but", "func:request", "filler") or before.text == "to"
     could_be_a_verb = token.is_a("noun", "unknown", "look") or token.text in ("open", "clean", "empty", "light")
-    if opens_a_clause and could_be_a_verb and after.text in ("the", "my", "a", "an") and " " not in token.text:
+    if (
+        opens_a_clause
+        and could_be_a_verb
+        and after.text in ("the", "my", "a", "an", "all", "both", "every")
+        and " " not in token.text
+    ):
         return Token("func", "request", token.text)  # "water the plant"
     if token.is_a("trait", "look", "view", "filler") and key in vocabulary.nouns and modified and ends_a_phrase:
         return Token("noun", " ".join(key), token.text)  # "the light", "an orange", "a tv stand"

@@ -37,8 +37,10 @@ def unaccounted_words(tokens: list[Token], query: Query, parse: Callable[[list[T
 
     def is_read(index: int) -> bool:
         token = padded[index]
-        if index > _MAX_TOKENS or not _is_in_place(padded, index, query):
+        if index > _MAX_TOKENS or not (token.text == "either" or _is_in_place(padded, index, query)):
             return False
+        if token.text == "either":
+            return query.quantifier == "any"
         if token.is_a("unknown"):
             return token.text not in unknown
         is_dangling = token.is_a("link") and padded[index + 1].is_a(*_PAUSES)

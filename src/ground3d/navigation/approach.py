@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from math import hypot
 
 import numpy as np
@@ -19,6 +20,7 @@ _PREFERRED_GAP = 0.35  # metres between robot and object
 _SAFETY_MARGIN = 0.2  # metres to spare, so that a planner's tolerance does not end in an obstacle
 _MAX_FLAT_HEIGHT = 0.1  # a box no higher than this, such as a rug, can be stood on
 _STOREY = (-1.0, 2.4)  # metres from the floor; a box wholly outside this range is on another storey, or out of reach
+_NO_FLOOR = "There is no OccupancyGrid and no cloud to find the floor in."
 _FIRST_BATCH = 48  # positions whose view is checked before the rest
 _BOX_MARGIN = 0.06  # metres around a box in which what is hit is the object itself
 
@@ -38,6 +40,51 @@ class NoApproach:
     reason: str
 
 
+@dataclass(frozen=True)
+class Region:
+    """Holds a stretch of floor to stand in. Points on the floor are complex numbers, x + iy."""
+
+    box: Box
+    preferred: complex
+    facing: complex | None  # what to look at; None is straight on from where the robot is
+
+
+def find_place(
+    region: Region,
+    cloud: Cloud,
+    objects: ObjectTable,
+    settings: ApproachSettings,
+    robot_pose: tuple[float, float, float] | None = None,
+    grid: Occupancy | None = None,
+) -> Approach | NoApproach:
+    """Return where to stand in `region`: on free floor that the robot can reach, near its preferred point."""
+    occupancy = grid or (map_cloud(cloud, settings.robot_height).occupancy if cloud else None)
+    if occupancy is None:
+        return NoApproach(_NO_FLOOR)
+    free_space, center = find_free_space(occupancy, settings.robot_radius), complex(*region.box.center[:2])
+    robot, reach = None if robot_pose is None else complex(*robot_pose[:2]), hypot(*region.box.size[:2]) / 2
+    window, positions = occupancy.raster.around(center, reach + CELL)
+    spare = free_space.clearance[window] - settings.robot_radius
+    fits = (spare >= 0) & (distance_to(region.box, positions) <= CELL)
+    fits &= np.isin(free_space.regions[window], free_space.reachable_regions(robot))
+    if not fits.any():
+        return NoApproach("That place has no free floor that the robot can reach and has room on.")
+    positions, ground = positions[fits], occupancy.ground_at(center)
+    costs = np.abs(positions - region.preferred) + 2 * (_SAFETY_MARGIN - spare[fits]).clip(0)
+    for box in _objects_near(objects, center, reach + settings.robot_radius):
+        costs += _is_in_the_way(box, ground, settings) * (distance_to(box, positions) < settings.robot_radius)
+    position = complex(positions[costs.argmin()])
+    heading = (
+        position - (position - 1 if robot is None else robot) if region.facing is None else region.facing - position
+    )
+    return Approach((position.real, position.imag, occupancy.ground_at(position)), float(np.angle(heading)))
+
+
+def _is_in_the_way(box: Box, ground: float, settings: ApproachSettings) -> bool:
+    bottom, top = box.center[2] - box.size[2] / 2, box.top_center[2]
+    return top > ground + _MAX_FLAT_HEIGHT and bottom < ground + settings.robot_height
+
+
 def find_approach(
     target: Box,
     cloud: Cloud,
@@ -53,7 +100,7 @@ def find_approach(
     cloud_map = map_cloud(cloud, settings.robot_height) if cloud else None
     occupancy = grid or (cloud_map.occupancy if cloud_map else None)
     if occupancy is None:
-        return NoApproach("There is no OccupancyGrid and no cloud to find the floor in.")
+        return NoApproach(_NO_FLOOR)
     free_space = find_free_space(occupancy, settings.robot_radius)
     center = complex(*target.center[:2])
     ground = (cloud_map.occupancy if cloud_map else occupancy).ground_at(center)
@@ -63,10 +110,7 @@ def find_approach(
         height = f"{rise:.1f} m above" if rise > 0 else f"{-rise - target.size[2]:.1f} m below"
         return NoApproach(f"The object is {height} the floor that is mapped, so it may be on another storey.")
 
-    def in_the_way(box: Box) -> bool:
-        bottom, top = box.center[2] - box.size[2] / 2, box.top_center[2]
-        return top > ground + _MAX_FLAT_HEIGHT and bottom < ground + settings.robot_height
-
+    in_the_way = partial(_is_in_the_way, ground=ground, settings=settings)
     reach = hypot(*target.size[:2]) / 2 + settings.max_standoff
     window, positions = occupancy.raster.around(center, reach)
     gaps = distance_to(target, positions) - settings.robot_radius

@@ -9,7 +9,7 @@ _NOT_UNLIKELY = 0.3  # enough for a near tie in a ranking, or for a size that is
 _CLEARLY = 0.6  # for a comparison with peers, in which equals have 0.5
 _NEAR = 0.25  # of the cue `close`; it is a gap of 1.3 m
 _IN_REACH = 0.08  # of the cue `close`; it is a gap of 2.6 m
-_LOOSE_RELATIONS = ("near", "beside", "at", "among", "with")
+_LOOSE_RELATIONS = ("near", "beside", "among", "with")
 # The cues that must hold besides the main one, which is true of half the room or from some viewpoint.
 _ALSO_NEEDED = {
     "to_the_front": {"in_file": 0.2, "close": 0.2},

@@ -1,12 +1,15 @@
 """Words the explanation of a geometric answer, in a sentence or two. It states only what was checked and is true."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from ground3d.geometry.box_array import BoxPairs
+from ground3d.geometry.objects import SceneObject
 from ground3d.language.label_match import LabelMatch, corefer
 from ground3d.language.lexicon import members, stems, words
+from ground3d.language.query import Mention
 from ground3d.scoring.appearance import open_noun_odds
 from ground3d.scoring.clause_check import fails, holds
 from ground3d.scoring.naming import describe, is_placeholder, name_of
@@ -76,6 +79,26 @@ def why_no_match(scorer: Scorer, target: MentionScores, suspects: list[Term], be
     if untrue:
         return f"{guess}, but I couldn't confirm '{as_spoken(untrue[0].clause, command)}'."
     return f"{guess}, but it does not clearly fit."
+
+
+def how_many(scorer: Scorer, mention: Mention, found: Sequence[SceneObject], command: str) -> str:
+    """Say how many objects fit, and what they are."""
+    if missing := [anchor.noun for anchor in scorer.missing_anchors if anchor.noun]:
+        return missing_objects(scorer, missing, command)
+    if not found and mention.noun and not mention.clauses:
+        return missing_objects(scorer, [mention.noun], command)
+    opening = ("There is" if len(found) < 2 else "There are") if _is_complete(scorer) else "I have seen"
+    if not found:
+        return f"{opening} nothing that fits."
+    spoken = spoken_noun(mention.noun, command) if mention.noun and not mention.fits else ""
+    if spoken and (len(found) == 1 or spoken != mention.noun):
+        fitting = f" that {'fits' if len(found) == 1 else 'fit'}" * bool(mention.clauses)
+        return f"{opening} {len(found)} {mention.noun if len(found) == 1 else spoken}{fitting}."
+    counts = Counter(name_of(item) or "not named" for item in found)
+    listed = ", ".join(
+        f"{name} ({count})" if len(counts) > 1 < count else name for name, count in counts.most_common(8)
+    )
+    return f"{opening} {len(found)} that {'fits' if len(found) == 1 else 'fit'}: {listed}{' and more' * (len(counts) > 8)}."
 
 
 def missing_objects(scorer: Scorer, nouns: Sequence[str], command: str) -> str:

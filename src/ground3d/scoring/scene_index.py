@@ -14,6 +14,7 @@ from ground3d.geometry.floor import floor_level
 from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.walls import WallsFromBoxes
 from ground3d.language.label_match import LabelMatch, match_label
+from ground3d.language.places import is_area
 from ground3d.language.tokenizer import Vocabulary
 from ground3d.scene.scene import Scene
 from ground3d.scoring.detector_scores import DetectorScores, has_own_name
@@ -58,6 +59,9 @@ class SceneIndex:
         """Convert floor positions from the map's frame to the index's."""
         return np.asarray((position - self._origin) / self._rotation)
 
+    def to_map(self, position: Array) -> Array:
+        return np.asarray(position * self._rotation + self._origin)
+
     def has_label(self, noun: str, at_least: LabelMatch = LabelMatch.NARROWER) -> Array:
         """Return which objects have a label that matches the noun."""
         return np.asarray(np.array([match_label(noun, label) >= at_least for label in self.labels])[self.label_rows])
@@ -88,7 +92,11 @@ class SceneIndex:
 
     @cached_property
     def has_own_name(self) -> Array:
-        return np.array([has_own_name(item) for item in self.objects])
+        return np.asarray(np.array([has_own_name(item) for item in self.objects]) | self.is_area)
+
+    @cached_property
+    def is_area(self) -> Array:
+        return np.asarray(np.array([is_area(label) for label in self.labels])[self.label_rows])
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -102,7 +110,7 @@ class SceneIndex:
 
     @cached_property
     def is_structure(self) -> Array:
-        return np.asarray(self.has_label("wall") | self.has_label("floor") | self.has_label("ceiling"))
+        return np.asarray(self.has_label("wall") | self.has_label("floor") | self.has_label("ceiling") | self.is_area)
 
     @cached_property
     def is_seat(self) -> Array:

@@ -84,6 +84,10 @@ class Scorer:
         rows, self.truncated = self._pool.candidates(query.target) if among is None else (among, False)
         return self._score_rows(query.target, rows)
 
+    def rows_of_kind(self, mention: Mention) -> Rows:
+        """Return every row whose label fits the mention's noun, however many there are. Without a noun, all do."""
+        return np.flatnonzero((self._pool.noun_match(mention).label_match >= LabelMatch.NARROWER) | (not mention.noun))
+
     def scores_of_anchor(self, mention: Mention) -> MentionScores | None:
         """Return the scores of one of the query's anchors, or None if the room lacks it."""
         return self._anchor(mention, None)

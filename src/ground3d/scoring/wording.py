@@ -7,6 +7,7 @@ _WORDING = {
     "nearest": "nearest to",
     "farthest": "farthest from",
     "across": "across from",
+    "within": "in",
     "holds": "holding",
     "with": "by",
     "backing": "turned away from",

@@ -68,11 +68,9 @@ particle: >-
   over, up, down, back, on, along, across, round, around, out, off, ahead, forward, right, all the way, close, closer,
   a bit, a little, here, there, yonder, yourself
 goal: to, towards, toward, into, in to, as far as, in the direction of, onto, 2, over 2
-position: >-
-  near, near to, nearer to, next to, beside, by, at, in front of, close to, alongside, in, inside, adjacent to,
-  to the front of
+position: near, near to, nearer to, next to, beside, by, at, close to, alongside, in, inside, adjacent to
 # These ask for a place that is not just at the object.
-relative position: behind, between, under, underneath, past, through, opposite, across from, left of, right of
+relative position: under, underneath, past, through, opposite, across from
 # With these, the speaker may only be saying from where to look: "stand at the door, it is the left one".
 viewpoint verb: >-
   stand, enter, walk in, walk into, walk through, walk towards, come in, come into, come through, go in, go through,
@@ -206,3 +204,35 @@ no use: >-
   room, floor, wall, ceiling, point, stand, set, place, put, find, see, look, show, cover, side, top, up, down, back,
   long, tall, small, low, high, flat, one, two, three, several, check, tell, know, make, turn, pick, my, your, go, out,
   way, no, without, on, in, off, take, bring, get, walk, left, right, thing, object, stuff, item, piece, unit
+
+# Places to stand. Each is followed by its landmark, except the middle.
+left place: the left side of, the left hand side of, the left end of, the left of, left side of, left of
+right place: the right side of, the right hand side of, the right end of, the right of, right side of, right of
+front place: in front of, the front of, the front side of
+back place: behind, in back of, the back of, the back side of, the rear of, around behind, round behind
+between place: between, in between, the space between, the gap between, the spot between
+corner place: >-
+  the corner by, the corner near, the corner next to, the corner beside, the corner with, the corner behind,
+  the corner closest to, the corner nearest, the corner nearest to, the corner of the room by,
+  the corner of the room near
+middle place: >-
+  the middle of the room, the center of the room, the centre of the room, the middle of the floor, the middle,
+  the center, the centre
+# A row of the table with such a label is a named area, and no obstacle. So is one whose label ends in such a word.
+area: >-
+  room, area, zone, space, spot, point, home, base, dock, kitchen, kitchenette, bedroom, bathroom, restroom, washroom,
+  office, study, lounge, hall, hallway, corridor, lobby, foyer, entryway, reception, garage, lab, laboratory, workshop,
+  warehouse, balcony, patio, porch, basement, attic, nursery, den, cafeteria
+
+# What a step of an order does. "Take" ends with the robot holding the thing.
+verb of finding: >-
+  find, locate, look for, search for, search, seek, spot, show me, point to, point at, point out, identify, where is,
+  where are, where's
+verb of taking: take, grab, get, pick up, pick, collect, gather, catch, lift, retrieve, get hold of
+verb of bringing: bring, fetch, carry, deliver, give, hand, pass, take out, get me, get us, take me, grab me
+verb of putting: put, place, set, move, hang, lay, stow, return, throw, toss, push, transfer, drop, leave, set down
+recipient: me, us, to me, to us, for me, for us, here, over here, back to me, back here, back, up, out, down, over
+toward a destination: to, into, onto, in to, on to, over to, back to, up to, down to, out to
+at a destination: >-
+  on, in, on top of, inside, under, underneath, near, by, beside, next to, close to, at, behind, in front of, between,
+  against

@@ -165,7 +165,8 @@ view:
 # Stand-ins for a noun.
 proform:
   one: >-
-    one, ones, object, item, thing, something, option, piece of furniture, furniture, target, answer, anything, whichever, thingy,
+    one, ones, object, item, thing, something, option, piece of furniture, furniture, target, answer, anything, everything, things, objects, items,
+    whichever, thingy,
     thingamajig, whatsit, doodad
   set: set, sets, piece, pieces, section, sections, part, portion, unit, kind, type, bank, stack, pile, area, level
   group: group, row, rows, pair, cluster, line, couple, bunch, trio, series, grouping, column of
@@ -177,7 +178,7 @@ pronoun:
 
 determiner:
   the: the, our, teh
-  a: a, an, some, any, several, many, multiple, few, all, each, lots of, a lot of
+  a: a, an, some, any, several, many, multiple, few, all, each, every, lots of, a lot of
   this: this, these, those, said, correct, desired, chosen
   other: other, another, others, similar, identical, matching, rest
   its: its, their

@@ -53,6 +53,7 @@ synonyms:
   stairs: staircase, stair, stairway, step
   stove: cooker, range, stovetop, stove top, cooktop, hob
   suitcase: luggage, suit case
+  table: tabletop, table top
   teddy bear: teddy, teddybear, stuffed bear, toy bear, plush bear
   telephone: phone
   toilet: commode, loo

@@ -47,6 +47,14 @@ def stacked(ctx: CueContext) -> Array:
 
 
 @cues.register()
+def in_area(ctx: CueContext) -> Array:
+    """Test that the target's centre lies over the anchor, which is a named area of any height."""
+    local = (ctx.target.position - ctx.anchor.position) / ctx.anchor.axis
+    outside = np.maximum(np.abs(local.real) - ctx.anchor.length / 2, np.abs(local.imag) - ctx.anchor.width / 2)
+    return np.asarray(np.clip(2 - 20 * outside, -8, 6))
+
+
+@cues.register()
 def higher(ctx: CueContext) -> Array:
     return np.asarray(4 * np.tanh((ctx.target.level - ctx.anchor.level) / 0.4))
 

@@ -113,6 +113,7 @@ weights:
     {resting: [2, 0.5, 0.3], close: [1, 1, 0.3, 0.3], stacked: [1, 0], higher: [0.5, 0.3], inside: [0], doubt: [-1]}
   holds: {bearing: [2, 0.5, 0.3], close: [1, 1, 0.3, 0.3], stacked: [1, 0], lower: [0.5, 0.3], doubt: [-1]}
   in: {close: [1.5, 1, 0.5, 0.3], inside: [1.5, 0], stacked: [0.5], centres_close: [0.5, 0.5], doubt: [-1]}
+  within: {in_area: [5, 2], doubt: [-3]}
   with:
     {close: [1.5, 1, 0.5, 0.3], bearing: [1, 0.2], enclosing: [0.5], stacked: [0.5], centres_close: [0.3, 0.3, 0.3],
      doubt: [-1]}

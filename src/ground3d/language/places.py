@@ -1,0 +1,38 @@
+"""Reads a place to stand, such as "the left side of the sofa", and recognises the labels of named areas."""
+
+from typing import NamedTuple, cast, get_args
+
+from ground3d.language.lexicon import known_nouns, members, stems, word_list
+from ground3d.language.query import PlaceKind
+from ground3d.language.word_sequence import WordSequence
+
+PLACES = tuple(f"{kind} place" for kind in get_args(PlaceKind))
+
+
+class PlaceText(NamedTuple):
+    """Holds a kind of place, and the words for its landmarks. Only "between" may have a second."""
+
+    kind: PlaceKind
+    landmark: str
+    second: str = ""
+
+
+def read_place(text: str) -> PlaceText | None:
+    """Return the place that `text` begins with, if it begins with one."""
+    words = WordSequence(text)
+    if not (match := words.match(int(words[0] in ("to", "on", "at")), *PLACES) or words.match(1, "middle place")):
+        return None
+    kind, rest = cast(PlaceKind, match.name.removesuffix(" place")), range(match.end, len(words))
+    if (kind == "middle") == bool(rest):  # "the middle chair" is no place, and nor is "the left" alone
+        return None
+    if kind == "middle" and match.start and words[0] not in ("to", "in", "at"):
+        return None
+    joint = next((index for index in rest if words[index] == "and" and kind == "between"), len(words))
+    return PlaceText(kind, words.text(match.end, joint), words.text(joint + 1, len(words)))
+
+
+def is_area(label: str) -> bool:
+    """Return whether a label names a part of a building, as "kitchen", "home" and "loading zone" do."""
+    name = stems(label)
+    is_thing = name in known_nouns() and name not in members("areas") and len(name) > 1
+    return name[-1:] in word_list("area") and not is_thing and name not in (("lamp", "base"), ("access", "point"))

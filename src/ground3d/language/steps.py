@@ -1,0 +1,107 @@
+"""Splits an order into steps, and each step into its action and the ways to tell its object from its destination."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ground3d.language.go_verbs import OPENING, verb_at
+from ground3d.language.intent import read_command
+from ground3d.language.later_steps import end_of_step
+from ground3d.language.word_sequence import POLITE, Match, WordSequence
+
+Action = Literal["go", "find", "take", "carry", "other"]
+
+MAX_STEPS = 20
+_VERBS = ("verb of finding", "verb of bringing", "verb of putting", "verb of taking")
+_MAX_SPLITS = 4
+
+
+@dataclass(frozen=True)
+class Split:
+    """Holds the words for a step's object and, if it has one, for its destination with their preposition."""
+
+    object: str
+    preposition: str = ""
+    destination: str = ""
+
+
+@dataclass(frozen=True)
+class StepText:
+    """Holds one step. "Put the cup on the desk by the door" has two `splits`, with the shorter object first."""
+
+    action: Action
+    text: str
+    splits: tuple[Split, ...]
+
+
+def split_steps(command: str) -> list[StepText]:
+    """Return the steps of a command. Anything but an order, such as a remark or a stop, is one step."""
+    reading, words = read_command(command), WordSequence(command)
+    if reading.order:
+        steps, start = [StepText("go", command, (Split(command),))], reading.order.later_steps
+    else:
+        verb = _verb(words, 0)
+        is_request = reading.intent == "ask" and words.find(0, verb.start if verb else 0, "request")
+        if not verb or not (reading.intent == "refer" or is_request or verb.name == "verb of finding"):
+            return [StepText("other", command, (Split(command),))]
+        if reading.corrected and not _verb(WordSequence(reading.meant), 0):  # "bring the cup, no, the ball"
+            return split_steps(f"{words.text(0, verb.end)} {reading.meant}")
+        steps, start = [], 0
+    while start < len(words) and len(steps) <= MAX_STEPS:
+        start = words.skip(start + (bool(steps) and words[start] == "to"), "sequence", *POLITE)
+        if start < len(words):
+            step, start = _step_at(words, start, follows_go=bool(steps) and steps[-1].action == "go")
+            steps.append(step)
+    return steps
+
+
+def _verb(words: WordSequence, start: int) -> Match | None:
+    """Return the verb that opens a step, after any courtesy, a name, or the "go" of "go get the cup"."""
+    index = words.skip(start, *OPENING)
+    if words.kind(index) == "unknown" and not words.match(index, *_VERBS, "action", "subject"):
+        index = words.skip(index + 1, *OPENING)
+    if words[index] in ("go", "come"):
+        index += 1 + (words[index + 1] == "and")
+    return words.match(index, *_VERBS, "action")
+
+
+def _step_at(words: WordSequence, start: int, follows_go: bool) -> tuple[StepText, int]:
+    """Return the step that begins at `start`, and where it ends."""
+    first = words.skip(start, *OPENING)
+    go = verb_at(words, start) or verb_at(words, first)
+    verb = None if go else _verb(words, start)
+    end = end_of_step(words, go.end if go else verb.end if verb else start)
+    text = words.text(start, end)
+    if go or (follows_go and not verb and words[first] in ("the", "to", "over", "back", "on")):
+        order = text if go else f"go {'to ' * (words[first] == 'the')}{text}"  # "then the desk"
+        return StepText("go", order, (Split(order),)), end
+    if not verb or verb.name == "action":
+        return StepText("other", text, (Split(text),)), end
+
+    begin = words.skip(verb.end, "recipient", "manner", "hesitation")
+    last = words.skip_back(end, "recipient", "closing", *POLITE, limit=begin + 1)
+    whole = Split(words.text(begin, last) if begin < last else text)
+    if verb.name == "verb of finding":
+        return StepText("find", text, (Split(text),)), end
+    around = (*range(verb.end - 1, begin), *range(last, end))
+    has_recipient = any(words[index] in ("me", "us", "here") and words[index - 1] != "for" for index in around)
+    splits = _splits(words, begin, last, "toward a destination")[:1]
+    if not splits and not has_recipient and verb.name != "verb of taking":
+        splits = _splits(words, begin, last, "at a destination")
+        splits += [whole] * (verb.name == "verb of bringing")  # "bring the cup on the desk" needs no destination
+    is_carried = splits or verb.name == "verb of bringing" or has_recipient
+    action: Action = "carry" if is_carried else "take" if verb.name == "verb of taking" else "other"
+    return StepText(action, text, tuple(splits or [whole])), end
+
+
+def _splits(words: WordSequence, start: int, end: int, prepositions: str) -> list[Split]:
+    """Return a split at each of a list's prepositions that may begin a destination."""
+    splits, index = list[Split](), start + 1
+    while (match := words.find(index, end - 1, prepositions)) and len(splits) < _MAX_SPLITS:
+        index = match.end
+        is_bound = words.kind(match.start - 1) == "link" or words[match.start - 1] in ("close", "is", "s", "that")
+        is_side = prepositions == "toward a destination" and words.kind(match.end + 1) == "side"  # "to the left of"
+        is_side &= bool(words.find(match.end, end, prepositions))
+        if not is_bound and not is_side and match.end < end and not words.match(match.end, "action"):
+            parts = (start, match.start), (match.start, match.end), (match.end, end)
+            splits.append(Split(*(words.text(*part) for part in parts)))
+    return splits

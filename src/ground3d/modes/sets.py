@@ -1,0 +1,35 @@
+"""Decides a command that asks for all the objects that fit, or for any of them. No VLM is asked, in any mode."""
+
+import numpy as np
+
+from ground3d.answer import Candidate, Decision
+from ground3d.context import Context
+from ground3d.scoring.explanation import how_many
+from ground3d.scoring.scores import Scores
+from ground3d.scoring.sets import members
+
+
+def decide_set(context: Context, scores: Scores) -> Decision | None:
+    """Return the set, or for "any" its nearest member. Return None if the mode must decide, as for a single object."""
+    query = scores.query
+    if query.quantifier == "one" or query.intent in ("stop", "negated"):
+        return None
+    candidates = [Candidate.of(item, probability) for item, probability in members(scores)]
+    if query.quantifier == "any":
+        return _nearest(context, candidates) if len(candidates) > 1 else None
+    if query.intent == "go" or (candidates and query.target.count > 1 and query.target.count != len(candidates)):
+        return None  # a robot can't go to several, and "both" of three are in question
+    explanation = how_many(scores.scorer, query.target, candidates, context.command)
+    if not candidates:
+        guesses = tuple(Candidate.of(item, probability) for item, probability in scores.ranking)
+        return Decision(status="not_found", candidates=guesses, explanation=explanation, count=0)
+    anchors = tuple(item for item in scores.anchors_of(0) if item.id not in {each.id for each in candidates})
+    count = len(candidates)
+    return Decision(status="found", candidates=tuple(candidates), anchors=anchors, explanation=explanation, count=count)
+
+
+def _nearest(context: Context, candidates: list[Candidate]) -> Decision:
+    if pose := context.robot_pose:
+        candidates = sorted(candidates, key=lambda item: np.hypot(item.center[0] - pose[0], item.center[1] - pose[1]))
+    explanation = f"Any will do, so I took the {'nearest' if pose else 'likeliest'}."
+    return Decision(status="found", candidates=tuple(candidates[:10]), explanation=explanation)

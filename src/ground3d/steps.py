@@ -1,0 +1,123 @@
+"""Grounds each step of an order, and lets the room tell a step's object from its destination."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from ground3d.answer import Answer, Option, Question
+from ground3d.context import Context
+from ground3d.errors import InputError
+from ground3d.geometry.transforms import RobotPose
+from ground3d.language.label_match import LabelMatch
+from ground3d.language.lexicon import words
+from ground3d.language.parser import parse
+from ground3d.language.places import read_place
+from ground3d.language.steps import MAX_STEPS, Action, Split, StepText, split_steps
+from ground3d.scoring.scene_index import index_of
+from ground3d.scoring.scores import scorer_for, vocabulary_of
+from ground3d.scoring.sets import strictly_fitting
+
+_Ground = Callable[[str, RobotPose | None, Answer | None], Answer]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of an order.
+
+    Attributes:
+        action: "go", "find", "take", "carry" or "other". "Take" ends with the robot holding the object.
+        object: The answer for what it acts on, which for "go" is the place. None if it names nothing.
+        destination: The answer for where a "carry" takes it. None for any other action, and for "bring me".
+    """
+
+    action: Action
+    object: Answer | None
+    destination: Answer | None = None
+
+
+def ground_steps(context: Context, ground: _Ground, reply_to: Answer | None) -> list[Step]:
+    """Ground the steps in turn. "It" means the last object, and the robot is taken to be where a step left it."""
+    texts = split_steps(context.command)
+    if len(texts) > MAX_STEPS:
+        raise InputError(f"The command has more than {MAX_STEPS} steps. Send them in parts.")
+    steps, pose, earlier = list[Step](), context.robot_pose, reply_to
+    for text in texts:
+        split, *rivals = likely_splits(replace(context, robot_pose=pose), text)
+        if earlier and words(split.object) in (["it"], ["them"]):
+            answer = replace(earlier, command=split.object, intent="refer")
+        else:
+            answer = ground(split.object, pose, earlier if not steps or _has_pronoun(split.object) else None)
+        destination = ground(_destination_text(split), pose, None) if split.destination else None
+        if destination and rivals:
+            destination = _in_question(destination, ground(_destination_text(rivals[0]), pose, None), split, rivals[0])
+        action = "go" if answer.intent == "go" else "other" if text.action == "go" else text.action
+        names_nothing = action == "other" and answer.status == "not_found" and not _has_noun(context, split.object)
+        steps.append(Step(action, None if names_nothing else answer, destination))
+        pose = (destination or answer).approach or pose
+        earlier = earlier if names_nothing else answer
+    return steps
+
+
+def first_object(context: Context) -> str:
+    """Return the words for the first step's object: "the cup" of "put the cup on the desk". Others stay whole."""
+    first, *later = split_steps(context.command)
+    if first.action in ("take", "carry") and (later or first.splits[0].destination):
+        return likely_splits(context, first)[0].object
+    return first.text if first.action != "go" and later and later[0].action in ("go", "carry") else context.command
+
+
+def likely_splits(context: Context, step: StepText) -> list[Split]:
+    """Return the splits that the room allows: the object and the destination exist, and it is not there already.
+
+    If it allows none, return the first whose destination exists, or else the first.
+    """
+    if len(step.splits) == 1:
+        return list(step.splits)
+
+    def ids(text: str) -> set[int]:
+        query = parse(text, vocabulary_of(context.scene))
+        return {
+            item.id
+            for item, _ in strictly_fitting(scorer_for(context.scene, context.settings, context.robot_pose), query)
+        }
+
+    def is_allowed(split: Split) -> bool:
+        if not split.destination:
+            return bool(ids(split.object))
+        moved = ids(split.object) - ids(f"{split.object} and {split.preposition} {split.destination}")
+        return bool((moved or _has_pronoun(split.object)) and ids(split.destination))
+
+    allowed = [split for split in step.splits if is_allowed(split)]
+    if allowed and not allowed[-1].destination:  # "bring the cup on the desk", and one is there
+        return allowed[-1:]
+    existing = (split for split in step.splits if split.destination and _has_noun(context, split.destination, True))
+    return allowed or [next(existing, step.splits[-1] if not step.splits[-1].destination else step.splits[0])]
+
+
+def _destination_text(split: Split) -> str:
+    whole = f"{split.preposition} {split.destination}"
+    return whole if read_place(whole) and not read_place(split.destination) else split.destination
+
+
+def _has_pronoun(text: str) -> bool:
+    return not {"it", "them", "there"}.isdisjoint(words(text))
+
+
+def _has_noun(context: Context, text: str, in_room: bool = False) -> bool:
+    noun = parse(text, vocabulary_of(context.scene)).target.noun
+    return bool(noun) and (not in_room or bool(index_of(context.scene).has_label(noun or "", LabelMatch.BROADER).any()))
+
+
+def _in_question(answer: Answer, rival: Answer, split: Split, other: Split) -> Answer:
+    """Make a question of a destination, where the room allows another reading with another one."""
+    if answer.status == "not_found" or rival.status == "not_found" or answer.candidates[0].id == rival.candidates[0].id:
+        return answer
+    options = Option(split.destination, answer.candidates[0].id), Option(other.destination, rival.candidates[0].id)
+    text = f"Where should it go: {split.preposition} {split.destination}, or {other.preposition} {other.destination}?"
+    return replace(
+        answer,
+        status="ambiguous",
+        candidates=tuple(replace(each.candidates[0], probability=0.5) for each in (answer, rival)),
+        approach=None,
+        explanation="The words can be divided in two ways, and the room allows both.",
+        open_question=Question(text, options, {option.object_id: 0.5 for option in options}),
+    )
