@@ -9,6 +9,7 @@ import json
 from pathlib import Path
 
 from ground3d import Grounder, Scene
+from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.language.parser import parse
 from ground3d.language.tokenizer import Vocabulary
 
@@ -18,10 +19,10 @@ NO_THINGS = {None, "it", "them", "some", "the", "me", "out", "here", "there", "t
 def room_for(steps):
     names = dict.fromkeys(step[part] for step in steps for part in ("object", "destination"))
     labels = [*(name for name in names if name not in NO_THINGS), "radiator"]
-    rows = [
-        {"id": n, "label": label, "center": [4 * n, 0, 0.4], "size": [0.6, 0.6, 0.8]} for n, label in enumerate(labels)
-    ]
-    return Scene.from_arrays([[0, 0, 0]], objects=rows)
+    boxes = (
+        SceneObject(id=n, label=label, center=(4 * n, 0, 0.4), size=(0.6, 0.6, 0.8)) for n, label in enumerate(labels)
+    )
+    return Scene(objects=ObjectTable(boxes))
 
 
 def is_right(step, expected):

@@ -61,6 +61,8 @@ class Context:
 
 def check_inputs(context: Context) -> None:
     """Refuse a command that is empty or too long, and a robot pose that is not three finite numbers."""
+    if not isinstance(context.command, str):
+        raise InputError(f"A command is text, not {context.command!r:.80}.")
     length, limit = len(context.command), context.settings.max_command_length
     if length > limit:
         raise InputError(f"The command has {length:,} characters; the limit is {limit:,} ('max_command_length').")

@@ -131,7 +131,7 @@ class Grounder:
             turn = read_turn(context, query, reply_to)
             scores = _score(context, query if turn.decision else turn.query)
             decision = self._decide(context, scores, turn, reply_to)
-            decision = _prove(context, scores, turn, decision)
+            decision = require_proof(context, scores, turn, decision)
             return _answer(context, scores, turn, decision)
         finally:
             context.trace.timings = context.watch.timings
@@ -280,12 +280,6 @@ def _decide_middle(scores: Scores) -> Decision | None:
         return None
     middle = Candidate.of(middle_of_room(scores.scorer), 1.0)
     return Decision(status="found", candidates=(middle,), explanation="It is midway between the walls.")
-
-
-def _prove(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Decision:
-    """Make a question of an order to go, unless each of its words is accounted for."""
-    with context.watch.stage("geometry"):
-        return require_proof(context, scores, turn, decision)
 
 
 def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Answer:

@@ -34,15 +34,20 @@ class Step:
     destination: Answer | None = None
 
 
-def ground_steps(context: Context, ground: _Ground, reply_to: Answer | None) -> list[Step]:
-    """Ground the steps in turn. "It" means the last object, and the robot is taken to be where a step left it."""
+def ground_steps(context: Context, ground: _Ground, reply_to: Answer | None, first: Answer | None = None) -> list[Step]:
+    """Ground the steps in turn. "It" means the last object, and the robot is taken to be where a step left it.
+
+    `first` is the answer to the whole command, if that is known. It is the first step's too.
+    """
     texts = split_steps(context.command)
     if len(texts) > MAX_STEPS:
         raise InputError(f"The command has more than {MAX_STEPS} steps. Send them in parts.")
     steps, pose, earlier = list[Step](), context.robot_pose, reply_to
     for text in texts:
         split, *rivals = likely_splits(replace(context, robot_pose=pose), text)
-        if earlier and words(split.object) in (["it"], ["them"]):
+        if first and not steps:
+            answer = first
+        elif earlier and words(split.object) in (["it"], ["them"]):
             answer = replace(earlier, command=split.object, intent="refer")
         else:
             answer = ground(split.object, pose, earlier if not steps or _has_pronoun(split.object) else None)
@@ -62,7 +67,8 @@ def first_object(context: Context) -> str:
     first, *later = split_steps(context.command)
     if first.action in ("take", "carry") and (later or first.splits[0].destination):
         return likely_splits(context, first)[0].object
-    return first.text if first.action != "go" and later and later[0].action in ("go", "carry") else context.command
+    is_sequence = first.action != "go" and any(step.action in ("go", "carry") for step in later)
+    return first.text if is_sequence else context.command
 
 
 def likely_splits(context: Context, step: StepText) -> list[Split]:

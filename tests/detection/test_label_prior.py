@@ -25,12 +25,12 @@ def probability(label, subject, neighbours=(), color=None):
     return np.exp(label_log_probabilities([subject], neighbours, WALLS, 0, [color]))[0, known_labels().index(label)]
 
 
-def test_the_labels_cover_the_vocabulary_and_no_two_are_synonyms():
+def test_no_two_labels_are_synonyms_nor_any_of_one_in_the_vocabulary():
     labels = known_labels()
 
-    assert set(vocabulary()) <= set(labels)
+    every_name = {*labels, *vocabulary()}
+    assert len({canonical_names(name)[0] for name in every_name}) == len(every_name)
     assert not {"wall", "floor", "ceiling", "object"} & set(labels)
-    assert len({canonical_names(label)[0] for label in labels}) == len(labels)
     assert label_frequencies().sum() == pytest.approx(1)
     assert label_frequencies().min() > 0
     assert labels[label_frequencies().argmax()] == "chair"

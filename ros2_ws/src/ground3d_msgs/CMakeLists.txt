@@ -9,8 +9,11 @@ find_package(std_msgs REQUIRED)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
   action/Ground.action
+  action/Interpret.action
   msg/GroundedObject.msg
   msg/Grounding.msg
+  msg/Step.msg
+  msg/Steps.msg
   msg/Timing.msg
   DEPENDENCIES builtin_interfaces geometry_msgs std_msgs
 )

@@ -25,7 +25,7 @@ def as_text(answer: Answer) -> str:
     """Return the status and its reason, the best candidates, and the place to stand or the question to ask."""
     lines = [f"{answer.status.replace('_', ' ')}, by {answer.decided_by}: {answer.explanation}"]
     guess = "best guess: " if answer.status == "not_found" else ""
-    shown = answer.candidates[: _MAX_CANDIDATES if answer.status == "ambiguous" else 1]
+    shown = answer.candidates[: _MAX_CANDIDATES if answer.status == "ambiguous" else answer.count or 1]
     lines += [f"  {guess}{_describe(item)}" for item in shown]
     if answer.approach:
         lines.append("  stand at ({:.2f}, {:.2f}), yaw {:.2f} rad".format(*answer.approach))

@@ -56,7 +56,8 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
         return True
     if not question:
         has_pronoun = with_referent(text, earlier) != text
-        return earlier.status == "found" and (has_pronoun or refers_back(reply, query) or means_same_kind(reply, query))
+        is_another = means_same_kind(reply, query) and (reply.redirects or not query.anchors())
+        return earlier.status == "found" and (has_pronoun or is_another or refers_back(reply, query))
     noun = query.target.noun
     if not noun or id_chosen(reply.rest, scene) in question.probabilities:
         return True

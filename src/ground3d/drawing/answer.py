@@ -32,6 +32,7 @@ _NEAR_TO_FAR = np.array([(252, 235, 150), (245, 150, 60), (200, 65, 85), (110, 3
 
 DEFAULT_SIZE = (1400, 1050)
 _MAX_OTHER_CANDIDATES = _MAX_ANCHORS = 4
+_MAX_MEMBERS = 30  # of a set
 _MIN_PROBABILITY = 0.05
 _OVERSAMPLING = 2  # Pillow draws jagged lines, so everything is drawn large and then shrunk
 _EDGE_SEGMENTS = 24  # of an edge, each either visible or hidden
@@ -52,7 +53,7 @@ def highlights_of(answer: Answer) -> list[Highlight]:
     found = answer.status == "found"
     chosen = {
         item.id: Highlight(item, _label(item), ANSWER_COLOR if found else CANDIDATE_COLOR)
-        for item in answer.candidates[:1]
+        for item in answer.candidates[: min(answer.count or 1, _MAX_MEMBERS)]
     }
     for anchor in answer.anchors[:_MAX_ANCHORS]:
         chosen.setdefault(anchor.id, Highlight(anchor, f"anchor: {anchor.label} {anchor.id}", ANCHOR_COLOR))

@@ -26,6 +26,7 @@ from ground3d.errors import Ground3dError, MissingExtraError, ModelUnavailableEr
 from ground3d.evaluation.episode import Job, Trial
 from ground3d.evaluation.motion import Motion, motion_faults
 from ground3d.evaluation.result import Cost, Result, Score, score
+from ground3d.evaluation.sets import SetScore, score_set
 from ground3d.grounding import Grounder
 from ground3d.settings import PAPER_VLM, Settings
 from ground3d.vlm.paper_replies import NounParse, parse_prompt
@@ -96,6 +97,7 @@ class Evaluator:
             anchor_names=parse.anchors,
             score=scored,
             motion=motion,
+            set_score=self._score_set(trial, answer) if trial.is_set else None,
             cost=Cost(
                 timings={stage: round(seconds, 6) for stage, seconds in trace.timings.items()},
                 vlm_calls=trace.usage.calls,
@@ -107,6 +109,13 @@ class Evaluator:
             ),
             vote=trace.vote,
             **_result_fields(answer),
+        )
+
+    def _score_set(self, trial: Trial, answer: Answer | str) -> SetScore:
+        if isinstance(answer, str):
+            return score_set(None, trial.targets)
+        return score_set(
+            self._grounder.find_all(trial.scene, trial.command, robot_pose=trial.robot_pose), trial.targets
         )
 
     def _ground(self, trial: Trial, trace: Trace) -> Answer | str:
@@ -125,6 +134,8 @@ class Evaluator:
 
 def _judge(trial: Trial, answer: Answer | None, parse: NounParse) -> tuple[Score | None, Motion | None]:
     """Score the answer against the true box that suits it best, and against the motion that was expected."""
+    if trial.is_set:
+        return None, None
     candidates = answer.candidates if answer else None
     scores = (score(candidates, parse.target, trial.scene.objects, target) for target in trial.targets)
     best = max(scores, key=lambda each: each.iou, default=None)

@@ -1,4 +1,4 @@
-"""Reads benchmark queries and their subsets: ReferIt3D's CSV (Nr3D, Sr3D), and ScanRefer's and SeeGround's JSON."""
+"""Reads benchmark queries and their subsets: ReferIt3D's CSV (Nr3D, Sr3D), and JSON such as ScanRefer's."""
 
 import csv
 import json
@@ -63,11 +63,12 @@ class BenchmarkQuery:
 
     room: str
     text: str
-    target_id: int | None  # among the room's true objects; None only if the robot should not move
+    target_id: int | None  # among the room's true objects; None if the robot should not move, or a set is empty
     also_right: tuple[int, ...] = ()  # other ids that would do as well
     expect: Expectation | None = None  # what the robot should do
     after: str = ""  # what was said just before
     robot_pose: RobotPose | None = None
+    is_set: bool = False  # every one of the ids is wanted, and there may be none
     subsets: tuple[str, ...] = ()  # from `SUBSETS`
     parse: NounParse | None = None  # SeeGround's files store one
 
@@ -84,13 +85,14 @@ def _numbers(cell: Any) -> Any:
 
 
 class _Row(BaseModel, str_strip_whitespace=True):
-    """Validates a row of any of the three formats, under the names that each gives its fields."""
+    """Validates a row of any of the formats, under the names that each gives its fields."""
 
     room: str = Field(validation_alias=AliasChoices("scan_id", "scene_id"), pattern=r"^\w[\w .-]*$")
     text: str = Field(validation_alias=AliasChoices("utterance", "description", "caption"))
     target_ids: Annotated[tuple[int, ...], BeforeValidator(_numbers)] = Field(
         (), validation_alias=AliasChoices("target_id", "object_id")
     )
+    object_ids: tuple[int, ...] | None = None  # Multi3DRefer's
     expect: Annotated[Expectation | None, BeforeValidator(lambda cell: str(cell).lower() if cell else None)] = None
     after: str | None = None
     robot_pose: Annotated[
@@ -153,7 +155,7 @@ def _read_rows(path: Path) -> Iterator[_Row]:
                 elif first["type"] == "missing":
                     problem = f"There is no '{first['loc'][0]}'. A query needs {_REQUIRED_FIELDS}."
                 raise InputError(f"Row {number}: {problem}") from None
-            if not row.target_ids and row.expect not in ("stay", "stop"):
+            if not row.target_ids and row.object_ids is None and row.expect not in ("stay", "stop"):
                 raise InputError(f"Row {number}: There is no 'target_id'. A query needs {_REQUIRED_FIELDS}.")
             yield row
 
@@ -200,6 +202,7 @@ def _query_of(row: _Row) -> BenchmarkQuery:
     if row.stimulus_id:
         easy = int(row.stimulus_id.split("-")[2]) <= 2
         view_dependent = not _VIEW_WORDS.isdisjoint(_TOKEN.findall(str(row.tokens or row.text).lower()))
+    ids = row.target_ids or row.object_ids or ()
     flags = (easy, view_dependent, row.unique)
     subsets = tuple(pair[not flag] for pair, flag in zip(_SUBSET_PAIRS, flags, strict=True) if flag is not None)
     try:
@@ -209,8 +212,9 @@ def _query_of(row: _Row) -> BenchmarkQuery:
     return BenchmarkQuery(
         room=row.room,
         text=row.text,
-        target_id=next(iter(row.target_ids), None),
-        also_right=row.target_ids[1:],
+        target_id=next(iter(ids), None),
+        also_right=ids[1:],
+        is_set=row.object_ids is not None and not row.target_ids,
         expect=row.expect,
         after=row.after or "",
         robot_pose=row.robot_pose,
@@ -225,4 +229,7 @@ def _with_uniqueness(classified: list[tuple[BenchmarkQuery, str | None]]) -> lis
     for query, kind in classified:
         described[query.room, kind].add(query.target_id)
     subsets = {key: ("unique" if len(ids) == 1 else "multiple",) for key, ids in described.items()}
-    return [replace(query, subsets=subsets[query.room, kind]) if kind else query for query, kind in classified]
+    return [
+        replace(query, subsets=subsets[query.room, kind]) if kind and not query.is_set else query
+        for query, kind in classified
+    ]

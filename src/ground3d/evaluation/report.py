@@ -30,6 +30,7 @@ _COLUMNS = (
     *("true_id", "true_label", "iou", "cause", "decided_by", "fallback", "seconds", "explanation"),
 )
 _MOTION_COLUMNS = "after", "expect", "motion_faults"
+_SET_COLUMNS = "found_ids", "true_ids", "f1"
 
 
 def write_report(path: Path, summary: dict[str, Any], jobs: Iterable[Job], log: ResultLog) -> None:
@@ -80,13 +81,16 @@ def _outcome(result: Result) -> str:
     """Return "right", "unscored", or what went wrong. Where motion is labelled, that is what counts."""
     if result.motion:
         return result.motion.faults[0] if result.motion.faults else "right"
+    if result.set_score:
+        return "right" if result.set_score.f1_at_25 == 1 else "wrong_set"
     return (result.score.cause or "right") if result.score else "unscored"
 
 
-def write_csv(path: Path, results: Iterable[Result], with_motion: bool = False) -> None:
+def write_csv(path: Path, results: Iterable[Result], with_motion: bool = False, with_sets: bool = False) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark to read UTF-8
         # Quoted, or a spreadsheet that splits at semicolons would start a cell in the middle of a sentence.
-        writer = csv.DictWriter(file, _COLUMNS + _MOTION_COLUMNS * with_motion, quoting=csv.QUOTE_NONNUMERIC)
+        columns = _COLUMNS + _MOTION_COLUMNS * with_motion + _SET_COLUMNS * with_sets
+        writer = csv.DictWriter(file, columns, quoting=csv.QUOTE_NONNUMERIC)
         writer.writeheader()
         for result in results:
             cells = result.model_dump(include=set(_COLUMNS))
@@ -99,6 +103,9 @@ def write_csv(path: Path, results: Iterable[Result], with_motion: bool = False) 
                 cells.update(true_id=truth.id, true_label=truth.label, iou=round(score.iou, 4), cause=score.cause)
             if motion := result.motion:
                 cells.update(after=motion.after, expect=motion.expect, motion_faults=" ".join(motion.faults))
+            if of_set := result.set_score:
+                found, true = (" ".join(map(str, ids)) for ids in (of_set.found, of_set.true))
+                cells.update(found_ids=found, true_ids=true, f1=round(of_set.f1_at_25, 4))
             writer.writerow({name: _escape_formula(cell) for name, cell in cells.items()})
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import AliasChoices, BaseModel, Field
 
 from ground3d.evaluation.motion import Motion
+from ground3d.evaluation.sets import SetScore
 from ground3d.geometry.arrays import Vector
 from ground3d.geometry.box import iou
 from ground3d.geometry.objects import ObjectTable, SceneObject
@@ -78,6 +79,7 @@ class Result(BaseModel):
     anchor_names: tuple[str, ...]
     score: Score | None  # None without a true box
     motion: Motion | None = None  # None unless the command is labelled with what the robot should do
+    set_score: SetScore | None = None  # None unless the query wants a set
     cost: Cost
 
     @property

@@ -54,6 +54,7 @@ class BenchmarkRoom:
                 scene=scene,
                 command=query.text,
                 targets=tuple(filter(None, map(truth.with_id, query.target_ids))),
+                is_set=query.is_set,
                 expect=query.expect,
                 after=query.after,
                 robot_pose=query.robot_pose,

@@ -133,6 +133,6 @@ def run(
                     progress(len(log))
         summary = summarise(log, peak_memory_mb())
         (out / SUMMARY_FILE).write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
-        write_csv(out / CSV_FILE, log, with_motion=bool(summary["motion"]))
+        write_csv(out / CSV_FILE, log, with_motion=bool(summary["motion"]), with_sets=bool(summary["sets"]))
         write_report(out / REPORT_FILE, summary, plan.jobs, log)
     return summary

@@ -10,6 +10,7 @@ import numpy as np
 from ground3d.evaluation.accuracy import AccuracyTally, percent
 from ground3d.evaluation.motion import count_motions
 from ground3d.evaluation.result import LOOSE_IOU, TIGHT_IOU, Cause, Result
+from ground3d.evaluation.sets import mean_f1
 from ground3d.evaluation.vote_fit import fit_votes, labelled_vote
 
 
@@ -19,7 +20,7 @@ def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
     counts: Counter[str] = Counter()
     stages: dict[str, array[float]] = defaultdict(lambda: array("d"))
     seconds, memory, gpu_memory = 0.0, own_memory_mb, 0
-    votes, motions = [], []
+    votes, motions, sets = [], [], []
     for result in results:
         cost = result.cost
         rooms.add(result.room)
@@ -30,6 +31,8 @@ def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
             votes.append(vote)
         if result.motion:
             motions.append(result.motion)
+        if result.set_score:
+            sets.append(result.set_score)
         for stage, duration in cost.timings.items():
             stages[stage].append(duration)
         seconds, memory = max(seconds, cost.run_seconds), max(memory, cost.peak_memory_mb)
@@ -49,6 +52,7 @@ def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
         **{name: percent(counts[name], scored) for name in ("ceiling_at_25", "ceiling_at_50")},
         "causes": {name: counts[f"cause {name}"] for name in get_args(Cause)},
         "motion": count_motions(motions),
+        "sets": mean_f1(sets),
         "decided_by": {name: counts[f"by {name}"] for name in ("geometry", "vlm")},
         "seconds": seconds,
         "stages": {stage: _time_statistics(times) for stage, times in stages.items()},

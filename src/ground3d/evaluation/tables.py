@@ -43,6 +43,11 @@ def accuracy_table(figures: dict[str, Any], title: str = "Accuracy in percent", 
 
 def summary_tables(summary: dict[str, Any]) -> list[Table]:
     tables = [_motion_table(summary["motion"])] if summary["motion"] else []
+    if sets := summary["sets"]:
+        scores = [
+            (name, f"{of['queries']:,}", f"{of['f1_at_25']:.1f}", f"{of['f1_at_50']:.1f}") for name, of in sets.items()
+        ]
+        tables.append(Table("Sets, in percent", ("", "queries", "F1@0.25", "F1@0.5"), scores))
     if summary["scored"]:
         causes = [(_spaced(cause), f"{count:,}") for cause, count in summary["causes"].items()]
         tables += [accuracy_table(summary), Table("Wrong answers", ("cause", "queries"), causes)]

@@ -9,21 +9,23 @@ from typing import NamedTuple
 import numpy as np
 
 from ground3d.answer import Answer
-from ground3d.context import Trace
+from ground3d.context import Context, Trace
 from ground3d.demo.room import load_room
 from ground3d.dialogue.open_candidates import MIN_PROBABILITY_RATIO
 from ground3d.dialogue.replies import reads_as_reply
 from ground3d.drawing.answer import draw_answer
 from ground3d.errors import Ground3dError, InputError, ModelError
 from ground3d.geometry.arrays import Image
+from ground3d.geometry.transforms import RobotPose
 from ground3d.grounding import Grounder
-from ground3d.integration.commands import Outcome, Request, Response
+from ground3d.integration.commands import Outcome, Request, Response, StepResponse
 from ground3d.integration.live_scene import SceneState
 from ground3d.navigation.approach import Approach, NoApproach, find_approach
 from ground3d.scene.robot_pose import refers_to_robot
 from ground3d.scene.scene import Scene
 from ground3d.scoring.captions import preload_model
 from ground3d.settings import Settings
+from ground3d.steps import ground_steps
 from ground3d.timing import wait_for
 from ground3d.vlm.session import is_served, open_vlm
 
@@ -49,16 +51,29 @@ class CommandHandler:
             scene, pose = pending_state.result()
         preload_model(scene)  # so that this command is not the one to load it, while others wait
         reply_to, earlier = self.questions.replied_to(request, scene)
-        left, trace = request.watch.seconds_left, Trace()
-        timeout = max(left - _RESERVE_SECONDS, left / 10, 1e-6)
-        answer = self._grounder.ground(
-            scene, request.command, robot_pose=pose, timeout=timeout, reply_to=earlier, trace=trace
+
+        def ground(text: str, pose: RobotPose | None, earlier: Answer | None) -> Answer:
+            left, trace = request.watch.seconds_left, Trace()
+            timeout = max(left - _RESERVE_SECONDS, left / 10, 1e-6)
+            answer = self._grounder.ground(scene, text, robot_pose=pose, timeout=timeout, reply_to=earlier, trace=trace)
+            if pose is None and refers_to_robot(text):
+                answer = replace(answer, explanation=f"{answer.explanation} {_NO_ROBOT}")
+            places[answer.candidates[:1], answer.approach] = trace.approach
+            return answer
+
+        def response(answer: Answer) -> Response:
+            place = places.get((answer.candidates[:1], answer.approach))
+            reason = place.reason if isinstance(place, NoApproach) else ""
+            return Response(answer, scene, reply_to, place if isinstance(place, Approach) else None, reason)
+
+        places: dict[object, Approach | NoApproach | None] = {}
+        first = ground(request.command, pose, earlier)
+        steps = ground_steps(Context(scene, request.command, self._grounder.settings, pose), ground, earlier, first)
+        parts = (
+            StepResponse(step.action, *(response(part) if part else None for part in (step.object, step.destination)))
+            for step in steps
         )
-        if pose is None and refers_to_robot(request.command):
-            answer = replace(answer, explanation=f"{answer.explanation} {_NO_ROBOT}")
-        approach = trace.approach if isinstance(trace.approach, Approach) else None
-        reason = trace.approach.reason if isinstance(trace.approach, NoApproach) else ""
-        return Response(answer, scene, reply_to, approach, reason)
+        return replace(response(first), steps=tuple(parts))
 
     def warm_caches(self, scene: Scene) -> None:
         """Compute a scene's walls, floor, neighbours and free space, which the library keeps for the next command.

@@ -70,7 +70,7 @@ class Request:
     id: str = field(default_factory=lambda: uuid4().hex)
     reply_to: str | None = None  # None on the topic, where the words alone must show whether they are a reply
     on_stage: Callable[[str], object] = lambda stage: None
-    result: Future[Any] = field(default_factory=Future)  # the message that was published
+    result: Future[Any] = field(default_factory=Future)  # the result and the steps, as they were published
 
     @classmethod
     def start(cls, command: str, timeout: float, **fields: Any) -> Request:
@@ -87,6 +87,16 @@ class Response:
     reply_to: str  # the id of the request whose question this one replied to, or ""
     approach: Approach | None
     no_approach_reason: str  # "" if a place to stand was found, or none was looked for
+    steps: tuple[StepResponse, ...] = ()
+
+
+@dataclass(frozen=True)
+class StepResponse:
+    """Holds one step of a command, with a response for each of its answers."""
+
+    action: str
+    object: Response | None
+    destination: Response | None
 
 
 Outcome = Response | Exception

@@ -90,15 +90,16 @@ def how_many(scorer: Scorer, mention: Mention, found: Sequence[SceneObject], com
     opening = ("There is" if len(found) < 2 else "There are") if _is_complete(scorer) else "I have seen"
     if not found:
         return f"{opening} nothing that fits."
+    that_fit = "that fits" if len(found) == 1 else "that fit"
     spoken = spoken_noun(mention.noun, command) if mention.noun and not mention.fits else ""
     if spoken and (len(found) == 1 or spoken != mention.noun):
-        fitting = f" that {'fits' if len(found) == 1 else 'fit'}" * bool(mention.clauses)
+        fitting = f" {that_fit}" * bool(mention.clauses)
         return f"{opening} {len(found)} {mention.noun if len(found) == 1 else spoken}{fitting}."
     counts = Counter(name_of(item) or "not named" for item in found)
     listed = ", ".join(
         f"{name} ({count})" if len(counts) > 1 < count else name for name, count in counts.most_common(8)
     )
-    return f"{opening} {len(found)} that {'fits' if len(found) == 1 else 'fit'}: {listed}{' and more' * (len(counts) > 8)}."
+    return f"{opening} {len(found)} {that_fit}: {listed}{' and more' * (len(counts) > 8)}."
 
 
 def missing_objects(scorer: Scorer, nouns: Sequence[str], command: str) -> str:

@@ -5,6 +5,7 @@ from threading import Condition
 from time import monotonic, time
 from typing import Any
 
+from ground3d_msgs.action import Ground, Interpret
 from lifecycle_msgs.srv import ChangeState
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import Executor
@@ -19,12 +20,11 @@ from ground3d.integration.live_scene import LiveScene
 from ground3d_node.cache_warmer import CacheWarmer
 from ground3d_node.diagnostics import Diagnostics
 from ground3d_node.dispatcher import Dispatcher
-from ground3d_node.goal_arrivals import GoalArrivals
 from ground3d_node.ingest_worker import InputErrorLog
 from ground3d_node.parameters import Parameters, path_of
 from ground3d_node.publishers import ResultPublishers, ScenePublishers
 from ground3d_node.scene_inputs import SceneInputs
-from ground3d_node.services import GroundActionServer, SceneServices
+from ground3d_node.services import CommandActionServer, SceneServices
 from ground3d_node.subscription import BURST, AdaptiveSubscription
 
 _MATCH_SECONDS = 0.1
@@ -107,11 +107,11 @@ class Server:
         self._inputs = SceneInputs(node, live, errors, settings.transform_timeout)
         self._cache_warmer = CacheWarmer(live, handler.warm_caches, log.error)
         self._services = SceneServices(node, self._inputs, handler, settings.scene_path)
-        self._arrivals, self._caught_up, self._read_until = GoalArrivals(), Condition(), 0.0
+        self._caught_up, self._read_until = Condition(), 0.0
         self._catch_up_guard = node.create_guard_condition(self._read_commands)
         self.dispatcher = Dispatcher(node, settings, handler, self._inputs, self._publish, self._catch_up)
         self._diagnostics = Diagnostics(node, parameters.grounding, self._inputs, self.dispatcher)
-        self._action = GroundActionServer(node, self.dispatcher, self._arrivals)
+        self._actions = [CommandActionServer(node, self.dispatcher, action) for action in (Ground, Interpret)]
         # A command latched before the node started is stale.
         self._commands = AdaptiveSubscription(node, String, "command", self._on_command, depth=BURST, history=False)
         self._timers = (
@@ -128,7 +128,7 @@ class Server:
     def deliver_results(self, executor: Executor) -> None:
         """Spin until the results of the finished goals have left. It must not be called from a callback."""
         deadline = monotonic() + _RESULT_DELIVERY_SECONDS
-        while not self._action.is_idle and monotonic() < deadline:
+        while not all(action.is_idle for action in self._actions) and monotonic() < deadline:
             executor.spin_once(timeout_sec=0.02)
         for _ in range(10):  # an action's result leaves one callback after its goal ends
             executor.spin_once(timeout_sec=0)
@@ -138,7 +138,9 @@ class Server:
         for timer in self._timers:
             self._node.destroy_timer(timer)
         self._node.destroy_guard_condition(self._catch_up_guard)
-        incoming = self._commands, self._action, self._services, self._cache_warmer, self._inputs, self._inputs.live
+        for action in self._actions:
+            action.close()
+        incoming = self._commands, self._services, self._cache_warmer, self._inputs, self._inputs.live
         for part in (*incoming, self._diagnostics, self._scene_publishers, self._results):
             part.close()
 
@@ -155,7 +157,7 @@ class Server:
     def _read_commands(self) -> None:
         self._commands.drain()
         with self._caught_up:
-            self._read_until = self._arrivals.none_waiting_at
+            self._read_until = min(action.arrivals.none_waiting_at for action in self._actions)
             self._caught_up.notify_all()
 
     def _publish(self, request: Request, outcome: Outcome) -> None:

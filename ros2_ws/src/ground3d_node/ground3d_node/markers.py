@@ -26,15 +26,15 @@ _MARGINS = {"target_halo": 0.06, "rival": 0.06, "anchor": 0.06}
 _MIN_SIDE = 0.001  # RViz warns of a side of zero
 
 
-def marker_message(result: Grounding) -> MarkerArray:
-    """Return markers for a result's target or rivals, its anchors and the place to stand."""
+def marker_message(result: Grounding, is_set: bool = False) -> MarkerArray:
+    """Return markers for a result's target, set or rivals, its anchors and the place to stand."""
     rivals = [item for item in result.candidates if is_plausible(item.probability, result.candidates[0].probability)]
     roles = {
-        Grounding.FOUND: {"target": result.candidates[:1], "anchor": result.anchors},
+        Grounding.FOUND: {"target": result.candidates if is_set else result.candidates[:1], "anchor": result.anchors},
         Grounding.AMBIGUOUS: {"rival": rivals, "anchor": result.anchors},
     }.get(result.outcome, {})
     array = _boxes(result.header, roles)
-    array.markers += [_box(result.header, "target_halo", 0, item) for item in roles.get("target", [])]
+    array.markers += [_box(result.header, "target_halo", n, item) for n, item in enumerate(roles.get("target", []))]
     if result.has_approach_pose:
         pose, color = result.approach_pose.pose, _color("approach")
         array.markers.append(

@@ -6,7 +6,7 @@ from math import cos, nan, sin
 
 import numpy as np
 from geometry_msgs.msg import Point, Pose, PoseStamped, PoseWithCovariance, Quaternion, Vector3
-from ground3d_msgs.msg import GroundedObject, Grounding, Timing
+from ground3d_msgs.msg import GroundedObject, Grounding, Step, Steps, Timing
 from numpy.typing import NDArray
 from sensor_msgs.msg import Image, PointCloud2, PointField
 from std_msgs.msg import Header
@@ -14,7 +14,15 @@ from vision_msgs.msg import BoundingBox3D, Detection3D, Detection3DArray, Object
 
 from ground3d import Scene
 from ground3d.errors import FrameError, Ground3dError, InputError, ModelTimeoutError, NoSceneError
-from ground3d.integration.commands import BusyError, CanceledError, DeadlineError, Outcome, Request, StoppedError
+from ground3d.integration.commands import (
+    BusyError,
+    CanceledError,
+    DeadlineError,
+    Outcome,
+    Request,
+    Response,
+    StoppedError,
+)
 from ground3d.integration.live_scene import SceneObject, class_scores, pack_cloud
 
 _STATUS_OUTCOMES = {"found": Grounding.FOUND, "ambiguous": Grounding.AMBIGUOUS, "not_found": Grounding.NOT_FOUND}
@@ -67,6 +75,26 @@ def result_message(header: Header, request: Request, outcome: Outcome) -> Ground
         timings |= {"delivery": request.delivery, "total": timings["total"] + request.delivery}
     result.timings = [Timing(stage=stage, seconds=float(seconds)) for stage, seconds in timings.items()]
     return result
+
+
+def steps_message(header: Header, request: Request, response: Response) -> Steps:
+    """Return a command's steps. A later step's results have the request's id, a dot and the step's number from 2."""
+
+    def result_of(number: int, part: Response) -> Grounding:
+        result = result_message(header, request, part)
+        result.command, result.request_id = part.answer.command, request.id + f".{number}" * (number > 1)
+        return result
+
+    message = Steps(header=header, request_id=request.id)
+    for number, step in enumerate(response.steps, start=1):
+        row = Step(action=getattr(Step, step.action.upper()), count=-1)
+        if step.object:
+            count = step.object.answer.count
+            row.has_object, row.object, row.count = True, result_of(number, step.object), -1 if count is None else count
+        if step.destination:
+            row.has_destination, row.destination = True, result_of(number, step.destination)
+        message.steps.append(row)
+    return message
 
 
 def object_message(item: SceneObject, probability: float | None = None) -> GroundedObject:

@@ -5,11 +5,12 @@ or set back. "Stop" here is anything that halts: a stop, a negated order or a co
 """
 
 from dataclasses import dataclass
+from itertools import takewhile
 from math import inf
 from typing import TypeVar
 
 from builtin_interfaces.msg import Time
-from ground3d_msgs.msg import Grounding
+from ground3d_msgs.msg import Grounding, Step, Steps
 
 from ground3d.integration.commands import read_halt
 from ground3d_node.nav2_client import REPLACED, Nav2Client, Report
@@ -39,12 +40,15 @@ class MotionGate:
         self._held: tuple[Grounding, float] | None = None
         self._unanswered: dict[str, float] = {}  # when each command on the topic was last sent
         self._seen: dict[str, None] = {}
+        self._later_steps: dict[str, list[Grounding]] = {}  # by request id, the orders to go that follow the first
+        self._trip: Grounding | None = None  # the last goal, while later steps may follow it
+        self._route_id, self._has_arrived = "", False
 
     def on_command(self, command: str, sent: float) -> None:
         """Take a command from the topic. It halts the robot at once, with no need of the grounding node."""
         _remember(self._unanswered, command, sent)
         if read_halt(command):
-            self._halt(sent)
+            self.halt(sent)
 
     def on_result(self, result: Grounding, published: float, clocks: Clocks) -> None:
         """Take a result, which may be the only news of a stop that came by the action."""
@@ -58,7 +62,7 @@ class MotionGate:
         if sent - (_SAME_COMMAND_SECONDS if halts else self._max_age) < heard < sent + _SAME_COMMAND_SECONDS:
             sent = heard
         if halts:
-            self._halt(sent)
+            self.halt(sent)
         if result.intent != Grounding.INTENT_GO or is_repeat:
             return
         if reason := self._refusal_reason(result, sent, clocks):
@@ -67,6 +71,15 @@ class MotionGate:
             self._drop_held(REPLACED)
             self._held = result, sent
 
+    def on_steps(self, message: Steps) -> None:
+        """Keep the steps that go on from a first order to go, up to one that does anything else."""
+        orders = [step.object for step in takewhile(lambda step: step.action == Step.GO, message.steps)]
+        if len(orders) > 1:
+            _remember(self._later_steps, message.request_id, orders[1:])
+
+    def on_trip_state(self, result: Grounding, state: str) -> None:
+        self._has_arrived |= result is self._trip and state == "arrived"
+
     def release(self, now: float) -> None:
         """Send the held order to Nav2. Call it regularly, once all that has arrived is read."""
         # The wall clock may have been set back.
@@ -74,13 +87,30 @@ class MotionGate:
         self._started = min(self._started, now)
         if self._held:
             (result, self._ordered_at), self._held = self._held, None
-            self._nav2.send_goal(result)
+            self._route_id = result.request_id
+            self._drive(result)
+        elif self._has_arrived:
+            self._take_next_step()
 
-    def _halt(self, sent: float) -> None:
-        """End the trip, whenever the stop was sent: its sender's clock may be wrong."""
+    def halt(self, sent: float) -> None:
+        """End the trip and drop its later steps, whenever the stop was sent: its sender's clock may be wrong."""
         self._nav2.cancel()
         self._stopped_at = max(self._stopped_at, sent)
+        self._trip, self._has_arrived = None, False
         self._drop_held(_STOPPED)
+
+    def _drive(self, result: Grounding) -> None:
+        self._trip, self._has_arrived = result, False
+        self._nav2.send_goal(result)
+
+    def _take_next_step(self) -> None:
+        self._trip, self._has_arrived = None, False
+        if later := self._later_steps.get(self._route_id):
+            step = later.pop(0)
+            if reason := _why_not_found(step):
+                self._report(step, "refused", reason)
+            else:
+                self._drive(step)
 
     def _drop_held(self, reason: str) -> None:
         if self._held:
@@ -89,10 +119,8 @@ class MotionGate:
 
     def _refusal_reason(self, result: Grounding, sent: float, clocks: Clocks) -> str:
         """Return why an order must not move the robot, or "" if it may."""
-        if result.outcome != Grounding.FOUND:
-            return result.question or result.explanation or "The object was not found."
-        if not result.has_approach_pose:
-            return result.no_approach_reason or "There is no place to stand."
+        if reason := _why_not_found(result):
+            return reason
         age = max(clocks.ros - to_seconds(result.received), clocks.wall - sent, key=abs)
         if abs(age) > self._max_age:
             return (
@@ -106,6 +134,12 @@ class MotionGate:
         if not clocks.is_simulated and (to_seconds(result.header.stamp) or sent) < self._started:
             return "The command was answered before the navigator started."
         return ""
+
+
+def _why_not_found(result: Grounding) -> str:
+    if result.outcome != Grounding.FOUND:
+        return str(result.question or result.explanation or "The object was not found.")
+    return "" if result.has_approach_pose else result.no_approach_reason or "There is no place to stand."
 
 
 def _time_sent(result: Grounding, published: float, clocks: Clocks) -> float:

@@ -1,10 +1,12 @@
 """Runs the navigator node, which sends the robot where "go to ..." means. No other node of ground3d moves a robot."""
 
 import json
+import signal
+from threading import Event
 from time import monotonic, time
 
 import rclpy
-from ground3d_msgs.msg import Grounding
+from ground3d_msgs.msg import Grounding, Steps
 from pydantic import Field
 from rclpy.duration import Duration
 from rclpy.node import Node
@@ -12,7 +14,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 
 from ground3d.settings import Declaration
-from ground3d_node.auxiliary_node import run
+from ground3d_node.auxiliary_node import STOP_SIGNALS, run
 from ground3d_node.motion_gate import Clocks, MotionGate
 from ground3d_node.nav2_client import Nav2Client
 from ground3d_node.parameters import declare
@@ -43,14 +45,22 @@ class Navigator:
         self._results = AdaptiveSubscription(
             node, Grounding, "ground3d/result", self._on_result, depth=BURST, history=False
         )
+        self._steps = AdaptiveSubscription(
+            node, Steps, "ground3d/steps", self._gate.on_steps, depth=BURST, history=False
+        )
+        self._hung_up = Event()
+        if signal.SIGHUP not in STOP_SIGNALS:  # under nohup it stays, but whoever was watching the robot has gone
+            signal.signal(signal.SIGHUP, lambda *_: self._hung_up.set())
         node.get_logger().info("Ready. Once ROS has found ground3d and Nav2, 'go to the chair' moves the robot.")
 
     def poll(self) -> bool:
-        self._commands.match_publishers()
-        self._results.match_publishers()
         self._nav2.check_server()
-        self._results.drain()
-        self._commands.drain()
+        for subscription in (self._steps, self._results, self._commands):
+            subscription.match_publishers()
+            subscription.drain()
+        if self._hung_up.is_set():
+            self._hung_up.clear()
+            self._gate.halt(time())
         self._gate.release(time())
         return True
 
@@ -72,6 +82,7 @@ class Navigator:
         self._gate.on_result(result, self._results.last_sent, clocks)
 
     def _report(self, result: Grounding, state: str, detail: str) -> None:
+        self._gate.on_trip_state(result, state)
         status = {"state": state, "request_id": result.request_id, "command": result.command, "detail": detail}
         self._status.publish(String(data=json.dumps(status)))
         self._node.get_logger().info(f"{result.command!r}: {state}. {detail}".strip())

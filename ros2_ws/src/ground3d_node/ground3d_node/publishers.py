@@ -6,7 +6,7 @@ from threading import Event, Thread
 from time import monotonic
 
 from geometry_msgs.msg import PoseStamped
-from ground3d_msgs.msg import Grounding
+from ground3d_msgs.msg import Grounding, Steps
 from rclpy.duration import Duration
 from rclpy.node import Node
 from sensor_msgs.msg import Image, PointCloud2
@@ -20,7 +20,7 @@ from ground3d.integration.command_handler import draw_response
 from ground3d.integration.commands import Outcome, Request, Response
 from ground3d.integration.live_scene import LiveScene
 from ground3d_node.markers import marker_message, scene_marker_message
-from ground3d_node.messages import cloud_message, detections_message, image_message, result_message
+from ground3d_node.messages import cloud_message, detections_message, image_message, result_message, steps_message
 from ground3d_node.subscription import BURST, LATCHED
 
 _SCENE_PERIOD_SECONDS = 0.25
@@ -39,6 +39,7 @@ class ResultPublishers:
     def __init__(self, node: Node, map_frame: str) -> None:
         self._node, self._map_frame, self._log = node, map_frame, node.get_logger()
         self._result = node.create_publisher(Grounding, "~/result", BURST)
+        self._steps = node.create_publisher(Steps, "~/steps", BURST)
         # Markers are latched for an RViz that starts late. Poses are not, since an old goal must not move a robot.
         self._markers = node.create_publisher(MarkerArray, "~/markers", LATCHED)
         self._target = node.create_publisher(PoseStamped, "~/target_pose", BURST)
@@ -50,21 +51,25 @@ class ResultPublishers:
     def publish(self, request: Request, outcome: Outcome) -> Grounding:
         header = Header(stamp=self._node.get_clock().now().to_msg(), frame_id=self._map_frame)
         try:
+            steps = steps_message(header, request, outcome) if isinstance(outcome, Response) else Steps()
+            if steps.steps:
+                self._steps.publish(steps)
             result = result_message(header, request, outcome)
             self._result.publish(result)
         except Exception as error:  # the answer holds something that a message can't; the command still gets a result
-            outcome = error
+            outcome, steps = error, Steps()
             result = result_message(header, request, error)
             self._result.publish(result)
-        request.result.set_result(result)
+        request.result.set_result((result, steps.steps))
 
-        if result.outcome == Grounding.FOUND and result.intent != Grounding.INTENT_NEGATED:
+        is_several = isinstance(outcome, Response) and (outcome.answer.count or 0) > 1
+        if result.outcome == Grounding.FOUND and result.intent != Grounding.INTENT_NEGATED and not is_several:
             self._target.publish(PoseStamped(header=header, pose=result.candidates[0].pose))
         # Some robots take this topic for their goal, and "where is the chair?" must not move them.
         if result.has_approach_pose and result.intent != Grounding.INTENT_ASK:
             self._approach.publish(result.approach_pose)
         if result.outcome != Grounding.BUSY:
-            self._markers.publish(marker_message(result))
+            self._markers.publish(marker_message(result, is_several))
         if isinstance(outcome, Response) and self._view.get_subscription_count():
             self._drawing.cancel()  # nobody wants the picture of an older answer, if it is not begun
             self._drawing = self._drawing_thread.submit(self._publish_view, header, outcome)
@@ -74,7 +79,7 @@ class ResultPublishers:
     def close(self) -> None:
         self._drawing_thread.shutdown(cancel_futures=True)
         self._result.wait_for_all_acked(Duration(seconds=0.5))
-        for publisher in (self._result, self._markers, self._target, self._approach, self._view):
+        for publisher in (self._result, self._steps, self._markers, self._target, self._approach, self._view):
             self._node.destroy_publisher(publisher)
 
     def _publish_view(self, header: Header, response: Response) -> None:

@@ -1,4 +1,4 @@
-"""Serves the action ~/ground and the services ~/save_scene and ~/clear_scene, without blocking the executor."""
+"""Serves the actions ~/ground and ~/interpret and the scene's services, without blocking the executor."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -6,7 +6,7 @@ from time import time
 from typing import Any
 
 import rclpy.task
-from ground3d_msgs.action import Ground
+from ground3d_msgs.action import Ground, Interpret
 from ground3d_msgs.msg import Grounding
 from rclpy.action import CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -26,17 +26,18 @@ _SUCCESSFUL_OUTCOMES = (Grounding.FOUND, Grounding.AMBIGUOUS, Grounding.NOT_FOUN
 _RESULT_SECONDS = 30  # each change of status lists every goal that is kept, so the default of 15 minutes grows slow
 
 
-class GroundActionServer:
-    """Treats a goal as a command like any other, whose client also gets its stages and its result."""
+class CommandActionServer:
+    """Treats a goal of Ground or Interpret as a command like any other, whose client gets its stages and its result."""
 
-    def __init__(self, node: Node, dispatcher: Dispatcher, arrivals: GoalArrivals) -> None:
-        self._node, self._dispatcher, self._arrivals = node, dispatcher, arrivals
+    def __init__(self, node: Node, dispatcher: Dispatcher, action: Any) -> None:
+        self._node, self._dispatcher, self._action = node, dispatcher, action
+        self.arrivals = GoalArrivals()
         self._requests: dict[str, Request] = {}
         self._server = WatchedActionServer(
-            arrivals,
+            self.arrivals,
             node,
-            Ground,
-            "~/ground",
+            action,
+            f"~/{action.__name__.lower()}",
             self._execute,
             handle_accepted_callback=self._accept,
             cancel_callback=self._cancel,
@@ -58,11 +59,11 @@ class GroundActionServer:
         timeout = goal.request.timeout
         self._requests[_goal_id(goal)] = self._dispatcher.submit(
             goal.request.command,
-            (self._arrivals.none_waiting_at, time()),
+            (self.arrivals.none_waiting_at, time()),
             timeout.sec + timeout.nanosec / 1e9,
             id=_goal_id(goal),
             reply_to=goal.request.reply_to,
-            on_stage=lambda stage: goal.publish_feedback(Ground.Feedback(stage=stage)),
+            on_stage=lambda stage: goal.publish_feedback(self._action.Feedback(stage=stage)),
         )
         goal.execute()
 
@@ -72,7 +73,7 @@ class GroundActionServer:
         return CancelResponse.ACCEPT
 
     async def _execute(self, goal: Any) -> Any:
-        result = await _awaitable(self._node, self._requests[_goal_id(goal)].result)
+        result, steps = await _awaitable(self._node, self._requests[_goal_id(goal)].result)
         del self._requests[_goal_id(goal)]
         if result.outcome in _SUCCESSFUL_OUTCOMES:
             goal.succeed()
@@ -80,7 +81,11 @@ class GroundActionServer:
             goal.canceled()
         else:
             goal.abort()
-        return Ground.Result(grounding=result)
+        return (
+            Ground.Result(grounding=result)
+            if self._action is Ground
+            else Interpret.Result(grounding=result, steps=steps)
+        )
 
 
 class SceneServices:

@@ -100,6 +100,8 @@ function card(item) {
   const facts = [
     ["said after", item.motion?.after],
     ["should", item.motion?.expect],
+    ["true set", item.set_score && (item.set_score.true.map((id) => `id ${id}`).join(", ") || "none")],
+    ["found set", item.set_score && (item.set_score.found.map(byId).join(", ") || "none")],
     ["true", item.truth && named(item.truth), "truth"],
     ["chosen", item.chosen && named(item.chosen) + (item.truth ? `, IoU ${item.iou}` : ""), item.outcome === "right" ? "truth" : "chosen"],
     ["anchors", item.anchors.map(byId).join(", "), "anchor"],
