@@ -76,11 +76,17 @@ def _stand_in_index(tokens: list[Token]) -> int | None:
     """Return the index of the first word such as "something" or "device" that heads a phrase of its own."""
     for index, token in enumerate(tokens[:-1]):
         before, after = tokens[index - 1], tokens[index + 1]
-        ends_a_name = before.is_label or (before.is_a("noun") and token.is_a("noun"))  # "copy machine"
+        is_kind = token.is_a("noun") and token.meaning in ("seat", "container") and not _goes_on_to_use(tokens, index)
+        ends_a_name = is_kind or before.is_label or (before.is_a("noun") and token.is_a("noun"))  # "copy machine"
         is_free = _is_stand_in(token) and not after.is_a("noun") and not ends_a_name
         if is_free and not _opener(tokens, index).is_a("link", "view", "func:of", "func:from"):
             return index
     return None
+
+
+def _goes_on_to_use(tokens: list[Token], index: int) -> bool:
+    """Return True for "a seat that swivels", and False for "a sturdy seat", which names its kind."""
+    return tokens[index + 1].text in ("that", "which", "for", "to", "where", "you", "i")
 
 
 def _opener(tokens: list[Token], index: int) -> Token:

@@ -93,13 +93,19 @@ def _modifies(tokens: list[Token], index: int, start: int) -> bool:
         return False
     before, after = tokens[index - 1], tokens[index + 1]
     if token.is_a("func:and", "func:comma"):  # "a black and white cat"
-        return index > start and before.is_a("trait", "look") and after.is_a("trait", "look")
+        is_opened = tokens[start].is_a("determiner") and _leads_to_noun(tokens, index + 1)  # "a sleek, grey bin"
+        adjectives = ("trait", "look", "unknown") if is_opened else ("trait", "look")
+        return index > start and before.is_a(*adjectives) and after.is_a(*adjectives)
     takes_no_object = token.text in ("closest", "nearest", "farthest", "furthest", "closer", "nearer", "further")
     return (
         takes_no_object
         and before.is_a("determiner", "ordinal", "func:period", "func:request")
         and after.is_a("noun", "proform:one", "trait")
     )
+
+
+def _leads_to_noun(tokens: list[Token], start: int) -> bool:
+    return next(each for each in tokens[start:] if not each.is_a("trait", "look", "unknown")).is_a("noun")
 
 
 def _read_phrase(tokens: list[Token], before: Chunk) -> NounPhrase | None:

@@ -16,6 +16,7 @@ from ground3d.language.things import is_keyword, root
 
 _PIECE = re.compile(r"(?<![\w.])[0-9]*[.][0-9]+\b|\b[0-9]+,[0-9]{1,2}\b|[^\W_]+|[.!?;:,()]")
 _MISSPELT_ITS = re.compile(r"\b(to|on|at|by|with) it's\b")
+_NOUN_BEFORE_PARTICIPLE = re.compile(r"\b[a-z]+-(?=(?:based|like|style|themed)\b)")  # "kitchen-based" names no kitchen
 _PUNCTUATION = dict.fromkeys(".!?;", "period") | dict.fromkeys(",:()", "comma")
 _VOWELS = set("aeiouy")
 _VOWEL = re.compile("[aeiouy]")
@@ -83,7 +84,7 @@ class Vocabulary:
 def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:
     """Return the tokens of `text`. The last is always `SENTENCE_END`."""
     plain = text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("n't", "nt")
-    plain = _MISSPELT_ITS.sub(r"\1 its", plain)
+    plain = _NOUN_BEFORE_PARTICIPLE.sub("", _MISSPELT_ITS.sub(r"\1 its", plain))
     has_digits = any(map(str.isdigit, plain))
     tokens = [SENTENCE_END, *_tokens_of(_PIECE.findall(spell_out_units(plain) if has_digits else plain), vocabulary)]
     tokens = [*(_with_ids(tokens) if has_digits else tokens), SENTENCE_END]
@@ -157,7 +158,10 @@ def _longest_phrases(written: list[str], vocabulary: Vocabulary) -> Iterator[Tok
     while start < len(pieces):
         for end in range(min(start + vocabulary.max_length.get(singulars[start], 1), len(pieces)), start, -1):
             phrase = tuple(pieces[start:end])
-            if phrase in grammar and phrase not in vocabulary.areas:
+            is_noun = (
+                start and pieces[start - 1] in ("the", "a") and phrase[:1] == ("switch",)
+            )  # "the switch on the wall"
+            if phrase in grammar and phrase not in vocabulary.areas and not is_noun:
                 kind, meaning = grammar[phrase]
                 break
             if tuple(singulars[start:end]) in vocabulary.nouns:
@@ -187,6 +191,8 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
         return Token("func", "request", token.text)  # "water the plant"
     if token.is_a("trait", "look", "view", "filler") and key in vocabulary.nouns and modified and ends_a_phrase:
         return Token("noun", " ".join(key), token.text)  # "the light", "an orange", "a tv stand"
+    if token.is_a("filler") and token.text in ("for", "outside") and before.is_a("noun") and after.is_a("noun"):
+        return Token("link", "with" if token.text == "for" else "near", token.text)  # or the two nouns would be joined
     if token.text == "can" and not modified:
         return Token("filler", "filler", token.text)
     if token.text == "right" and after.is_a("link") and not before.is_a("determiner", "func:to", "link:on", "side"):

@@ -14,21 +14,24 @@ from ground3d.scoring.clause_check import fails, holds
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.scores import Scores
 
-_MIN_PROBABILITY = 0.3  # a set gains more by a likely member than it loses by a doubtful one
+_MIN_PROBABILITY = 0.35  # a set gains more by a likely member than it loses by a doubtful one
 _CHUNK = 64  # objects that are scored at once
 _SUPERLATIVES = ("left", "right", "leftmost", "rightmost", "larger", "smaller")
-# A logistic regression, fitted on the `tune` sentences of Multi3DRefer and Beacon3D.
+# From scripts/fit_set_weights.py, on the `tune` sentences of Multi3DRefer and Beacon3D.
 _WEIGHTS = {
-    "bias": 0.2,
-    "noun, against the best": 0.7,
-    "clauses, against the best": 0.7,
-    "share of the probability": 0.35,
-    "label is not quite it": -0.3,
-    "an anchor is missing": -0.7,
-    "presence": 0.47,
-    "false clauses": -0.35,
-    "runner-up to a superlative": -0.6,
-    "runner-up of the same label": -0.7,
+    "bias": 0.51,
+    "noun, against the best": 0.64,
+    "clauses, against the best": 0.61,
+    "share of the probability": 0.41,
+    "label is not quite it": -0.09,
+    "an anchor is missing": -0.65,
+    "presence": 0.41,
+    "false clauses": -0.31,
+    "runner-up, with no clause": -0.50,
+    "runner-up, by clauses said": -0.27,
+    "label is a broader word": 0.27,
+    "runner-up to a superlative": -0.60,
+    "runner-up of the same label": -0.44,
 }
 
 
@@ -43,7 +46,7 @@ def members(scores: Scores) -> list[tuple[SceneObject, float]]:
         fitting = strictly_fitting(scores.scorer, scores.query)
         if fitting or scores.query.quantifier != "one" or scores.scorer.truncated:
             return fitting
-    probabilities = _loose_probabilities(scores)
+    probabilities = expit(sum(_WEIGHTS[name] * values for name, values in loose_features(scores).items()))
     entries = [entry for entry, _ in scores.target.ranked() if probabilities[entry] >= _MIN_PROBABILITY]
     return [(scores.target.objects[entry], float(probabilities[entry])) for entry in entries]
 
@@ -86,7 +89,8 @@ def _strict_probability(scorer: Scorer, scores: MentionScores, entry: int) -> fl
     return float(by_label * min((max(term.probability_true(entry), 0.5) for term in stated), default=1))
 
 
-def _loose_probabilities(scores: Scores) -> Array:
+def loose_features(scores: Scores) -> dict[str, Array]:
+    """Return what tells whether each candidate fits a description of one object."""
     target, best = scores.target, scores.order[0]
     stated = [term for term in target.terms if not term.clause.doubtful]
     is_other = np.arange(len(target.rows)) != best
@@ -100,7 +104,10 @@ def _loose_probabilities(scores: Scores) -> Array:
         "an anchor is missing": bool(scores.missing_anchors),
         "presence": logit(np.clip(scores.presence, 0.02, 0.98)),
         "false clauses": np.array([sum(fails(term, entry) for term in stated) for entry in range(len(is_other))]),
+        "runner-up, with no clause": is_other * (not stated),
+        "runner-up, by clauses said": is_other * np.log1p(len(target.terms)),
+        "label is a broader word": target.label_match == LabelMatch.BROADER,
         "runner-up to a superlative": is_other * is_superlative,
         "runner-up of the same label": is_other * [item.label == target.objects[best].label for item in target.objects],
     }
-    return np.asarray(expit(sum(_WEIGHTS[name] * np.asarray(value) for name, value in features.items())))
+    return {name: np.broadcast_to(value, is_other.shape).astype(float) for name, value in features.items()}

@@ -30,7 +30,9 @@ link:
     same side of the table as, same row as, shares a wall with
   in_front: in front, in front of, infront, infront of, in from of, before, ahead of, in the front of, blocking
   behind: behind, in back of, beyond, past
-  with: with, has, have, having, got, containing, contains, w, includes, whose, covered in, covered with
+  with: >-
+    with, has, have, having, got, containing, contains, w, includes, whose, covered in, covered with,
+    showcases, boasts, features, featuring, houses, hosts
   holds: holding, holds, hold, supporting, supports, support
   among: surrounded by, among, amongst, amid, surrounded with
   backing: turned away from, faces away from

@@ -29,11 +29,13 @@ synonyms:
   file cabinet: filing cabinet, filling cabinet
   fireplace: fire place
   hamper: laundry hamper, laundry basket
+  laptop: laptop computer, notebook computer
   microwave: microwave oven
   monitor: computer screen, computer monitor
   nightstand: night stand, bedside table, night table, bed side table, bedside cabinet
   office chair: desk chair, computer chair, swivel chair, rolling chair, task chair
   ottoman: footstool, foot stool, footrest, foot rest, pouf, pouffe, hassock
+  paper towel dispenser: paper dispenser, towel dispenser
   person: man, woman, guy, people, lady, human
   picture: painting, photo, photograph, artwork, art, portrait, picture frame, mural
   pillar: column
@@ -56,7 +58,7 @@ synonyms:
   table: tabletop, table top
   teddy bear: teddy, teddybear, stuffed bear, toy bear, plush bear
   telephone: phone
-  toilet: commode, loo
+  toilet: commode, loo, toilet bowl
   toilet paper: toilet roll, toilet tissue, tp, toilet paper roll
   toilet paper holder: toilet paper dispenser, tissue holder, toilet roll holder
   toolbox: tool box
