@@ -12,6 +12,7 @@ from ground3d.language.lexicon import words
 from ground3d.language.parser import parse
 from ground3d.language.places import read_place
 from ground3d.language.steps import MAX_STEPS, Action, Split, StepText, split_steps
+from ground3d.language.tokenizer import tokenize
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scores import scorer_for, vocabulary_of
 from ground3d.scoring.sets import strictly_fitting
@@ -55,7 +56,8 @@ def ground_steps(context: Context, ground: _Ground, reply_to: Answer | None, fir
         if destination and rivals:
             destination = _in_question(destination, ground(_destination_text(rivals[0]), pose, None), split, rivals[0])
         action = "go" if answer.intent == "go" else "other" if text.action == "go" else text.action
-        names_nothing = action == "other" and answer.status == "not_found" and not _has_noun(context, split.object)
+        is_unnamed = answer.intent == "stop" or not _has_known_noun(context, split.object)
+        names_nothing = action == "other" and answer.status == "not_found" and is_unnamed
         steps.append(Step(action, None if names_nothing else answer, destination))
         pose = (destination or answer).approach or pose
         earlier = earlier if names_nothing else answer
@@ -95,7 +97,7 @@ def likely_splits(context: Context, step: StepText) -> list[Split]:
     allowed = [split for split in step.splits if is_allowed(split)]
     if allowed and not allowed[-1].destination:  # "bring the cup on the desk", and one is there
         return allowed[-1:]
-    existing = (split for split in step.splits if split.destination and _has_noun(context, split.destination, True))
+    existing = (split for split in step.splits if split.destination and _is_in_room(context, split.destination))
     return allowed or [next(existing, step.splits[-1] if not step.splits[-1].destination else step.splits[0])]
 
 
@@ -108,9 +110,13 @@ def _has_pronoun(text: str) -> bool:
     return not {"it", "them", "there"}.isdisjoint(words(text))
 
 
-def _has_noun(context: Context, text: str, in_room: bool = False) -> bool:
+def _has_known_noun(context: Context, text: str) -> bool:
+    return any(token.is_a("noun") for token in tokenize(text, vocabulary_of(context.scene)))
+
+
+def _is_in_room(context: Context, text: str) -> bool:
     noun = parse(text, vocabulary_of(context.scene)).target.noun
-    return bool(noun) and (not in_room or bool(index_of(context.scene).has_label(noun or "", LabelMatch.BROADER).any()))
+    return bool(noun and index_of(context.scene).has_label(noun, LabelMatch.BROADER).any())
 
 
 def _in_question(answer: Answer, rival: Answer, split: Split, other: Split) -> Answer:

@@ -1,4 +1,4 @@
-"""Runs the commands of orders.txt in the demo room: those that move the robot, must not, and must halt it."""
+"""Runs the commands of orders.txt in the demo room: which go, stay, halt, or find one object or several."""
 
 import random
 from pathlib import Path
@@ -46,6 +46,19 @@ def test_a_stop_halts_and_asks_nothing(command):
     assert answer.intent in ("stop", "negated")
     assert halts(command)
     assert answer.intent == "negated" or answer.question is None
+
+
+@pytest.mark.parametrize("line", section("finds"))
+def test_a_command_finds_its_object(line):
+    dialogue, ids = line.split(" = ")
+    answer = answer_to(dialogue)
+    assert (answer.status != "not_found", str(answer.candidates[0].id) in ids.split()) == (True, True)
+
+
+@pytest.mark.parametrize("line", section("all"))
+def test_find_all_gives_just_those_that_fit(line):
+    text, ids = line.split(" =")
+    assert sorted(item.id for item in GROUNDER.find_all(ROOM, text)) == list(map(int, ids.split()))
 
 
 def test_a_strange_word_anywhere_in_an_order_keeps_the_robot_still():

@@ -42,7 +42,7 @@ def handler():
         answer, trace.approach = answers[key]
         return answer
 
-    handler._grounder = SimpleNamespace(ground=cached_ground)
+    handler._grounder = SimpleNamespace(ground=cached_ground, settings=handler._grounder.settings)
     return handler
 
 

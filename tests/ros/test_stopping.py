@@ -13,13 +13,11 @@ from ground3d_msgs.action import Ground
 from ground3d_msgs.msg import Grounding
 from rclpy.action import ActionClient
 from rosgraph_msgs.msg import Clock
-from std_msgs.msg import String
 from support.launch_stand_in import launched
-from support.robot import Robot, robot_of
-from support.ros_client import NODE_ENVIRONMENT, RosClient, auxiliary_node, header, tf_message
+from support.robot import Robot, connected, robot_of, room_of
+from support.ros_client import NODE_ENVIRONMENT, RosClient, auxiliary_node, header
 
 from ground3d.demo.room import load_room
-from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import write_table
 
@@ -32,26 +30,6 @@ def table(tmp_path_factory):
     objects, path = load_room().objects, tmp_path_factory.mktemp("table") / "room.json"
     write_table(path, ObjectTable([*objects, replace(objects.with_id(30), id=99, label="piano", center=(3, 2, 3.2))]))
     return path
-
-
-@contextmanager
-def room_of(table, **parameters):
-    with RosClient(objects_file=table, **parameters) as client:
-        client.start()
-        client.publish("tf_static", tf_message("base_link", (0.8, 1.1, 0)))
-        client.publish_cloud(Cloud(load_room().cloud.xyz[::5]))
-        yield client
-
-
-def connected(robot):
-    """Wait until the navigator hears results and commands, and has found Nav2."""
-    client = robot.client
-    robot.connect(lambda: client.ask("go to the harp"))
-    client.wait_for(lambda: client.publisher(String, "command").get_subscription_count() == 2)
-    trip = robot.drive(lambda: client.ask("go to the desk"))
-    client.ask("stop")
-    assert robot.status(trip) == ("canceled", "")
-    return robot
 
 
 @pytest.fixture(scope="module")

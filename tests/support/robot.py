@@ -10,7 +10,10 @@ from ground3d_msgs.msg import Grounding
 from rclpy.duration import Duration
 from std_msgs.msg import Header, String
 from support.mock_nav2 import MockNav2
-from support.ros_client import auxiliary_node
+from support.ros_client import RosClient, auxiliary_node, tf_message
+
+from ground3d.demo.room import load_room
+from ground3d.geometry.cloud import Cloud
 
 GOAL_POSE = PoseStamped(header=Header(frame_id="map"), pose=Pose(position=Point(x=1.5, y=-2.0)))
 
@@ -67,3 +70,23 @@ def robot_of(client, **parameters):
             yield robot
         finally:
             robot.nav2.close()
+
+
+@contextmanager
+def room_of(table, **parameters):
+    with RosClient(objects_file=table, **parameters) as client:
+        client.start()
+        client.publish("tf_static", tf_message("base_link", (0.8, 1.1, 0)))
+        client.publish_cloud(Cloud(load_room().cloud.xyz[::5]))
+        yield client
+
+
+def connected(robot):
+    """Wait until the navigator hears results and commands, and has found Nav2."""
+    client = robot.client
+    robot.connect(lambda: client.ask("go to the harp"))
+    client.wait_for(lambda: client.publisher(String, "command").get_subscription_count() == 2)
+    trip = robot.drive(lambda: client.ask("go to the desk"))
+    client.ask("stop")
+    assert robot.status(trip) == ("canceled", "")
+    return robot

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -18,6 +18,8 @@ MIN_PROBABILITY_RATIO = 1 / 8  # of the likeliest object's probability
 _MAX_OF_A_KIND = 64
 _MIN_ODDS_RATIO = 2.0  # by which a description must favour an object over every other, to single it out
 _FALSE_BELOW = 0.2  # the probability that a clause holds; the reddest object need not be red
+
+_parse_option = lru_cache(maxsize=1024)(parse)  # questions offer the same few phrases again and again
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,7 @@ class OpenCandidates:
         return [int(entry) for entry in np.argsort(-self.probabilities.round(6), kind="stable")]
 
     def parse(self, text: str) -> Query:
-        return parse(text, self.scorer.index.vocabulary)
+        return _parse_option(text, self.scorer.index.vocabulary)
 
     def match(self, query: Query) -> DescriptionMatch:
         """Score a description against these objects alone."""

@@ -71,6 +71,8 @@ def _measure_at(words: Sequence[str], unit: int, limit: int) -> MeasureSpan | No
         and not _names_size(words, start, unit)
     ):
         quantities = ["distance"]
+    if not quantities and words[unit] == "feet" and _word(words, start) in ("with", "has", "have"):
+        return None  # "a table with four feet"
     bounds = (low[1] * scale, value * scale) if low and is_range else (value * scale + extra,) * 2
     measures = (Measure(cast(Quantity, name), *bounds, comparison) for name in dict.fromkeys(quantities or ["size"]))
     return MeasureSpan(start, end, tuple(measures))

@@ -27,7 +27,7 @@ class Need:
 
     Attributes:
         tokens: The command with the likeliest label as its noun, and without the words that chose that.
-        fits: How well each label suits the description. It is empty if the room has nothing that does.
+        fits: How well each label suits the description. It is empty unless several come close.
         unread: The words that are not known to be true of the likeliest label.
     """
 
@@ -58,9 +58,10 @@ def read_need(tokens: list[Token], target: Mention, vocabulary: Vocabulary) -> N
     if head is None and max(fits.values(), default=0) < _MIN_FIT_WITHOUT_HEAD:
         return None
     noun = max(fits or anywhere, key=(fits or anywhere).__getitem__)
-    graded = ((label, _grade(fit / fits[noun])) for label, fit in fits.items())
+    graded = [(label, grade) for label, fit in fits.items() if (grade := _grade(fit / fits[noun]))]
+    is_plain = sum(grade >= LabelMatch.BROADER for _, grade in graded) < 2  # then the label serves as any noun does
     unread = _unread(said, noun) if head is not None else tuple(said)
-    return Need(_with_noun(tokens, head or 0, locating, noun), tuple(each for each in graded if each[1]), unread)
+    return Need(_with_noun(tokens, head or 0, locating, noun), () if is_plain else tuple(graded), unread)
 
 
 def _is_stand_in(token: Token) -> bool:
@@ -164,7 +165,9 @@ def _locating_indices(tokens: list[Token], head: int | None, vocabulary: Vocabul
 def _end_of_location(tokens: list[Token], start: int, vocabulary: Vocabulary) -> int:
     """Return the index after "next to the desk" or "in the corner". For the "on" of "to sit on", return `start`."""
     end = start + 1
-    while tokens[end].is_a(*_IN_A_PHRASE, "link", "func:of", "func:to", "func:from"):
+    while tokens[end].is_a(*_IN_A_PHRASE, "link", "func:of", "func:to", "func:from") or (
+        tokens[end].is_a("unknown") and tokens[end - 1].is_a("determiner") and tokens[end + 1].is_a("noun")
+    ):
         end += 1
     link, between, last = tokens[start], tokens[start + 1 : end], tokens[end]
     is_definite = any(each.is_a("determiner:the") for each in between) or link.meaning not in _OF_USE

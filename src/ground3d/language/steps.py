@@ -41,7 +41,13 @@ def split_steps(command: str) -> list[StepText]:
     else:
         verb = _verb(words, 0)
         is_request = reading.intent == "ask" and words.find(0, verb.start if verb else 0, "request")
-        if not verb or not (reading.intent == "refer" or is_request or verb.name == "verb of finding"):
+        sets_view = words.find(0, len(words), "selection") and not words.find(0, len(words), "verb of taking")
+        if (
+            not verb
+            or sets_view
+            or words.kind(verb.start) == "view"
+            or not (reading.intent == "refer" or is_request or verb.name == "verb of finding")
+        ):
             return [StepText("other", command, (Split(command),))]
         if reading.corrected and not _verb(WordSequence(reading.meant), 0):  # "bring the cup, no, the ball"
             return split_steps(f"{words.text(0, verb.end)} {reading.meant}")
@@ -87,7 +93,9 @@ def _step_at(words: WordSequence, start: int, follows_go: bool) -> tuple[StepTex
     splits = _splits(words, begin, last, "toward a destination")[:1]
     if not splits and not has_recipient and verb.name != "verb of taking":
         splits = _splits(words, begin, last, "at a destination")
-        splits += [whole] * (verb.name == "verb of bringing")  # "bring the cup on the desk" needs no destination
+        splits += [whole] * (
+            verb.name == "verb of bringing" or words[verb.start] == "move"
+        )  # "bring the cup on the desk" needs no destination
     is_carried = splits or verb.name == "verb of bringing" or has_recipient
     action: Action = "carry" if is_carried else "take" if verb.name == "verb of taking" else "other"
     return StepText(action, text, tuple(splits or [whole])), end

@@ -9,6 +9,7 @@ import numpy as np
 from ground3d.geometry.box_array import Array
 from ground3d.language.label_match import LabelMatch, canonical_names, corefer, match_label
 from ground3d.language.lexicon import singular, words
+from ground3d.language.places import is_area
 from ground3d.language.query import Mention
 from ground3d.scene.scene import Scene
 from ground3d.scoring.appearance import open_noun_odds
@@ -43,6 +44,8 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
         fits = dict(mention.fits)
         matches = np.array([fits.get(label, LabelMatch.NONE) for label in index.labels], float)[index.label_rows]
         noun, called, confused = "", 0 * called, 0 * confused
+    if index.is_area.any() and not is_area(noun):  # a desk marks an office, but an area "office" is no desk
+        matches = np.where(index.is_area, LabelMatch.NONE, matches)
     confidence = np.zeros(len(index))
     if noisy and index.detector_scores and not mention.fits:
         detected, confidence = index.detector_scores.match(noun)

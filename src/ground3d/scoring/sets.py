@@ -46,7 +46,8 @@ def members(scores: Scores) -> list[tuple[SceneObject, float]]:
         fitting = strictly_fitting(scores.scorer, scores.query)
         if fitting or scores.query.quantifier != "one" or scores.scorer.truncated:
             return fitting
-    probabilities = expit(sum(_WEIGHTS[name] * values for name, values in loose_features(scores).items()))
+    features = loose_features(scores)
+    probabilities = expit(np.array([_WEIGHTS[name] for name in features]) @ np.stack(list(features.values())))
     entries = [entry for entry, _ in scores.target.ranked() if probabilities[entry] >= _MIN_PROBABILITY]
     return [(scores.target.objects[entry], float(probabilities[entry])) for entry in entries]
 
@@ -67,7 +68,7 @@ def _fitting(scorer: Scorer, query: Query) -> dict[SceneObject, float]:
     if scorer.missing_anchors or not (query.target.noun or scored.terms):
         return {}
     chunks = [scored]
-    if scorer.truncated and not any(term.is_comparative for term in scored.terms):
+    if (scorer.truncated or not query.target.noun) and not any(term.is_comparative for term in scored.terms):
         rows = scorer.rows_of_kind(query.target)
         chunks = [scorer.score(query, among=rows[start : start + _CHUNK]) for start in range(0, len(rows), _CHUNK)]
     return {

@@ -28,7 +28,7 @@ class NodeSettings(Declaration):
     detect: bool = Field(True, description="Detect objects in frames or the cloud while no other source gives any.")
     max_queued_commands: int = Field(32, ge=1, le=10_000, description="A command beyond this many unanswered is BUSY.")
     command_timeout: float = Field(30.0, ge=0.1, le=3600, description="Seconds from a command to its result, at most.")
-    reply_timeout: float = Field(30.0, ge=0, le=3600, description="Seconds for which a question can be replied to.")
+    reply_timeout: float = Field(30.0, ge=0, le=3600, description="Seconds for which an answer can be replied to.")
     transform_timeout: float = Field(1.0, ge=0, le=60, description="Seconds that a message waits for its transform.")
 
     @property

@@ -195,7 +195,7 @@ no content: >-
 stand-in: >-
   something, somewhere, someplace, anything, anywhere, thing, thingy, thingamajig, whatsit, doodad, stuff, object, item,
   place, spot, device, gadget, appliance, machine, equipment, tool, fixture, furniture, piece of furniture, unit,
-  container, surface, what, whatever, where, piece, seat, storage, decoration, instrument, electronics
+  container, surface, what, whatever, where, piece, seat, storage, decoration, instrument, electronics, everything
 frames a use: >-
   a, an, the, some, my, your, our, to, for, of, on, in, at, with, from, into, that, which, is, are, s, i, you, we, me,
   it, them, can, could, use, used, uses, using, made, and, up, down, go, piece, keep, keeps, get, put, make, makes

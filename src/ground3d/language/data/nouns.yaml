@@ -35,7 +35,7 @@ synonyms:
   nightstand: night stand, bedside table, night table, bed side table, bedside cabinet
   office chair: desk chair, computer chair, swivel chair, rolling chair, task chair
   ottoman: footstool, foot stool, footrest, foot rest, pouf, pouffe, hassock
-  paper towel dispenser: paper dispenser, towel dispenser
+  paper towel dispenser: paper dispenser
   person: man, woman, guy, people, lady, human
   picture: painting, photo, photograph, artwork, art, portrait, picture frame, mural
   pillar: column
@@ -85,6 +85,7 @@ kinds:
   bin: trash can
   can: trash can, recycling bin
   bag: backpack, purse, handbag
+  stuffed animal: teddy bear, bear
   ball: basketball, football
   board: whiteboard, blackboard
   computer: computer tower, laptop, monitor
