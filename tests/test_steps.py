@@ -41,6 +41,11 @@ def summary(text, scene=ROOM):
         ),
         ("go to the tv and turn it on", [("go", TV, None), ("other", TV, None)]),
         ("go to the desk, then to the sofa upstairs", [("go", DESK, None), ("go", "ambiguous", None)]),
+        ("take the ball and the teddy bear to the desk", [("carry", BALL, DESK), ("carry", BEAR, DESK)]),
+        ("pick the ball up and drop it by the door", [("take", BALL, None), ("carry", BALL, DOOR)]),
+        ("grab the ball and put it in the trash can by the door", [("take", BALL, None), ("carry", BALL, 28)]),
+        ("first go to the door, then the tv, and finally the desk", [("go", each, None) for each in (DOOR, TV, DESK)]),
+        ("Mary, pick up the ball and go to the sofa", [("take", BALL, None), ("go", "ambiguous", None)]),
         ("I like the red cup", [("other", RED_CUP, None)]),
         ("don't take the ball to the door", [("other", BALL, None)]),
         ("stop", [("other", None, None)]),
@@ -61,6 +66,16 @@ def test_an_order_is_split_and_grounded(text, steps):
 )
 def test_no_later_step_goes_where_the_whole_forbids_it(text):
     assert all(action != "go" for action, _, _ in summary(text))
+
+
+def test_what_is_handled_is_no_new_place_for_an_earlier_order():
+    (step,) = GROUNDER.steps(ROOM, "pick up the other one", reply_to=GROUNDER.ground(ROOM, "go to the red cup"))
+    assert (step.action, step.object.intent, step.object.candidates[0].id) == ("take", "refer", 20)
+
+
+def test_there_is_the_last_answer():
+    (step,) = GROUNDER.steps(ROOM, "put the ball there", reply_to=GROUNDER.ground(ROOM, "where is the sofa?"))
+    assert (step.action, step.object.candidates[0].id, step.destination.candidates[0].id) == ("carry", BALL, SOFA)
 
 
 def test_ground_answers_for_the_first_step():

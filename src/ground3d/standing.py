@@ -25,5 +25,6 @@ def place_to_stand(context: Context, target: SceneObject, place: Place | None) -
             return found
     if is_area(target.label):
         inside = Region(target, complex(*target.center[:2]), None)
-        return find_place(inside, scene.cloud, solid, settings, pose, scene.occupancy)
+        if isinstance(found := find_place(inside, scene.cloud, solid, settings, pose, scene.occupancy), Approach):
+            return found  # otherwise it is too small to stand in, as a dock by a wall is
     return find_approach(target, scene.cloud, solid, settings, pose, scene.occupancy)

@@ -11,6 +11,7 @@ from ground3d.language.label_match import LabelMatch
 from ground3d.language.lexicon import words
 from ground3d.language.parser import parse
 from ground3d.language.places import read_place
+from ground3d.language.quantifiers import conjuncts
 from ground3d.language.steps import MAX_STEPS, Action, Split, StepText, split_steps
 from ground3d.language.tokenizer import tokenize
 from ground3d.scoring.scene_index import index_of
@@ -46,29 +47,44 @@ def ground_steps(context: Context, ground: _Ground, reply_to: Answer | None, fir
     steps, pose, earlier = list[Step](), context.robot_pose, reply_to
     for text in texts:
         split, *rivals = likely_splits(replace(context, robot_pose=pose), text)
-        if first and not steps:
-            answer = first
-        elif earlier and words(split.object) in (["it"], ["them"]):
-            answer = replace(earlier, command=split.object, intent="refer")
-        else:
-            answer = ground(split.object, pose, earlier if not steps or _has_pronoun(split.object) else None)
-        destination = ground(_destination_text(split), pose, None) if split.destination else None
-        if destination and rivals:
-            destination = _in_question(destination, ground(_destination_text(rivals[0]), pose, None), split, rivals[0])
-        action = "go" if answer.intent == "go" else "other" if text.action == "go" else text.action
-        is_unnamed = answer.intent == "stop" or not _has_known_noun(context, split.object)
-        names_nothing = action == "other" and answer.status == "not_found" and is_unnamed
-        steps.append(Step(action, None if names_nothing else answer, destination))
+        if earlier and split.object != text.text:  # what is taken or carried is no new place for an earlier order
+            earlier = replace(earlier, intent="refer")
+        destination = earlier if split.destination == "there" else _destination(ground, pose, split, rivals)
+        for part in conjuncts(split.object) if text.action in ("take", "carry") else [split.object]:
+            if first and not steps:
+                answer = first
+            elif earlier and _is_pronoun(part):
+                answer = replace(earlier, command=part)
+            else:
+                answer = ground(part, pose, earlier if not steps or "it" in words(part) else None)
+            steps.append(_step(context, text, answer, destination))
         pose = (destination or answer).approach or pose
-        earlier = earlier if names_nothing else answer
+        earlier = steps[-1].object or earlier
     return steps
+
+
+def _step(context: Context, text: StepText, answer: Answer, destination: Answer | None) -> Step:
+    """Make a step whose action is "go" just if its answer's intent is, since a reply may carry on an order."""
+    if answer.intent == "go" or text.action not in ("go", "other"):
+        return Step("go" if answer.intent == "go" else text.action, answer, destination)
+    is_unnamed = answer.intent == "stop" or not _has_known_noun(context, text.text)
+    return Step("other", None if is_unnamed and answer.status == "not_found" else answer)
+
+
+def _destination(ground: _Ground, pose: RobotPose | None, split: Split, rivals: list[Split]) -> Answer | None:
+    if not split.destination:
+        return None
+    answer = ground(_destination_text(split), pose, None)
+    return (
+        _in_question(answer, ground(_destination_text(rivals[0]), pose, None), split, rivals[0]) if rivals else answer
+    )
 
 
 def first_object(context: Context) -> str:
     """Return the words for the first step's object: "the cup" of "put the cup on the desk". Others stay whole."""
     first, *later = split_steps(context.command)
     if first.action in ("take", "carry") and (later or first.splits[0].destination):
-        return likely_splits(context, first)[0].object
+        return conjuncts(likely_splits(context, first)[0].object)[0]
     is_sequence = first.action != "go" and any(step.action in ("go", "carry") for step in later)
     return first.text if is_sequence else context.command
 
@@ -91,8 +107,10 @@ def likely_splits(context: Context, step: StepText) -> list[Split]:
     def is_allowed(split: Split) -> bool:
         if not split.destination:
             return bool(ids(split.object))
+        if words(split.object)[0] in ("it", "them") and not _is_pronoun(split.object):
+            return False
         moved = ids(split.object) - ids(f"{split.object} and {split.preposition} {split.destination}")
-        return bool((moved or _has_pronoun(split.object)) and ids(split.destination))
+        return bool((moved or _is_pronoun(split.object)) and ids(split.destination))
 
     allowed = [split for split in step.splits if is_allowed(split)]
     if allowed and not allowed[-1].destination:  # "bring the cup on the desk", and one is there
@@ -106,8 +124,8 @@ def _destination_text(split: Split) -> str:
     return whole if read_place(whole) and not read_place(split.destination) else split.destination
 
 
-def _has_pronoun(text: str) -> bool:
-    return not {"it", "them", "there"}.isdisjoint(words(text))
+def _is_pronoun(text: str) -> bool:
+    return words(text) in (["it"], ["them"])
 
 
 def _has_known_noun(context: Context, text: str) -> bool:

@@ -5,6 +5,7 @@ import pytest
 from support.rooms import scene_of, thing, walls
 
 from ground3d.language import lexicon
+from ground3d.language.query import Measure
 from ground3d.scoring.cues import CUES
 from ground3d.scoring.cues.context import CueContext, Robot
 from ground3d.scoring.scene_index import index_of
@@ -39,6 +40,9 @@ CASES = {
     "over under": ("above", [box(0, 0, 1.5), box(0, 0)], [DESK]),
     "resting": ("on", [box(0, 0, 0.75), box(0, 0)], [DESK]),
     "bearing": ("holds", [DESK, thing("desk", 2, 0)], [box(0, 0, 0.75)]),
+    "in_area": ("within", [box(0.3, 0, 2), box(1.2, 0)], [DESK]),
+    "as_measured": ("measures", [box(0, 0, size=(0.4, 0.4, 0.9)), box(1, 0)], []),
+    "just_as_measured": ("measures", [box(0, 0, size=(0.4, 0.4, 1)), box(1, 0, size=(0.4, 0.4, 0.85))], []),
     "inside": ("in", [box(0, 0, 0.2), box(0, 0, 0.75)], [DESK]),
     "enclosing": ("with", [DESK, thing("desk", 2, 0)], [box(0, 0, 0.2)]),
     "in_line": ("across", [box(0, 2), box(2, 2)], [DESK]),
@@ -99,7 +103,17 @@ def odds(cue, word, candidates, anchors, with_robot=True):
     position, ahead = index.from_map(np.array([-2j, -1j]))
     robot, peers = Robot(position, ahead - position) if with_robot else None, 1 - np.eye(count)
     caption_odds = np.array([3.0 if item.id == 0 else -6.0 for item in index.objects])
-    ctx = CueContext(word, index, rows[:count], rows[[count]], rows[[count + 1]], peers, robot, caption_odds)
+    ctx = CueContext(
+        word,
+        index,
+        rows[:count],
+        rows[[count]],
+        rows[[count + 1]],
+        peers,
+        robot,
+        caption_odds,
+        Measure("height", 1, 1, "about"),
+    )
     return np.broadcast_to(CUES[cue].log_odds(ctx), (count, 1, 8))[:2, 0, NORTH]
 
 

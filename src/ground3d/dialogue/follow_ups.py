@@ -51,6 +51,7 @@ def with_referent(command: str, earlier: Answer | None) -> str:
 def refers_back(reply: ReplyText, query: Query) -> bool:
     """Return whether a command means the last object itself, as "go back to it" does."""
     is_bare = query.target == Mention(None) and not reply.corrects and not query.place
+    is_bare &= "one" not in words(reply.rest)  # "the one behind it" is another
     points_back = reply.agrees or not _BACK_REFERENCES.isdisjoint(words(reply.rest))  # "go there" also agrees
     return is_bare and query.intent == "go" and points_back
 
@@ -69,11 +70,16 @@ def means_same_kind(reply: ReplyText, query: Query) -> bool:
 def return_to(context: Context, query: Query, earlier: Answer) -> Turn:
     """Send the robot to the object of an earlier answer. If that was a best guess, its words must be proved now."""
     item = next((item for item in context.scene.objects if item.id == earlier.candidates[0].id), None)
+    item = earlier.candidates[0] if earlier.place and earlier.place.kind == "middle" and item is None else item
     if item is None:
         return Turn("go", query, Decision(status="not_found", candidates=(), explanation="It is no longer there."))
     said = NO_DESCRIPTION if earlier.intent == "go" else parse(earlier.command, vocabulary_of(context.scene))
     explanation = f"We last spoke of {describe(item, with_id=True)}."
-    decision = Decision(status="found", candidates=(Candidate.of(item, 1.0),), explanation=explanation)
+    decision = Decision(
+        status="found",
+        candidates=(replace(item, probability=1.0) if isinstance(item, Candidate) else Candidate.of(item, 1.0),),
+        explanation=explanation,
+    )
     return Turn("go", replace(said, unread=said.unread + query.unread), decision)
 
 

@@ -101,7 +101,7 @@ def _reply_to_question(
     """Interpret a reply to a question, or return None if it is about another object, and so a command of its own."""
     scorer = scorer_for(context.scene, context.settings, context.robot_pose)
     candidates = OpenCandidates.of(scorer, question.probabilities)
-    if not candidates:
+    if not candidates or query.intent in ("stop", "negated"):
         return None
     intent = earlier.intent if query.intent == "refer" else query.intent
     is_yes_or_no = len(question.probabilities) == 1

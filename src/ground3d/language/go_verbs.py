@@ -35,7 +35,7 @@ def verb_at(words: WordSequence, start: int) -> GoVerb | None:
         place = words.match(index + (words[index] in ("on", "at")), *_BARE_PLACES)
         if place and words.kind(place.end) in ("determiner", "noun"):
             return _with_preposition(words, start, place.start, moves=True)
-        if moves and words[index] == "home":
+        if moves and words[index] in ("home", "somewhere"):
             break
         if preposition := words.match(index, "position", *["goal"] * moves):
             return _with_preposition(words, start, preposition.end, moves)

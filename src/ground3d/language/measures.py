@@ -12,6 +12,7 @@ from ground3d.language.query import Comparison, Measure, Quantity
 _NUMBER = re.compile(r"[0-9]{0,9}[.,]?[0-9]{1,9}")
 _JOINED_UNIT = re.compile(r"(?<=[0-9])(?=(?:m|cm|mm|ft|yd|sqm|m2|m²)\b)")
 _SPELLINGS = (
+    (re.compile(r"(?<=[0-9])\. (?=[0-9]+ (?:feet|ft|inch|met|m\b))"), "."),  # "6. 5 feet"
     (re.compile(r"\b(?:m2|m²|sqm)(?!\w)"), "square m"),
     (re.compile(r"(?<=[0-9])\s*(?:\"|''|\N{DOUBLE PRIME})"), " inches "),
     (re.compile(r"(?<=[0-9])['\N{PRIME}](?!s)"), " feet "),
@@ -36,6 +37,12 @@ def spell_out_units(text: str) -> str:
     for pattern, spelling in _SPELLINGS:
         text = pattern.sub(spelling, text)
     return text
+
+
+def spoken_number(words: Sequence[str]) -> int | None:
+    """Return the whole number that the words spell, if they spell nothing else."""
+    start, value = _number_before(words, len(words), 0) or (1, 0.0)
+    return int(value) if start == 0 else None
 
 
 def find_measures(words: Sequence[str]) -> Iterator[MeasureSpan]:

@@ -101,25 +101,29 @@ def _may_be_described(tokens: list[Token], head: int | None, target: Mention, vo
     named = next((i for i, token in enumerate(tokens) if noun and stems(token.text)[-1:] == noun[-1:]), None)
     is_known = named is not None and tokens[named].is_a("noun")
     if head is not None:
-        if (
-            named is None
-            or not is_known
-            or named in (head, head - 1)
-            or _opener(tokens, named).is_a("link", "view", "func:of")
-        ):
+        is_general = tokens[head].text in ("where", "what", "something", "somewhere")
+        opens_request = is_general and tokens[head - 1].is_a("func:comma", "func:period", "func:request")
+        is_named_before = any(_names_an_object(tokens, index, vocabulary) for index in range(head))
+        if is_named_before or any(each.is_a("func:period") for each in tokens[:head]):
+            return opens_request  # "my phone is flat, where do I charge it?"
+        if named is None or not is_known or named <= head or _opener(tokens, named).is_a("link", "view"):
             return True
-        if head > named:  # "my phone is flat, where do I charge it?"
-            asks = tokens[head].text in ("where", "what") and tokens[head - 1].is_a("func:comma", "func:period")
-            return asks or (tokens[head].text == "something" and tokens[head - 1].is_a("func:request"))
         return not any(each.is_a("func:is", "func:period", "func:comma") for each in tokens[head:named])
     if (target.noun and _is_in(target.noun, vocabulary)) or any(token.is_a("view:facing") for token in tokens):
         return False
-    if any(token.text.split()[:1] in (["i"], ["we"], ["my"]) for token in tokens):  # "I need to charge my phone"
+    if any(token.text in ("i", "we", "my", "i need", "i want") for token in tokens):  # "I need to charge my phone"
         return True
     is_one_sentence = not any(token.is_a("func:period") for token in tokens[:-2])
     is_one_sentence &= not any(token.text == "one" for token in tokens)
     has_article = named is not None and any(each.is_a("determiner:the") for each in tokens[:named])
+    is_known |= any(_names_an_object(tokens, index, vocabulary) for index in range(len(tokens)))
     return is_one_sentence and not is_known and not (has_article and vocabulary.is_open)  # an embedding may know it
+
+
+def _names_an_object(tokens: list[Token], index: int, vocabulary: Vocabulary) -> bool:
+    """Return whether a token is a noun for something in the room, and no landmark."""
+    is_free = tokens[index].is_a("noun") and not _opener(tokens, index).is_a("link", "view", "func:from")
+    return is_free and _is_in(tokens[index].meaning, vocabulary)
 
 
 def _name_roots(target: Mention, tokens: list[Token], head: int | None, vocabulary: Vocabulary) -> set[str]:

@@ -16,6 +16,7 @@ from ground3d.language.rewrites import rewrite, with_areas
 from ground3d.language.things import is_keyword, root
 from ground3d.language.tokenizer import Token, Vocabulary, tokenize
 from ground3d.language.unread_words import unaccounted_words, unknown_words, without_alternative
+from ground3d.language.word_sequence import WordSequence
 
 _GOVERNORS = ("link", "view", "func:from", "func:to", "func:than", "func:without")
 _MAX_STOP_TOKENS = 6  # a shorter stop describes nothing: "watch out" asks for no TV
@@ -34,10 +35,8 @@ def parse(text: str, vocabulary: Vocabulary) -> Query:
             order.description, vocabulary, order.corrected
         )
         return replace(query, intent="go", unread=order.unread + query.unread)
-    names_side = {"left", "right", "front", "back"}.intersection(words(text)[:3]) and "side" not in words(text)[:5]
-    place = None if names_side or reading.intent != "refer" else _parse_place(text, vocabulary)
-    if place and not place.unread:  # "left of the desk" alone asks for what is there
-        return place
+    if reading.intent in ("refer", "ask") and (place := _named_place(text, vocabulary)):
+        return replace(place, intent=reading.intent)
     tokens = tokenize(reading.meant, vocabulary)
     query = _with_noun_of(reading.corrected, _parse_tokens(tokens, vocabulary), vocabulary)
     if (reading.intent != "stop" or len(tokens) > _MAX_STOP_TOKENS) and (
@@ -62,6 +61,17 @@ def parse_description(text: str, vocabulary: Vocabulary, corrected: str = "") ->
     unread = unaccounted_words(tokens, query, lambda fewer: _parse_tokens(fewer, vocabulary))
     abandoned = [token.text for token in tokenize(corrected, vocabulary) if token.is_a("unknown")]
     return replace(_with_noun_of(corrected, query, vocabulary), unread=(*abandoned, *guessed, *unread))
+
+
+def _named_place(text: str, vocabulary: Vocabulary) -> Query | None:
+    """Return the query of a command that only names a place. "Left of the desk" asks for what is there instead."""
+    said = WordSequence(text)
+    start = said.skip(0, "verb of finding")
+    opening = {said[index] for index in range(start, start + 4)}
+    if opening & {"left", "right", "front", "back"} and "side" not in opening:
+        return None
+    place = _parse_place(said.text(start, len(said)), vocabulary)
+    return place if place and not place.unread else None
 
 
 def _parse_place(text: str, vocabulary: Vocabulary) -> Query | None:

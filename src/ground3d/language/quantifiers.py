@@ -1,5 +1,7 @@
 """Reads how many of the objects that fit are wanted: one, all of them, or any."""
 
+from itertools import takewhile
+
 from ground3d.language.query import Quantifier, Query
 from ground3d.language.tokenizer import Token
 from ground3d.language.word_sequence import WordSequence
@@ -49,7 +51,7 @@ def _opens_with(tokens: list[Token], head: int, words: tuple[str, ...]) -> bool:
 
 def _singles_out(tokens: list[Token], head: int) -> bool:
     """Return True for "both doors are brown, pick the left one"."""
-    rest = tokens[head + 2 :]
+    rest = list(takewhile(lambda token: not token.is_a("func:not"), tokens[head + 1 :]))[1:]
     return any(token.text == "one" for token in rest) or any(
         each.is_a("func:request", "func:period") for each in rest[:-2]
     )

@@ -52,10 +52,18 @@ def split_steps(command: str) -> list[StepText]:
         if reading.corrected and not _verb(WordSequence(reading.meant), 0):  # "bring the cup, no, the ball"
             return split_steps(f"{words.text(0, verb.end)} {reading.meant}")
         steps, start = [], 0
+    first = words.skip(0, *OPENING)
+    is_called = (
+        words.kind(first) == "unknown" and not verb_at(words, first) and not words.match(first, *_VERBS, "action")
+    )
     while start < len(words) and len(steps) <= MAX_STEPS:
         start = words.skip(start + (bool(steps) and words[start] == "to"), "sequence", *POLITE)
         if start < len(words):
             step, start = _step_at(words, start, follows_go=bool(steps) and steps[-1].action == "go")
+            if (
+                is_called and step.action == "go"
+            ):  # the name may be someone else's, so each order to go must be asked about
+                step = StepText("go", step.text, (Split(f"{words[first]}, {step.text}"),))
             steps.append(step)
     return steps
 
@@ -91,6 +99,8 @@ def _step_at(words: WordSequence, start: int, follows_go: bool) -> tuple[StepTex
     around = (*range(verb.end - 1, begin), *range(last, end))
     has_recipient = any(words[index] in ("me", "us", "here") and words[index - 1] != "for" for index in around)
     splits = _splits(words, begin, last, "toward a destination")[:1]
+    if not splits and words[last - 1] in ("home", "there") and last - 1 > begin:
+        splits = [Split(words.text(begin, last - 1), "", words[last - 1])]
     if not splits and not has_recipient and verb.name != "verb of taking":
         splits = _splits(words, begin, last, "at a destination")
         splits += [whole] * (

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from ground3d.language import lexicon
 from ground3d.language.lexicon import singular, stems
-from ground3d.language.measures import find_measures, spell_out_units
+from ground3d.language.measures import find_measures, spell_out_units, spoken_number
 from ground3d.language.places import is_area
 from ground3d.language.query import Measure
 from ground3d.language.things import is_keyword, root
@@ -17,6 +17,7 @@ from ground3d.language.things import is_keyword, root
 _PIECE = re.compile(r"(?<![\w.])[0-9]*[.][0-9]+\b|\b[0-9]+,[0-9]{1,2}\b|[^\W_]+|[.!?;:,()]")
 _MISSPELT_ITS = re.compile(r"\b(to|on|at|by|with) it's\b")
 _NOUN_BEFORE_PARTICIPLE = re.compile(r"\b[a-z]+-(?=(?:based|like|style|themed)\b)")  # "kitchen-based" names no kitchen
+_SPOKEN_ID = re.compile(r"\b([a-z]+) (ten|eleven|twelve|[a-z]+teen|[a-z]+ty(?:[ -][a-z]+)?)(?=\W*(?:please)?\W*$)")
 _PUNCTUATION = dict.fromkeys(".!?;", "period") | dict.fromkeys(",:()", "comma")
 _VOWELS = set("aeiouy")
 _VOWEL = re.compile("[aeiouy]")
@@ -85,11 +86,13 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:
     """Return the tokens of `text`. The last is always `SENTENCE_END`."""
     plain = text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("n't", "nt")
     plain = _NOUN_BEFORE_PARTICIPLE.sub("", _MISSPELT_ITS.sub(r"\1 its", plain))
+    plain = _SPOKEN_ID.sub(lambda match: _with_digits(match, vocabulary), plain)
     has_digits = any(map(str.isdigit, plain))
     tokens = [SENTENCE_END, *_tokens_of(_PIECE.findall(spell_out_units(plain) if has_digits else plain), vocabulary)]
     tokens = [*(_with_ids(tokens) if has_digits else tokens), SENTENCE_END]
+    is_of_many = any(token.text in ("all", "any", "every", "everything", "many") for token in tokens[:5])
     for index in range(1, len(tokens) - 1):
-        tokens[index] = _disambiguate(tokens[index - 1], tokens[index], tokens[index + 1], vocabulary)
+        tokens[index] = _disambiguate(tokens[index - 1], tokens[index], tokens[index + 1], vocabulary, is_of_many)
     return tokens[1:]
 
 
@@ -107,6 +110,12 @@ def _tokens_of(pieces: list[str], vocabulary: Vocabulary) -> Iterator[Token]:
             Token("trait" if is_adjective else "measure", "measures", text, measure=each) for each in span.measures
         )
     yield from _longest_phrases(pieces[start:], vocabulary)
+
+
+def _with_digits(match: re.Match[str], vocabulary: Vocabulary) -> str:
+    """Turn "lamp eighteen" into "lamp 18", as speech needs. Small numbers stay: "go to channel five"."""
+    number = spoken_number(lexicon.words(match[2]))
+    return f"{match[1]} {number}" if number and (match[1],) in vocabulary.nouns else match[0]
 
 
 def _with_ids(tokens: list[Token]) -> list[Token]:
@@ -174,7 +183,7 @@ def _longest_phrases(written: list[str], vocabulary: Vocabulary) -> Iterator[Tok
         start = end
 
 
-def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabulary) -> Token:
+def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabulary, is_of_many: bool) -> Token:
     """Return `token`, retagged if it has two uses and its neighbours call for the other."""
     ends_a_phrase = not after.is_a("noun", "trait", "look", "proform:one") and after.text not in ("colored", "coloured")
     modified = before.is_a("determiner", "trait", "noun", "count", "look", "side", "ordinal")
@@ -185,7 +194,7 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
     if (
         opens_a_clause
         and could_be_a_verb
-        and after.text in ("the", "my", "a", "an", "all", "both", "every")
+        and after.text in ("the", "my", "a", "an", *("all", "both", "every") * token.is_a("unknown"))
         and " " not in token.text
     ):
         return Token("func", "request", token.text)  # "water the plant"
@@ -193,6 +202,10 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
         return Token("noun", " ".join(key), token.text)  # "the light", "an orange", "a tv stand"
     if token.is_a("filler") and token.text in ("for", "outside") and before.is_a("noun") and after.is_a("noun"):
         return Token("link", "with" if token.text == "for" else "near", token.text)  # or the two nouns would be joined
+    if token.text == "but" and after.is_a("determiner:the") and before.is_a("noun", "proform") and is_of_many:
+        return Token("func", "not", "except")  # "all the lamps but the green one"
+    if token.text in ("things", "objects", "items") and is_of_many and before.is_a("determiner"):
+        return Token("proform", "one", token.text)
     if token.text == "can" and not modified:
         return Token("filler", "filler", token.text)
     if token.text == "right" and after.is_a("link") and not before.is_a("determiner", "func:to", "link:on", "side"):

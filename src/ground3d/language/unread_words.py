@@ -95,7 +95,8 @@ def _is_in_place(tokens: list[Token], index: int, query: Query) -> bool:
         case "link":
             is_verb = token.text in ("has", "have", "got") and not before.is_a("func:that", "func:is")
             is_bare = token.text == "next" or (token.text in ("before", "past") and not after.is_a("determiner"))
-            return not is_verb and not is_bare and (index > 1 or after.is_a("noun", "proform", "trait"))
+            has_subject = any(each.is_a(*_HEADS, "view", "pronoun") for each in tokens[:index])
+            return not is_verb and not is_bare and (has_subject or token.meaning in ("nearest", "farthest"))
         case "view" | "measure" | "id":
             return True
         case "func":
@@ -159,7 +160,7 @@ def _is_function_word_in_place(tokens: list[Token], index: int) -> bool:
         case "when":
             return any(each.is_a("view") for each in tokens[index + 1 : index + 4])
         case "not":
-            denies = token.text in ("not", "isnt", "rather than", "instead of") and not after.is_a("func")
+            denies = token.text in ("not", "isnt", "rather than", "instead of", "except") and not after.is_a("func")
             return denies or (token.text == "no" and before.is_a("link:with"))
         case "request":
             return before.is_a(*_PAUSES) and token.text == "go to"

@@ -62,6 +62,8 @@ def _is_true(term: Term, candidate: int) -> bool | None:
     has_peers, has_rivals = (others[candidate].sum() >= _LIKELY for others in (term.context.peers, term.rivals))
     if word in STATE_TRAITS:
         return None
+    if int(term.context.rows[candidate, 0, 0]) in term.best_anchors(candidate):  # nothing is its own landmark
+        return False
     if word != term.clause.name:  # it is about the robot, whose pose is unknown
         return True if term.is_comparative and not has_peers else None
     if term.is_comparative:

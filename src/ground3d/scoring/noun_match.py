@@ -58,7 +58,9 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
     named, agrees = matches >= LabelMatch.BROADER, matches >= LabelMatch.SYNONYM
     size_fit = _size_fit(noun, index, weights)
     is_anchor = _any_of([anchor.noun for anchor in mention.anchors() if anchor.noun], index) & ~named
-    is_open = mention.is_unnamed or bool(mention.fits)  # then the parser has not taken an anchor for the target
+    # In these cases the parser can't have taken an anchor for the target.
+    has_numbered_anchor = any(anchor.object_id is not None for anchor in mention.anchors())
+    is_open = mention.is_unnamed or bool(mention.fits) or (has_numbered_anchor and not mention.noun)
     features = {
         "kinship": matches == _MATCH_LEVELS,
         "alias": [_any_of(mention.aliases, index)],

@@ -16,7 +16,7 @@ _DEPTH = 1.3  # metres from an object's side that still count as at that side
 _GAP = 0.6  # metres from its side at which the robot had best stand
 _MIN_WIDTH = 0.9
 _AT_WALL = 0.35  # metres
-_CORNER_SIZE = 1.6
+_CORNER_SIZE = 1.3
 _MIDDLE_SIZE = 3.0
 _FACES_TABLE = 0.05  # the length of `seated_heading` for a seat 1.5 m from its table
 

@@ -42,6 +42,9 @@ def members(scores: Scores) -> list[tuple[SceneObject, float]]:
     one, so the objects that fit about as well as the best count.
     """
     target = scores.query.target
+    if target.count > 1 and any(term.is_comparative for term in scores.target.terms):  # "the two nearest chairs"
+        named = [entry for entry in scores.order if scores.target.label_match[entry] >= LabelMatch.NARROWER]
+        return [(scores.target.objects[entry], scores.presence) for entry in named[: target.count]]
     if target.count != 1 or scores.query.quantifier != "one" or scores.scorer.truncated:
         fitting = strictly_fitting(scores.scorer, scores.query)
         if fitting or scores.query.quantifier != "one" or scores.scorer.truncated:

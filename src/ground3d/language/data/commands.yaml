@@ -78,7 +78,9 @@ viewpoint verb: >-
 verb of looking: look, looking, face, facing, turn left, turn right, see
 
 # What ends an order's first step.
-sequence: then, and then, after that, and after that, afterwards, and afterwards, and next, followed by, before you
+sequence: >-
+  then, and then, after that, and after that, afterwards, and afterwards, and next, followed by, before you, finally,
+  and finally, lastly, and lastly
 action: >-
   take, bring, fetch, grab, get, pick up, put, place, carry, drop, deliver, give, hand, pass, collect, find, search,
   look for, look at, look around, check, inspect, see, open, close, shut, turn, switch, clean, tidy, wipe, vacuum,
@@ -136,13 +138,14 @@ no complaint: doing, searching, seeking, picking, choosing, selecting, trying, a
 # These count only as a clause of their own.
 stop if alone: >-
   help, help me, hold, easy, steady, slow, slower, still, back, off, down, end, kill, fire, hey hey, oops, mind, break,
-  turn off, turn it off, switch off, switch it off, move back, help me please
+  turn off, turn it off, switch off, switch it off, move back, help me please, leave it, drop it
 # These hold a word of the lists above or below, and are none of them.
 no signal: >-
   stop sign, stop signs, stop button, stop switch, stop light, stop lights, door stop, bus stop, the stop watch,
   a stop watch, my stop watch, emergency exit, pause button, look out of, hang on the, hang on a wall, pulled back,
   pushed back, one second from, one second to, back up against, don't know, don't care, don't mind, no idea, no one,
-  go back to, come back to, get back to, look out the window, look out the door, look out the windows, your next stop is
+  go back to, come back to, get back to, look out the window, look out the door, look out the windows,
+  your next stop is, and come back, then come back
 
 # Words that forbid a trip or take an order back.
 forbids: >-
@@ -151,11 +154,11 @@ forbids: >-
   not just yet, not today, not there, not that way, not really, or not, no way, no need, no longer, not any more,
   not anymore, don't want, do not want, don't bother, didn't mean, didn't say, didn't ask, didn't tell, don't stop,
   do not stop, never mind, nevermind, forget it, forget that, forget about, forget the, forget what, forget i,
-  scratch that, strike that, skip it, skip that, leave it, drop it, ignore that, ignore me, ignore it, ignore my,
-  ignore what, disregard, take that back, take it back, changed my mind, change of plan, change of plans,
-  on second thought, on second thoughts, kidding, joking, anything but, anything except, anything other, anywhere but,
-  anywhere except, anywhere other, don't do, do not do, that is not right, that's the wrong, not what i, didn't want,
-  shouldn't be, forget this, call it a day
+  scratch that, strike that, skip it, skip that, ignore that, ignore me, ignore it, ignore my, ignore what, disregard,
+  take that back, take it back, changed my mind, change of plan, change of plans, on second thought, on second thoughts,
+  kidding, joking, anything but, anything except, anything other, anywhere but, anywhere except, anywhere other,
+  don't do, do not do, that is not right, that's the wrong, not what i, didn't want, shouldn't be, forget this,
+  call it a day
 # This refuses only at the start of a command: "that's not the sofa", but "the chair that's not red".
 objection: not, that's not, that is not, that isn't, this is not, this isn't, it's not
 # These forbid whatever the clause that they open goes on to say.
@@ -198,7 +201,8 @@ stand-in: >-
   container, surface, what, whatever, where, piece, seat, storage, decoration, instrument, electronics, everything
 frames a use: >-
   a, an, the, some, my, your, our, to, for, of, on, in, at, with, from, into, that, which, is, are, s, i, you, we, me,
-  it, them, can, could, use, used, uses, using, made, and, up, down, go, piece, keep, keeps, get, put, make, makes
+  it, them, can, could, use, used, uses, using, made, and, up, down, go, piece, keep, keeps, get, put, make, makes,
+  gives, give, needs, need, has, have, lets
 # Some things have these as keywords, but they more often say where or how large something is.
 no use: >-
   room, floor, wall, ceiling, point, stand, set, place, put, find, see, look, show, cover, side, top, up, down, back,

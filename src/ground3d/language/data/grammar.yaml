@@ -167,7 +167,7 @@ view:
 # Stand-ins for a noun.
 proform:
   one: >-
-    one, ones, object, item, thing, something, option, piece of furniture, furniture, target, answer, anything, everything, things, objects, items,
+    one, ones, object, item, thing, something, option, piece of furniture, furniture, target, answer, anything, everything,
     whichever, thingy,
     thingamajig, whatsit, doodad
   set: set, sets, piece, pieces, section, sections, part, portion, unit, kind, type, bank, stack, pile, area, level
@@ -213,7 +213,7 @@ func:
     go towards, head towards, move towards, drive up to, walk up to, go up to, turn on, turn off, switch on,
     switch off, search for, tell me where, you want, you need, i want, i need, you are looking for,
     i am looking for, we are looking for, i m looking for, you re looking for, bring us, show us, go near, go next to,
-    meet me, join me, wait for me
+    meet me, join me, wait for me, list, count
 
 # Words that carry nothing here. Listing them keeps them from being taken for nouns or for misspellings.
 filler:

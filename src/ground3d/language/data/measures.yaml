@@ -53,7 +53,8 @@ comparison:
     further than, beyond, no less than, not less than, taller than, higher than, longer than, wider than
   less: >-
     less than, under, at most, below, within, up to, smaller than, closer than, nearer than, no more than,
-    not more than, no farther than, no further than, shorter than, lower than, narrower than
+    not more than, no farther than, no further than, shorter than, lower than, narrower than,
+    no taller than, no higher than, no longer than, no wider than, no bigger than
 
 # What is measured, said before the number or after the unit.
 quantity:

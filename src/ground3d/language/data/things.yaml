@@ -148,7 +148,7 @@ sponge, loofa: scrub; wash clean dishes
 plunger: unclog clog blocked unblock; toilet drain tool rubber
 toilet brush: scrub; toilet clean bowl
 mirror, mirror door: >-
-  reflection reflect reflective myself yourself makeup appearance shave; look see check glass hair face outfit
+  reflection reflect reflective myself yourself makeup shave; look see check glass hair face outfit
 scale: weigh weight; measure device
 tissue box, tissue: kleenex nose sneeze tears sniffles; blow wipe paper
 washing machine: laundry; appliance wash clothes dirty clean machine spin
