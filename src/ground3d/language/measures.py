@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import cast
 
-from ground3d.language.lexicon import Phrase, grammar, phrase_table
+from ground3d.language.lexicon import Phrase, grammar, known_nouns, phrase_table, singular
 from ground3d.language.query import Comparison, Measure, Quantity
 
 _NUMBER = re.compile(r"[0-9]{0,9}[.,]?[0-9]{1,9}")
@@ -57,7 +57,8 @@ def find_measures(words: Sequence[str]) -> Iterator[MeasureSpan]:
 def _measure_at(words: Sequence[str], unit: int, limit: int) -> MeasureSpan | None:
     is_area = words[unit - 1] in ("square", "sq")
     scale = float(_table("unit")[words[unit],]) ** (1 + is_area)
-    if not (number := _number_before(words, unit - is_area, limit)):
+    is_name = (words[unit], singular(_word(words, unit + 1))) in known_nouns()  # "the two foot stools"
+    if is_name or not (number := _number_before(words, unit - is_area, limit)):
         return None
     start, value = number
     low = _number_before(words, start - 1, limit) if start and words[start - 1] in ("to", "and") else None

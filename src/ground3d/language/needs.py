@@ -106,6 +106,8 @@ def _may_be_described(tokens: list[Token], head: int | None, target: Mention, vo
         is_named_before = any(_names_an_object(tokens, index, vocabulary) for index in range(head))
         if is_named_before or any(each.is_a("func:period") for each in tokens[:head]):
             return opens_request  # "my phone is flat, where do I charge it?"
+        if any(_is_pointed_at(tokens, index, vocabulary) for index in range(head + 1, len(tokens))):
+            return False
         if named is None or not is_known or named <= head or _opener(tokens, named).is_a("link", "view"):
             return True
         return not any(each.is_a("func:is", "func:period", "func:comma") for each in tokens[head:named])
@@ -124,6 +126,14 @@ def _names_an_object(tokens: list[Token], index: int, vocabulary: Vocabulary) ->
     """Return whether a token is a noun for something in the room, and no landmark."""
     is_free = tokens[index].is_a("noun") and not _opener(tokens, index).is_a("link", "view", "func:from")
     return is_free and _is_in(tokens[index].meaning, vocabulary)
+
+
+def _is_pointed_at(tokens: list[Token], index: int, vocabulary: Vocabulary) -> bool:
+    """Return True for the noun of "the object is a table", "the thing, the door" and "this door"."""
+    if not (tokens[index].is_a("noun") and _is_in(tokens[index].meaning, vocabulary)):
+        return False
+    opener = next((each for each in reversed(tokens[:index]) if not each.is_a(*_IN_A_PHRASE, "noun")), SENTENCE_END)
+    return opener.is_a("func:is", "func:comma", "func:period") or tokens[index - 1].text == "this"
 
 
 def _name_roots(target: Mention, tokens: list[Token], head: int | None, vocabulary: Vocabulary) -> set[str]:

@@ -91,6 +91,8 @@ def _first_verb(words: WordSequence) -> tuple[range, GoVerb] | None:
 
 def _is_viewpoint(words: WordSequence, verb: GoVerb) -> bool:
     """Return True for "stand at the door, it is the left one", which only says from where to look."""
+    if words.find(verb.end, len(words), "points out"):
+        return True
     if not words.match(verb.start, "viewpoint verb"):
         return False
     later = end_of_step(words, verb.end)

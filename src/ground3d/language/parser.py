@@ -107,6 +107,9 @@ def _unnamed_target(chunks: list[Chunk]) -> NounPhrase | None:
     phrases = [(index, chunk) for index, chunk in enumerate(chunks) if isinstance(chunk, NounPhrase)]
     free = [phrase for index, phrase in phrases if not _is_governed(chunks, index)]
     is_named = any(phrase.noun and not phrase.unknown_head for phrase in free)
+    # In "facing the doors, the object on the left", the object is one of the doors.
+    groups = (index for index, phrase in phrases if phrase.noun and phrase.count != 1)
+    is_named |= any(chunk_at(chunks, index - 1).is_a("view", "link:middle_of") for index in groups)
     return None if is_named else next((phrase for phrase in free if phrase.is_stand_in), None)
 
 

@@ -41,7 +41,7 @@ def split_steps(command: str) -> list[StepText]:
     else:
         verb = _verb(words, 0)
         is_request = reading.intent == "ask" and words.find(0, verb.start if verb else 0, "request")
-        sets_view = words.find(0, len(words), "selection") and not words.find(0, len(words), "verb of taking")
+        sets_view = words.find(0, len(words), "points out")
         if (
             not verb
             or sets_view
@@ -98,7 +98,8 @@ def _step_at(words: WordSequence, start: int, follows_go: bool) -> tuple[StepTex
         return StepText("find", text, (Split(text),)), end
     around = (*range(verb.end - 1, begin), *range(last, end))
     has_recipient = any(words[index] in ("me", "us", "here") and words[index - 1] != "for" for index in around)
-    splits = _splits(words, begin, last, "toward a destination")[:1]
+    may_carry = verb.name != "verb of taking" or words[verb.start] in ("take", "get")  # "pick the cup to the left"
+    splits = _splits(words, begin, last, "toward a destination")[:1] if may_carry else []
     if not splits and words[last - 1] in ("home", "there") and last - 1 > begin:
         splits = [Split(words.text(begin, last - 1), "", words[last - 1])]
     if not splits and not has_recipient and verb.name != "verb of taking":
@@ -116,7 +117,12 @@ def _splits(words: WordSequence, start: int, end: int, prepositions: str) -> lis
     splits, index = list[Split](), start + 1
     while (match := words.find(index, end - 1, prepositions)) and len(splits) < _MAX_SPLITS:
         index = match.end
-        is_bound = words.kind(match.start - 1) == "link" or words[match.start - 1] in ("close", "is", "s", "that")
+        is_bound = words.kind(match.start - 1) in ("link", "trait") or words[match.start - 1] in (
+            "close",
+            "is",
+            "s",
+            "that",
+        )
         is_side = prepositions == "toward a destination" and words.kind(match.end + 1) == "side"  # "to the left of"
         is_side &= bool(words.find(match.end, end, prepositions))
         if not is_bound and not is_side and match.end < end and not words.match(match.end, "action"):

@@ -45,7 +45,7 @@ closing: >-
 # The ways to send a robot somewhere: a verb, any particles, and a preposition.
 verb of motion: >-
   go, come, drive, move, head, walk, navigate, travel, proceed, return, roll, get, run, hurry, rush, scoot, pop, nip,
-  zip, zoom, cruise, wheel, steer, trundle, mosey, wander, step, swing, advance, relocate, report, continue, be off,
+  zip, cruise, wheel, steer, trundle, mosey, wander, step, swing, advance, relocate, report, continue, be off,
   off you go, set off, make your way, find your way, work your way, make a beeline, take yourself, get yourself,
   bring yourself, move yourself, take me, take us, lead me, lead us, guide me, guide us, bring me, bring us, escort me,
   escort us, walk me, walk us, drive me, get me, lead the way, show me the way, set a course, plot a course,
@@ -90,6 +90,8 @@ action: >-
 qualifies an order: >-
   but, not, first, instead, after, before, other, next week, next time, sometime, eventually, evening, morning,
   afternoon, weekend
+# After a first step, these show that it only set the scene for a description.
+points out: choose, select, click, it's the, it is the, its the, you want the, looking for, the correct, your back to
 looks for: find, locate, look for, spot, see, you see
 selection: choose, select, pick, click
 

@@ -55,7 +55,7 @@ synonyms:
   stairs: staircase, stair, stairway, step
   stove: cooker, range, stovetop, stove top, cooktop, hob
   suitcase: luggage, suit case
-  table: tabletop, table top
+  table: tabletop
   teddy bear: teddy, teddybear, stuffed bear, toy bear, plush bear
   telephone: phone
   toilet: commode, loo, toilet bowl
