@@ -89,9 +89,10 @@ class CommandHandler:
         demo, pose = load_room(), (1.0, 1.0, 0.0)
         room = Scene(demo.cloud.take(np.arange(0, len(demo.cloud), 100)), demo.objects)
         # The first command ends in a question and the second in a place to stand, so every stage runs.
-        ambiguous = self._geometric.ground(room, "the cup", robot_pose=pose)
+        ambiguous = self._geometric.ground(room, "go to the cup, then the door", robot_pose=pose)
         earlier = ambiguous if ambiguous.question else None
         answer = self._geometric.ground(room, "the red one by the desk", robot_pose=pose, reply_to=earlier)
+        self._geometric.steps(room, "put something to drink from on the 1 m desk. It is behind a chair.")
         refers_to_robot(answer.command)
         draw_answer(room, answer, (200, 150))  # compiling the renderer would hold up the command after the first
         try:

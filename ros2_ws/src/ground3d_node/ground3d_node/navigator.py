@@ -13,6 +13,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 
+from ground3d.integration.commands import read_halt
 from ground3d.settings import Declaration
 from ground3d_node.auxiliary_node import STOP_SIGNALS, run
 from ground3d_node.motion_gate import Clocks, MotionGate
@@ -48,6 +49,7 @@ class Navigator:
         self._steps = AdaptiveSubscription(
             node, Steps, "ground3d/steps", self._gate.on_steps, depth=BURST, history=False
         )
+        read_halt("no, go to the door")  # so that the first stop does not wait for the word lists to load
         self._hung_up = Event()
         if signal.SIGHUP not in STOP_SIGNALS:  # under nohup it stays, but whoever was watching the robot has gone
             signal.signal(signal.SIGHUP, lambda *_: self._hung_up.set())
