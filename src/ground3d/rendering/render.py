@@ -49,7 +49,7 @@ def render(
     world_radius: float = 0.0,
 ) -> View:
     """Draw each point as a disc of `radius` pixels, or of `world_radius` metres where that looks larger."""
-    from ground3d.rendering.splat import splat  # numba is slow to import
+    from ground3d.rendering.splat import colors_at, splat  # numba is slow to import
 
     shape = camera.height, camera.width
     if backend == "splat":
@@ -59,7 +59,7 @@ def render(
         raise ValueError("Only the splat renderer sizes discs in metres.")
     else:
         depth, point_index = _rasterize_with_pytorch3d(cloud, camera, radius, device)
-    image = np.concatenate([point_colors(cloud), _WHITE]).take(point_index, axis=0)  # the background's index is -1
+    image = colors_at(point_index, np.concatenate([point_colors(cloud), _WHITE]))  # the background's index is -1
     return View(image, point_index >= 0, depth, point_index, camera)
 
 

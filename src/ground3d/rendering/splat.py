@@ -43,8 +43,7 @@ def splat(
     points, matrix = np.ascontiguousarray(xyz, np.float32), np.ascontiguousarray(projection, np.float64)
     radii = np.full(len(points), float(radius_at_1m))
     discs, point_index = project_discs(points, matrix, shape, float(min_radius), radii, float(near))
-    depth, disc_index = z_buffer(discs, shape)
-    return depth, np.append(point_index, np.int32(-1)).take(disc_index)
+    return z_buffer(discs, shape, point_index)
 
 
 @compiled
@@ -83,11 +82,14 @@ def project_discs(
     return discs[:count], point_index[:count]
 
 
-def z_buffer(discs: Floats, shape: tuple[int, int]) -> tuple[DepthMap, IndexMap]:
-    """Return the depth and the index of the nearest of `discs` at each pixel."""
+def z_buffer(
+    discs: Floats, shape: tuple[int, int], indices: NDArray[np.int32] | None = None
+) -> tuple[DepthMap, IndexMap]:
+    """Return the depth of the nearest of `discs` at each pixel, and its row or else its entry in `indices`."""
     keys = np.full(shape, _EMPTY_KEY, np.int64)
     top_down = np.argsort(discs[:, 1].clip(0, shape[0]).astype(np.uint16), kind="stable")  # keeps `keys` in the cache
-    _rasterize(np.asarray(discs.take(top_down, axis=0), np.float64), top_down, keys)
+    numbers = top_down if indices is None else indices.take(top_down).astype(np.intp)
+    _rasterize(np.asarray(discs.take(top_down, axis=0), np.float64), numbers, keys)
     halves = keys.view(np.int32).reshape(*shape, 2)  # little-endian, so the index comes first
     return halves[..., 1].view(np.float32), halves[..., 0]
 
@@ -102,8 +104,7 @@ def _rasterize(discs: Floats, indices: Indices, keys: NDArray[np.int64]) -> None
         for row in _pixels_within(v, radius, height):
             slack = radius * radius - (row - v) ** 2
             for column in columns:
-                if key < keys[row, column] and (column - u) ** 2 <= slack:
-                    keys[row, column] = key
+                keys[row, column] = min(keys[row, column], key if (column - u) ** 2 <= slack else _EMPTY_KEY)
 
 
 @compiled
@@ -111,6 +112,18 @@ def _pixels_within(center: float, radius: float, size: int) -> range:
     """Return the rows or columns that a disc spans. They are unsigned, which spares numba a check at each index."""
     first, end = math.ceil(max(center - radius, 0.0)), math.floor(min(center + radius, size - 1.0)) + 1
     return range(np.uint32(first), np.uint32(max(end, 0)))
+
+
+@compiled
+def colors_at(index_map: IndexMap, colors: Colors) -> Image:
+    """Return `colors[index_map]`, without the copy of the map that numpy would make first."""
+    height, width = index_map.shape
+    image = np.empty((height, width, 3), np.uint8)
+    for row in range(height):
+        for column in range(width):
+            for channel in range(3):
+                image[row, column, channel] = colors[index_map[row, column], channel]
+    return image
 
 
 @compiled
