@@ -1,4 +1,4 @@
-"""The pipeline that answers a command: detect, parse, embed, score, decide, prove, answer."""
+"""The pipeline that answers a command: detect, parse, embed, score, re-rank, decide, prove, answer."""
 
 from dataclasses import replace
 from typing import Literal, NoReturn
@@ -30,6 +30,8 @@ from ground3d.scene.scene import Scene
 from ground3d.scoring.appearance import phrases_to_embed, unchecked_words
 from ground3d.scoring.captions import with_captions
 from ground3d.scoring.regions import middle_of_room
+from ground3d.scoring.reranker.model import load_reranker
+from ground3d.scoring.reranker.rerank import rerank
 from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.scoring.sets import members
 from ground3d.scoring.weights import load_weights_file
@@ -57,6 +59,7 @@ class Grounder:
         labels: Literal["auto", "exact", "noisy"] = "auto",
         threshold: float = 0.65,
         weights: str = "fitted",
+        rerank: bool = True,
         max_command_length: int = 2000,
         fallback: bool = True,
         vlm: str = "",
@@ -92,7 +95,9 @@ class Grounder:
     ) -> None:
         keywords = locals()
         self.settings = Settings.of(**{name: keywords[name] for name in Settings.model_fields}, **misspelt)
-        load_weights_file(self.settings.weights)  # a bad file is reported now, not at the first command
+        reranker = load_weights_file(self.settings.weights).reranker  # a bad file is reported now, not at a command
+        if reranker and self.settings.rerank:
+            load_reranker(reranker)
         self._mode = _open_mode(self.settings)
 
     def ground(
@@ -130,6 +135,7 @@ class Grounder:
             context = _embed(context, query)
             turn = read_turn(context, query, reply_to)
             scores = _score(context, query if turn.decision else turn.query)
+            scores = _rerank(context, scores) if turn.query is query and not turn.decision else scores
             decision = self._decide(context, scores, turn, reply_to)
             decision = require_proof(context, scores, turn, decision)
             return _answer(context, scores, turn, decision)
@@ -195,7 +201,7 @@ class Grounder:
         context = _detect(context)
         query = _parse(context)
         context = _embed(context, query)
-        return self._mode.evidence(context, _score(context, query))
+        return self._mode.evidence(context, _rerank(context, _score(context, query)))
 
     def warm_up(self) -> str | None:
         """Load the models and compile the code that the first command would otherwise wait for.
@@ -272,6 +278,12 @@ def _score(context: Context, query: Query) -> Scores:
     """Give each object its probability of being the target."""
     with context.watch.stage("geometry"):
         return score(context.scene, query, context.settings, context.robot_pose)
+
+
+def _rerank(context: Context, scores: Scores) -> Scores:
+    """Let the learned model weigh the best candidates again."""
+    with context.watch.stage("geometry"):
+        return rerank(scores) if context.settings.rerank else scores
 
 
 def _decide_middle(scores: Scores) -> Decision | None:

@@ -128,6 +128,7 @@ class Settings(ApproachSettings):
     weights: str = Field(
         "fitted", description="The scorer's weights: 'fitted', 'judged', or a file from `ground3d fit`."
     )
+    rerank: bool = Field(True, description="Let the network that comes with the weights, if any, re-rank the best few.")
     max_command_length: int = Field(2000, ge=1, description="A command of more characters is refused.")
     fallback: bool = Field(True, description="Answer by geometry when a model fails. If false, the failure is raised.")
 

@@ -75,7 +75,7 @@ def test_a_file_may_change_a_single_weight(tmp_path):
         (None, "Can't read"),
         ("", "no weights file"),
         ("{", "Can't read"),
-        ("version: 2\nweights: {}", "version"),
+        ("version: 3\nweights: {}", "version"),
         ("version: 1\nweights: {near: {doubt: [.nan]}}", "finite"),
         ("version: 1\nweights: {near: {doubt: [1, 2]}}", "'near/doubt' has 2 weights, not 1"),
         ("version: 1\nweights: {nigh: {doubt: [1]}}", "'nigh/doubt'"),

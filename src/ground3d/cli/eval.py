@@ -3,6 +3,7 @@
 import sys
 from contextlib import redirect_stdout
 from dataclasses import replace
+from functools import partial
 from json import dumps
 from pathlib import Path
 from typing import Annotated
@@ -81,17 +82,36 @@ def fit(
         option("DIR", "A detector's tables of the same rooms, for noisy labels. May be repeated."),
     ] = None,
     start: Annotated[str, option("fitted|judged|YAML", "The weights to start from, and to stay near.")] = "fitted",
+    reranker: Annotated[
+        bool, typer.Option("--reranker", help="Tune the re-ranker too, as a file beside --out. Needs torch.")
+    ] = False,
 ) -> None:
     """Fit the geometric scorer to your own labelled commands."""
     from ground3d.evaluation.rooms import labelled_rooms
     from ground3d.scoring.fitting.fit import fit_weights
+    from ground3d.scoring.reranker.model import load_reranker
     from ground3d.scoring.weights import load_weights_file
+    from ground3d.torch_support import import_torch
 
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"{out}: --out must name a file in a folder that exists.")
-    earlier, rooms = load_weights_file(start), labelled_rooms(queries, truth, objects or [])
-    fitted = fit_weights(rooms, earlier, lambda step: typer.echo(step, err=True))
+    earlier, report = load_weights_file(start), partial(typer.echo, err=True)
+    if reranker and earlier.reranker is None:
+        raise InputError(f"The weights {start!r} come with no re-ranker to tune. Start from 'fitted'.")
+    if reranker:
+        import_torch("Tuning the re-ranker")
+    rooms = labelled_rooms(queries, truth, objects or [])
+    fitted = replace(
+        fit_weights(rooms, earlier, report), reranker=out.with_suffix(".safetensors") if reranker else None
+    )
     source = f"{sum(len(room.commands) for room in rooms)} commands in {len(rooms)} rooms"
     names = ", ".join(path.name for path in queries)
+    if earlier.reranker and fitted.reranker:
+        from ground3d.scoring.fitting.reranker_training import tune
+
+        tuned = tune(load_reranker(earlier.reranker), rooms, fitted, report)
+        replace(tuned, trained_on=f"{tuned.trained_on}; then {source} ({names})").save(fitted.reranker)
+    elif earlier.reranker:
+        report("These weights will have no re-ranker. To tune one with them, add --reranker.")
     replace(fitted, fitted_on="; then ".join(filter(None, (earlier.fitted_on, f"{source} ({names})")))).save(out)
     typer.echo(f"Fitted on {source}. Use the weights with --set weights={out}")

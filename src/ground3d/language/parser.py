@@ -34,7 +34,7 @@ def parse(text: str, vocabulary: Vocabulary) -> Query:
         query = _parse_place(order.description, vocabulary) or parse_description(
             order.description, vocabulary, order.corrected
         )
-        return replace(query, intent="go", unread=order.unread + query.unread)
+        return replace(query, intent="go", unread=order.unread + query.unread, text=order.description)
     if reading.intent in ("refer", "ask") and (place := _named_place(text, vocabulary)):
         return replace(place, intent=reading.intent)
     tokens = tokenize(reading.meant, vocabulary)
@@ -45,7 +45,7 @@ def parse(text: str, vocabulary: Vocabulary) -> Query:
         unknown = unknown_words(tokens, Query(Mention(None)))
         unread = tuple(word for word in need.unread if word in unknown and not is_keyword(root(word)))
         return replace(_query_of(need, vocabulary), intent=reading.intent, quantifier=query.quantifier, unread=unread)
-    return replace(query, intent=reading.intent, unread=unknown_words(tokens, query))
+    return replace(query, intent=reading.intent, unread=unknown_words(tokens, query), text=reading.meant)
 
 
 def parse_description(text: str, vocabulary: Vocabulary, corrected: str = "") -> Query:

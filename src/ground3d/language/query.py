@@ -110,6 +110,7 @@ class Query:
     place: Place | None = None
     intent: Intent = field(default="refer", compare=False)
     unread: tuple[str, ...] = field(default=(), compare=False)  # the words that nothing above accounts for
+    text: str = field(default="", compare=False)  # the description as it was said
 
     def anchors(self) -> list[Mention]:
         return list(dict.fromkeys([*self.target.anchors(), *self.viewpoint.stated().values()]))

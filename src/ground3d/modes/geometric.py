@@ -5,12 +5,15 @@ import numpy as np
 from ground3d.answer import Candidate, Decision, Status
 from ground3d.context import Context
 from ground3d.evidence import Evidence
+from ground3d.geometry.box_array import Array
 from ground3d.language.label_match import LabelMatch, corefer
 from ground3d.modes.paper_prompt import build_paper_prompt
 from ground3d.modes.protocol import Mode
 from ground3d.scoring import explanation
+from ground3d.scoring.clause_check import fails
 from ground3d.scoring.naming import describe
-from ground3d.scoring.scores import Scores
+from ground3d.scoring.scores import Scores, doubts_label
+from ground3d.scoring.terms import Term
 from ground3d.settings import Settings
 from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.prompt_template import PromptTemplate
@@ -19,6 +22,7 @@ _MIN_PRESENCE = 0.35  # a lower probability that the object is in the room at al
 _FALSE_BELOW = 0.1  # the probability that a clause holds
 _DOUBTFUL_BELOW = 0.2  # an object of which no clause holds better is worth a question
 _MIN_CLAUSE_MARGIN = 0.3  # log-odds from the clauses; less is no reason to prefer one chair to another
+_MIN_LEARNED_MARGIN = 1.0  # the same, with what the re-ranker adds
 _RIVAL_SHARE = 0.5  # of the best candidate's score for the noun, which another needs to be of its kind
 _NOTHING_NAMED = "The command names no object. Say which, like 'the chair left of the desk'."
 _HALTS = {"stop": "The command is to stop.", "negated": "The command is not to go."}
@@ -70,15 +74,38 @@ def _status_and_explanation(scores: Scores, threshold: float, command: str) -> t
         return "ambiguous" if worth_asking else "not_found", why
     if scores.is_partial:
         return "ambiguous", _COMMAND_TOO_LONG if query.cut_short else _TOO_MANY_OBJECTS
-    is_labelled_so = bool(scorer.index.detector_scores) and corefer(query.target.noun, target.objects[best].label)
-    is_absent = is_overruled[best] or (scores.presence < _MIN_PRESENCE and not is_labelled_so)
-    if is_absent or (false_terms and false_terms == stated):
+    if _is_absent(scores, stated, is_overruled):
         return "not_found", explanation.why_no_match(scorer, target, false_terms, best, command)
-    if false_terms or max(truths, default=1) < _DOUBTFUL_BELOW:
+    if (
+        false_terms
+        or max(truths, default=1) < _DOUBTFUL_BELOW
+        or is_overruled[best]
+        or _is_contradicted(scores, stated)
+    ):
         return "ambiguous", explanation.why_no_match(scorer, target, false_terms or stated, best, command)
     if probability < threshold or _is_tied(scores):
         return "ambiguous", explanation.why_ambiguous(target, scores.ranked)
     return "found", explanation.why_chosen(scorer, target, scores.order, command)
+
+
+def _is_absent(scores: Scores, stated: list[Term], is_overruled: Array) -> bool:
+    """Return whether even the cues' favourite is unlikely to be the object. The re-ranker has no say in this."""
+    target, best = scores.target, scores.order[0] if scores.passed_over is None else scores.passed_over
+    has_scores = bool(scores.scorer.index.detector_scores)
+    is_labelled_so = has_scores and corefer(target.mention.noun, target.objects[best].label)
+    is_all_false = bool(stated) and all(term.probability_true(best) < _FALSE_BELOW for term in stated)
+    return bool(is_overruled[best] or is_all_false or (scores.presence < _MIN_PRESENCE and not is_labelled_so))
+
+
+def _is_contradicted(scores: Scores, stated: list[Term]) -> bool:
+    """Return whether the re-ranker passed over the cues' favourite for an object that a clause or a true label denies."""
+    target, best, favourite = scores.target, scores.order[0], scores.passed_over
+    if favourite is None:
+        return False
+    is_misnamed = target.label_match[best] < min(target.label_match[favourite], LabelMatch.BROADER)
+    return bool(is_misnamed and not doubts_label(scores.scorer, target, best)) or any(
+        fails(term, best) for term in stated
+    )
 
 
 def _is_tied(scores: Scores) -> bool:
@@ -90,4 +117,8 @@ def _is_tied(scores: Scores) -> bool:
         likelihood = scores.scorer.index.detector_scores.probability(target.mention.noun or "")[target.rows]
         plausible &= likelihood[others] >= _RIVAL_SHARE * likelihood[best]
     tied = target.clause_scores[best] - target.clause_scores[others] < _MIN_CLAUSE_MARGIN
+    if scores.query.intent != "go":  # to move the robot, the parsed words themselves must tell the two apart
+        adjustment = np.broadcast_to(target.adjustment, len(target.rows))
+        lead = target.clause_scores + adjustment
+        tied &= lead[best] - lead[others] < _MIN_LEARNED_MARGIN
     return bool((named & plausible & tied).any())

@@ -43,6 +43,7 @@ class MentionScores:
     noun_scores: Array
     same_object: Array  # (rows, rows): whether two boxes are one object
     terms: list[Term]
+    adjustment: Array | float = 0.0  # what the re-ranker adds to the scores
 
     @cached_property
     def clause_scores(self) -> Array:
@@ -50,7 +51,7 @@ class MentionScores:
 
     @cached_property
     def log_probabilities(self) -> Array:
-        scores = self.noun_scores + self.clause_scores
+        scores = self.noun_scores + self.clause_scores + self.adjustment
         return np.asarray(scores - log_sum_exp(scores, axis=0))
 
     def ranked(self) -> list[tuple[int, float]]:
@@ -74,6 +75,7 @@ class Scorer:
         self.truncated = False  # whether more objects fit than could be scored
         self._viewpoint: StatedViewpoint = {}
         self._pool = CandidatePool(scene, weights, noisy, self.robot)
+        self.noun_match = self._pool.noun_match
         self._anchors: dict[Mention, MentionScores | None] = {}
 
     def score(self, query: Query, among: Rows | None = None) -> MentionScores:
@@ -86,7 +88,7 @@ class Scorer:
 
     def rows_of_kind(self, mention: Mention) -> Rows:
         """Return every row whose label fits the mention's noun, however many there are. Without a noun, all do."""
-        return np.flatnonzero((self._pool.noun_match(mention).label_match >= LabelMatch.NARROWER) | (not mention.noun))
+        return np.flatnonzero((self.noun_match(mention).label_match >= LabelMatch.NARROWER) | (not mention.noun))
 
     def scores_of_anchor(self, mention: Mention) -> MentionScores | None:
         """Return the scores of one of the query's anchors, or None if the room lacks it."""
@@ -95,7 +97,7 @@ class Scorer:
     def _anchor(self, mention: Mention, targets: Rows | None) -> MentionScores | None:
         """Score an anchor, or return None if no label fits it. If labels are noisy, it may be there under another."""
         if mention not in self._anchors:
-            unmatched = not mention.noun or not self._pool.noun_match(mention).is_present
+            unmatched = not mention.noun or not self.noun_match(mention).is_present
             self.missing_anchors += [mention] if unmatched and mention.noun else []
             is_missing = unmatched and mention.noun and not self.noisy
             scored = None if is_missing else self._score_rows(mention, self._pool.anchors(mention, targets))
@@ -103,7 +105,7 @@ class Scorer:
         return self._anchors[mention]
 
     def _score_rows(self, mention: Mention, rows: Rows) -> MentionScores:
-        match = self._pool.noun_match(mention)
+        match = self.noun_match(mention)
         features = {entry: values[:, rows] for entry, values in match.features.items()}
         noun_scores = weighted_sum(features, self.weights.coefficients)
         same_object = self.index.same_object(rows, rows, self.noisy)

@@ -1,6 +1,7 @@
 """Scores a query in a scene and ranks the objects that it may mean."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, logit
@@ -29,9 +30,14 @@ class Scores:
     query: Query
     scorer: Scorer
     target: MentionScores
-    ranked: list[tuple[int, float]]  # entries of `target`, best first; the probabilities sum to at most `presence`
     presence: float  # the probability that the object is in the table at all
     missing_anchors: tuple[str, ...]  # nouns that the command uses as landmarks and the room lacks
+    passed_over: int | None = None  # the cues' favourite entry, if the re-ranker prefers another
+
+    @cached_property
+    def ranked(self) -> list[tuple[int, float]]:
+        """Return the best entries of `target`, best first, with probabilities that sum to at most `presence`."""
+        return [(entry, self.presence * probability) for entry, probability in self.target.ranked()[:MAX_CANDIDATES]]
 
     @property
     def order(self) -> list[int]:
@@ -104,9 +110,8 @@ def score(scene: Scene, query: Query, settings: Settings, robot_pose: RobotPose 
     is_doubted = doubts_label(scorer, target, best)
     features = _open_noun_presence(scene, target, best) or presence_features(target, is_doubted)
     presence = float(expit(weighted_sum(features, scorer.weights.coefficients)))
-    ranked = [(entry, presence * probability) for entry, probability in target.ranked()[:MAX_CANDIDATES]]
     missing = tuple(dict.fromkeys(anchor.noun for anchor in scorer.missing_anchors if anchor.noun))
-    return Scores(query, scorer, target, ranked, presence, missing)
+    return Scores(query, scorer, target, presence, missing)
 
 
 def scorer_for(scene: Scene, settings: Settings, robot_pose: RobotPose | None) -> Scorer:

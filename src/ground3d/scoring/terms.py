@@ -52,6 +52,11 @@ class Term:
         return np.asarray(self.prior + weighted_sum(self.features, self.weights))
 
     @cached_property
+    def hypothesis_probabilities(self) -> Array:
+        """Return the probability of each hypothesis, given the candidate and the cues."""
+        return np.asarray(np.exp(self.hypothesis_scores - log_sum_exp(self.hypothesis_scores, (1, 2))[:, None, None]))
+
+    @cached_property
     def prior(self) -> Array:
         """Return the log-probability of each hypothesis before the cues are seen."""
         if self.first_pass:
@@ -111,8 +116,7 @@ class Term:
         return self._average(candidate, self._rank_feature(self.main_cue, others))
 
     def _average(self, candidate: int, values: Array) -> float:
-        share = np.exp(self.hypothesis_scores[candidate] - log_sum_exp(self.hypothesis_scores[candidate], axis=(0, 1)))
-        return float((share * values[candidate]).sum())
+        return float((self.hypothesis_probabilities[candidate] * values[candidate]).sum())
 
     def _cue_features(self, cue: str) -> Array:
         """Return whether the cue holds, how badly it fails, and its rank features among peers and competitors."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -26,8 +27,9 @@ _HEADER = "# Written by `ground3d fit`. judged.yaml, which comes with ground3d, 
 class _WeightsFile(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    version: Literal[1]
+    version: Literal[1, 2]  # 2 has a re-ranker
     fitted_on: str = ""
+    reranker: str = ""
     weights: dict[str, dict[str, list[float]]]
     calibration: dict[str, dict[str, list[float]]] = Field(default_factory=dict)
     sizes: dict[str, tuple[float, float, float, float, float, float, float, float]] = Field(default_factory=dict)
@@ -45,6 +47,7 @@ class ScorerWeights:
     confused: Counts = field(default_factory=dict)  # by a detector's label: the true labels of those boxes
     fitted_on: str = ""
     calibration: Weights = field(default_factory=dict)  # replaces these coefficients where a table has scores
+    reranker: Path | None = None  # the file of the network that goes with these weights
 
     @cached_property
     def calibrated(self) -> ScorerWeights:
@@ -66,7 +69,9 @@ class ScorerWeights:
 
     def save(self, path: Path) -> None:
         sizes = {label: values.round(2).tolist() for label, values in sorted(self.sizes.items())}
-        content = {"version": 1, "fitted_on": self.fitted_on, "weights": _by_section(self.coefficients)}
+        content: dict[str, object] = {"version": 2 if self.reranker else 1, "fitted_on": self.fitted_on}
+        content |= {"reranker": os.path.relpath(self.reranker, path.parent)} if self.reranker else {}
+        content |= {"weights": _by_section(self.coefficients)}
         content |= {"calibration": _by_section(self.calibration)} if self.calibration else {}
         content |= {"sizes": sizes, "called": self.called, "confused": self.confused}
         path.write_text(_HEADER + yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=120), "utf-8")
@@ -97,7 +102,10 @@ def load_weights_file(source: str) -> ScorerWeights:
         if len(values) != len(judged.get(name, ())):
             raise InputError(f"{path}: '{'/'.join(name)}' has {len(values)} weights, not {len(judged.get(name, ()))}.")
     sizes = {label: np.array(values) for label, values in content.sizes.items()}
-    return ScorerWeights(judged | weights, sizes, content.called, content.confused, content.fitted_on, calibration)
+    reranker = (path.parent / content.reranker).absolute() if content.reranker else None
+    return ScorerWeights(
+        judged | weights, sizes, content.called, content.confused, content.fitted_on, calibration, reranker
+    )
 
 
 def _by_name(sections: dict[str, dict[str, list[float]]]) -> Weights:

@@ -1,6 +1,7 @@
 # Written by `ground3d fit`. judged.yaml, which comes with ground3d, explains every entry.
-version: 1
+version: 2
 fitted_on: 8261 commands in 572 rooms (nr3d_tune.csv, nr3d_train.csv, scanrefer_tune.json, scanrefer_train.json, sr3d_tune.csv)
+reranker: reranker.safetensors
 weights:
   exact labels:
     kinship: [2.71, 3.2, 4.37, 5.37, 6.46, 7.17, 8.56]

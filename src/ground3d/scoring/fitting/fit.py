@@ -11,7 +11,7 @@ from ground3d.geometry.box_array import Array
 from ground3d.geometry.objects import ObjectTable
 from ground3d.language.parser import parse
 from ground3d.scene.scene import Scene
-from ground3d.scoring.fitting.label_stats import LabelledRoom, count_label_stats, iou_matrix
+from ground3d.scoring.fitting.label_stats import MIN_IOU, LabelledRoom, count_label_stats, credits_of, iou_matrix
 from ground3d.scoring.fitting.likelihood import Likelihood, WeightLayout
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import MentionScores, Scorer
@@ -72,7 +72,7 @@ def _examples(
     """Yield each scored command with how right each candidate is, in `scenes` or else in all of the room's."""
     for scene in scenes or (room.truth, *room.detected):
         noisy, iou = scene is not room.truth, iou_matrix(scene, room.truth)
-        credits = (1.0 * (iou >= 0.25) + (iou >= 0.5)) / 2 if noisy else np.eye(len(scene.objects))
+        credits = credits_of(iou) if noisy else np.eye(len(scene.objects))
         for text, object_id in room.commands:
             target = score_target(Scorer(scene, weights, noisy), parse(text, index_of(scene).vocabulary))
             if (credit := credits[target.rows, room.row_of(object_id)]).any():
@@ -89,10 +89,10 @@ def _presence_cases(
         for number, (text, object_id) in enumerate(room.commands[::3]):
             row, query = room.row_of(object_id), parse(text, index_of(scene).vocabulary)
             target = score_target(Scorer(scene, weights, noisy), query)
-            yield presence_features(target, noisy), bool((iou[target.rows, row] >= 0.25).any()), 1.0
+            yield presence_features(target, noisy), bool((iou[target.rows, row] >= MIN_IOU).any()), 1.0
             removed = label_rows == label_rows[row] if number % 4 else [row]
             remaining = ObjectTable(
-                index_of(scene).objects[kept] for kept in np.flatnonzero(iou[:, removed].max(axis=1) < 0.25)
+                index_of(scene).objects[kept] for kept in np.flatnonzero(iou[:, removed].max(axis=1) < MIN_IOU)
             )
             if len(remaining):
                 target = score_target(Scorer(Scene(objects=remaining), weights, noisy), query)

@@ -13,6 +13,7 @@ from ground3d.scene.scene import Scene
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.weights import Counts, ScorerWeights
 
+MIN_IOU = 0.25  # at which a detected box is a true object
 _MIN_BOXES = 6  # of a kind, for its sizes to be kept
 _PRIOR_STD = 0.35
 
@@ -33,6 +34,11 @@ class LabelledRoom:
 def iou_matrix(first: Scene, second: Scene) -> Array:
     """Return the IoU of each row of one index with each of the other's. It is taken in the map's frame."""
     return BoxPairs(_in_map(first)[:, None], _in_map(second)).iou
+
+
+def credits_of(iou: Array) -> Array:
+    """Return how right a box is as an answer: half for each of ScanRefer's two thresholds that it reaches."""
+    return np.asarray((1.0 * (iou >= MIN_IOU) + (iou >= 0.5)) / 2)
 
 
 def count_label_stats(rooms: Sequence[LabelledRoom], base: ScorerWeights) -> ScorerWeights:
@@ -69,7 +75,7 @@ def _confusions(room: LabelledRoom) -> Iterable[tuple[str, str]]:
     truth = index_of(room.truth)
     for detected in room.detected:
         for item, iou in zip(index_of(detected).objects, iou_matrix(detected, room.truth), strict=True):
-            yield item.label, truth.objects[iou.argmax()].label if iou.max() > 0.25 else "nothing"
+            yield item.label, truth.objects[iou.argmax()].label if iou.max() > MIN_IOU else "nothing"
 
 
 def _count_pairs(pairs: Iterable[tuple[str, str]], earlier: Counts) -> Counts:

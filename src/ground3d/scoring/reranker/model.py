@@ -1,0 +1,113 @@
+"""Holds a trained re-ranker, reads and writes its safetensors file, and runs it with numpy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, FiniteFloat, ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from ground3d.errors import InputError, one_line
+from ground3d.geometry.box_array import Array
+from ground3d.io.files import replacing
+from ground3d.scoring.reranker.batch import batch_of
+from ground3d.scoring.reranker.inputs import RerankerInput
+from ground3d.scoring.reranker.network import run_network
+from ground3d.scoring.reranker.tokens import TokenTable
+
+Blend = tuple[FiniteFloat, FiniteFloat]  # the weights of the network's logit and of the scorer's log-probability
+
+Parameters = dict[str, Array]
+
+_MAX_BYTES = 20_000_000
+
+
+class _Metadata(BaseModel):
+    version: Literal[1]
+    tokens: list[str]
+    exact: Blend
+    noisy: Blend
+    trained_on: str
+
+
+@dataclass(frozen=True, eq=False)
+class Reranker:
+    """Holds an ensemble of networks with one vocabulary, and how it is blended with the scorer for each kind of label."""
+
+    networks: Sequence[Parameters]
+    table: TokenTable
+    exact: Blend = (1.0, 0.0)
+    noisy: Blend = (1.0, 0.0)
+    trained_on: str = ""
+
+    def logits(self, inputs: Sequence[RerankerInput]) -> list[Array]:
+        """Return the networks' mean logits for the candidates of each input."""
+        batch = batch_of(inputs)
+        scores = np.mean([run_network(NumpyLayers(parameters), batch)[0] for parameters in self.networks], axis=0)
+        return [row[: len(each.entries)] for row, each in zip(scores, inputs, strict=True)]
+
+    def blended_logits(self, inputs: RerankerInput, noisy: bool) -> Array:
+        of_network, of_scorer = self.noisy if noisy else self.exact
+        return np.asarray(of_network * self.logits([inputs])[0] + of_scorer * inputs.log_probabilities, float)
+
+    def save(self, path: Path) -> None:
+        """Write the file, in half precision. The first axis of each tensor runs over the networks."""
+        metadata = _Metadata(
+            version=1, tokens=self.table.entries, exact=self.exact, noisy=self.noisy, trained_on=self.trained_on
+        )
+        halves = {name: np.array([each[name] for each in self.networks], np.float16) for name in self.networks[0]}
+        with replacing(path) as file:
+            file.write(save(halves, {"ground3d": metadata.model_dump_json()}))
+
+
+@lru_cache(maxsize=4)
+def load_reranker(path: Path) -> Reranker:
+    try:
+        if path.stat().st_size > _MAX_BYTES:
+            raise InputError(f"{path} is no re-ranker: it is over {_MAX_BYTES // 10**6} MB.")
+        with safe_open(path, "numpy") as file:  # type: ignore[no-untyped-call]
+            metadata = _Metadata.model_validate_json((file.metadata() or {}).get("ground3d", "{}"))
+            stacked = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
+    except (OSError, SafetensorError) as error:
+        raise InputError(f"Can't read the re-ranker {path}, which the weights file names: {one_line(error)}") from None
+    except ValidationError:
+        raise InputError(f"{path} is no re-ranker of this release of ground3d.") from None
+    networks = [dict(zip(stacked, values, strict=True)) for values in zip(*stacked.values(), strict=True)]
+    return Reranker(networks, TokenTable(metadata.tokens), metadata.exact, metadata.noisy, metadata.trained_on)
+
+
+@dataclass(frozen=True)
+class NumpyLayers:
+    """Implements `Layers` for inference."""
+
+    parameters: Parameters
+
+    def embedding(self, name: str, rows: Array) -> Array:
+        return np.asarray(self.parameters[name][rows])
+
+    def linear(self, name: str, x: Array, size: int) -> Array:
+        return np.asarray(x @ self.parameters[f"{name}.weight"].T + self.parameters[f"{name}.bias"])
+
+    def norm(self, name: str, x: Array) -> Array:
+        x = x - x.mean(axis=-1, keepdims=True)
+        x = x / np.sqrt((x * x).mean(axis=-1, keepdims=True) + 1e-5)
+        return np.asarray(x * self.parameters[f"{name}.weight"] + self.parameters[f"{name}.bias"])
+
+    def relu(self, x: Array) -> Array:
+        return np.asarray(np.maximum(x, 0))
+
+    def softmax(self, x: Array) -> Array:
+        x = np.exp(x - x.max(axis=-1, keepdims=True))
+        return np.asarray(x / x.sum(axis=-1, keepdims=True))
+
+    def dropout(self, x: Array) -> Array:
+        return x
+
+    def concatenate(self, parts: Sequence[Array]) -> Array:
+        return np.concatenate(parts, axis=-1)
