@@ -19,15 +19,15 @@ test: test-library test-node test-packaging
 
 # Not confined, since these tests download models.
 test-library: $(TOOLS_READY) pytorch3d references
-	$(BIN)/python -m pytest --ignore tests/ros --ignore tests/vllm --ignore tests/test_packaging.py
+	$(BIN)/python -m pytest --ignore tests/ros --ignore tests/vllm --ignore tests/test_packaging.py --ignore tests/test_workspace.py
 
 # The voice node's model is fetched first, since nothing can be once confined.
 test-node: setup $(TOOLS_READY)
 	$(BIN)/hf download openai/whisper-tiny --include '*.json' --include '*.safetensors' --include '*.txt' >/dev/null
 	$(CONFINED) python -m pytest tests/ros
 
-test-packaging: $(TOOLS_READY)
-	$(BIN)/python -m pytest tests/test_packaging.py
+test-packaging: setup $(TOOLS_READY)
+	$(BIN)/python -m pytest tests/test_packaging.py tests/test_workspace.py
 
 # Without it, the tests of that renderer skip.
 pytorch3d:

@@ -38,9 +38,8 @@ def main():
             for part, name in enumerate(("in all", "scoring")):
                 without, with_it = (statistics.mean(pair[side][part] for pair in times) for side in (0, 1))
                 worst = max(pair[1][part] / pair[0][part] for pair in times)
-                print(
-                    f"  {name:8}{without:6.1f} ms, {with_it:6.1f} with it: {with_it / without:.2f} times, at worst {worst:.2f}"
-                )
+                ratio = f"{with_it / without:.2f} times, at worst {worst:.2f}"
+                print(f"  {name:8}{without:6.1f} ms, {with_it:6.1f} with it: {ratio}")
 
 
 if __name__ == "__main__":

@@ -6,5 +6,7 @@ max-model-len: 8192
 # vLLM's own default would leave no room on the GPU for the depth model.
 gpu-memory-utilization: 0.8
 limit-mm-per-prompt: '{"image": 1, "video": 0}'
+# vLLM keeps room for the largest image that it would take. This is the paper's 1000 x 1000, in whole patches.
+mm-processor-kwargs: '{"max_pixels": 1016064}'
 # Without this, a constrained reply may spend all its tokens on white space.
 structured-outputs-config: '{"backend": "xgrammar", "disable_any_whitespace": true}'

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from ament_index_python.packages import get_package_share_directory
-from launch import LaunchDescription
-from launch.actions import DeclareLaunchArgument, ExecuteProcess, Shutdown
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, Shutdown
+from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
@@ -23,14 +24,10 @@ def generate_launch_description() -> LaunchDescription:
     config = Path(get_package_share_directory("ground3d_bringup")) / "config"
     given = {name: LaunchConfiguration(name) for name in ARGUMENTS}
 
-    serve = [given["vllm"], "serve", "--config", str(config / "vllm_paper.yaml")]
-    server = ExecuteProcess(
-        cmd=[*serve, "--host", LOOPBACK, "--port", given["port"]],
-        name="vllm",
-        output="screen",
-        additional_env={"VLLM_NO_USAGE_STATS": "1"},
-        prefix=END_WITH_LAUNCH,
-        on_exit=Shutdown(reason="vLLM stopped"),
+    serving = {"vllm_command": given["vllm"], "vllm_config": str(config / "vllm_paper.yaml"), "vllm_respawn": "false"}
+    server = IncludeLaunchDescription(
+        PythonLaunchDescriptionSource(str(config.parent / "launch" / "vllm.launch.py")),
+        launch_arguments=[*serving.items(), ("port", given["port"])],
     )
 
     # Without a type, launch reads each value as YAML, in which 1 or on is no string.
@@ -46,7 +43,7 @@ def generate_launch_description() -> LaunchDescription:
         output="screen",
         parameters=[str(config / "paper.yaml"), parameters],
         prefix=END_WITH_LAUNCH,
-        on_exit=Shutdown(reason="The node stopped"),
+        on_exit=end_launch,
     )
 
     arguments = [
@@ -54,3 +51,10 @@ def generate_launch_description() -> LaunchDescription:
         for name, (default, description) in ARGUMENTS.items()
     ]
     return LaunchDescription([*arguments, server, node])
+
+
+def end_launch(event: object, context: LaunchContext) -> Action:
+    """End the launch with the node. Raising is the only way to give `ros2 launch` a failing exit code."""
+    if event.returncode and not context.is_shutdown:
+        raise RuntimeError(f"The node stopped, with the exit code {event.returncode}.")
+    return Shutdown(reason="The node stopped")

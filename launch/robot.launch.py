@@ -1,16 +1,18 @@
 """Starts the node on a robot, and optionally vLLM, voice, the navigator and RViz. docs/robot.md is its guide."""
 
-import os
 from pathlib import Path
 
 from ament_index_python.packages import get_package_share_directory
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction, Shutdown
+from launch.launch_description_sources import PythonLaunchDescriptionSource
+from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 CONFIG = Path(get_package_share_directory("ground3d_bringup")) / "config"
 LOOPBACK = "127.0.0.1"
+BOOLEANS = ["true", "false", "True", "False"]
 # On SIGTERM, launch exits and leaves its processes running. With this, the kernel ends each of them when it does.
 END_WITH_LAUNCH = "setpriv --pdeathsig TERM"
 
@@ -28,7 +30,6 @@ SWITCHES = {
     "voice": "Take commands from the microphone.",
     "navigator": "Send 'go to ...' to Nav2. This MOVES THE ROBOT.",
     "rviz": "Start RViz.",
-    "use_sim_time": "Follow /clock.",
 }
 # The camera's are those of realsense2_camera, started with align_depth.enable:=true.
 TOPICS = {
@@ -49,10 +50,16 @@ def generate_launch_description() -> LaunchDescription:
         for name, (default, description) in (ARGUMENTS | topics).items()
     ]
     switches = [
-        DeclareLaunchArgument(name, default_value="false", description=text, choices=["true", "false", "True", "False"])
+        DeclareLaunchArgument(name, default_value="false", description=text, choices=BOOLEANS)
         for name, text in SWITCHES.items()
     ]
-    return LaunchDescription([*arguments, *switches, OpaqueFunction(function=processes)])
+    clock = DeclareLaunchArgument(
+        "use_sim_time",
+        default_value="",
+        description="Follow /clock. Empty leaves it to params_file.",
+        choices=["", *BOOLEANS],
+    )
+    return LaunchDescription([*arguments, *switches, clock, OpaqueFunction(function=processes)])
 
 
 def processes(context: LaunchContext) -> list[Action]:
@@ -62,7 +69,7 @@ def processes(context: LaunchContext) -> list[Action]:
     if not params_file.is_file():  # launch would only warn, and the robot would drive with another's radius
         raise FileNotFoundError(f"params_file: There is no file {params_file}.")
     transforms = [("/tf", given["tf_topic"]), ("/tf_static", given["tf_topic"] + "_static")]
-    clock = {"use_sim_time": is_on["use_sim_time"]}
+    clock = {"use_sim_time": given["use_sim_time"].lower() == "true"} if given["use_sim_time"] else {}
 
     def node(executable: str, name: str, overrides: dict[str, str], **options: object) -> Node:
         # An argument left empty leaves the file's value. The node's name lets the others win over the file's.
@@ -73,7 +80,7 @@ def processes(context: LaunchContext) -> list[Action]:
             name=name,
             exec_name=executable,
             namespace=given["namespace"],
-            parameters=[str(params_file), clock | texts],
+            parameters=[str(params_file), *filter(None, [clock | texts])],
             output="screen",
             prefix=END_WITH_LAUNCH,
             **options,
@@ -85,11 +92,9 @@ def processes(context: LaunchContext) -> list[Action]:
         if given["vlm"]:
             raise ValueError("Give 'vllm' to start a server, or 'vlm' to use another, but not both.")
         overrides["vlm"] = f"http://{LOOPBACK}:{given['port']}/v1"
-        actions.append(vllm("vllm" if given["vllm"].lower() == "true" else given["vllm"], given["port"]))
+        actions.append(vllm("vllm" if given["vllm"].lower() == "true" else given["vllm"]))
     remappings = [*transforms, *((name, given[f"{name}_topic"]) for name in TOPICS)]
-    actions.append(
-        node("ground3d", "ground3d", overrides, remappings=remappings, on_exit=Shutdown(reason="The node stopped"))
-    )
+    actions.append(node("ground3d", "ground3d", overrides, remappings=remappings, on_exit=end_launch))
     actions += [node(name, f"ground3d_{name}", {}) for name in ("voice", "navigator") if is_on[name]]
     if is_on["rviz"]:
         actions.append(
@@ -99,7 +104,7 @@ def processes(context: LaunchContext) -> list[Action]:
                 exec_name="rviz2",
                 namespace=given["namespace"],
                 arguments=["-d", str(CONFIG / "ground3d.rviz")],
-                parameters=[clock],
+                parameters=[str(params_file), *filter(None, [clock])],
                 remappings=transforms,
                 prefix=END_WITH_LAUNCH,
             )
@@ -107,18 +112,17 @@ def processes(context: LaunchContext) -> list[Action]:
     return actions
 
 
-def vllm(command: str, port: str) -> ExecuteProcess:
-    """Return the vLLM server's process, which is started again if it dies. Geometry answers meanwhile."""
-    serve = [str(Path(command).expanduser()), "serve", "--config", str(CONFIG / "vllm_robot.yaml")]
-    environment = {"VLLM_NO_USAGE_STATS": "1", "VLLM_HOST_IP": LOOPBACK, "GLOO_SOCKET_IFNAME": "lo"}
-    if key := os.environ.get("GROUND3D_VLM_API_KEY", "").strip():
-        environment["VLLM_API_KEY"] = key  # not a flag, which logs and `ps` would show
-    return ExecuteProcess(
-        cmd=[*serve, "--host", LOOPBACK, "--port", port],
-        name="vllm",
-        output="screen",
-        additional_env=environment,
-        prefix=END_WITH_LAUNCH,
-        respawn=True,
-        respawn_delay=30.0,
+def vllm(command: str) -> Action:
+    """Return the vLLM server, which is started again if it dies. Geometry answers meanwhile."""
+    arguments = {"vllm_command": command, "vllm_config": str(CONFIG / "vllm_robot.yaml"), "vllm_respawn": "true"}
+    source = PythonLaunchDescriptionSource(str(CONFIG.parent / "launch" / "vllm.launch.py"))
+    return IncludeLaunchDescription(
+        source, launch_arguments=[*arguments.items(), ("port", LaunchConfiguration("port"))]
     )
+
+
+def end_launch(event: object, context: LaunchContext) -> Action:
+    """End the launch with the node. Raising is the only way to give `ros2 launch` a failing exit code."""
+    if event.returncode and not context.is_shutdown:
+        raise RuntimeError(f"The node stopped, with the exit code {event.returncode}.")
+    return Shutdown(reason="The node stopped")

@@ -1,18 +1,12 @@
 """What a user installs holds all that the demo needs, and needs nothing that it does not declare."""
 
-import os
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from support.repository import ENVIRONMENT, copy_repository
 
 from ground3d.demo.room import COMMANDS
-
-ROOT = Path(__file__).parent.parent
-# The ROS wheels set these for this Python, and would lend the new one their libraries.
-ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "LD_LIBRARY_PATH")}
 
 
 def run(*command, cwd):
@@ -25,10 +19,7 @@ def run(*command, cwd):
 def repository(tmp_path_factory):
     """The working tree as a git repository, less what git ignores."""
     folder = tmp_path_factory.mktemp("repository")
-    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
+    copy_repository(folder)
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
     for arguments in (["init"], ["add", "."], ["commit", "-m", "Test"]):
         run(*git, *arguments, cwd=folder)

@@ -1,5 +1,10 @@
 """The errors that ground3d raises on purpose. A message is one line: the cause, then what to do about it."""
 
+import logging
+import re
+
+_MAX_WORDINGS = 200
+
 
 class Ground3dError(Exception):
     """The base class of every error that ground3d raises on purpose."""
@@ -46,6 +51,19 @@ class UnusableReplyError(ModelError):
 
 class PromptOverflowError(UnusableReplyError):
     """The prompt and its reply don't fit in the model's context."""
+
+
+class WarnOnce:
+    """Logs each warning the first time only, since a sensor repeats its fault many times a second."""
+
+    def __init__(self, logger: logging.Logger) -> None:
+        self._logger, self._wordings = logger, set[str]()
+
+    def __call__(self, warning: str) -> None:
+        wording = re.sub(r"'[^']*'|-?\d[\d.,e+-]*", "", warning)
+        if wording not in self._wordings and len(self._wordings) < _MAX_WORDINGS:
+            self._wordings.add(wording)
+            self._logger.warning("%s", warning)
 
 
 def one_line(cause: object, limit: int = 200) -> str:

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from ground3d.errors import InputError
 
@@ -57,7 +57,7 @@ class DetectorSettings(Declaration):
 class SceneSettings(DetectorSettings):
     """Settings for reading clouds and tables."""
 
-    units: Literal["auto", "m", "cm", "mm"] = Field(
+    units: Literal["auto", "m", "cm", "mm", "ft"] = Field(
         "auto", description="Unit of a cloud file. 'auto' is metres, and refuses a file that looks like millimetres."
     )
     up_axis: Literal["z", "y", "-y"] = Field(
@@ -71,6 +71,21 @@ class SceneSettings(DetectorSettings):
     voxel_size: float = Field(0.02, ge=0.002, le=1, description="Metres between the points kept of scans and frames.")
     max_voxels: int = Field(1_000_000, ge=1000, description="Most points kept of them. Past it, they are spaced wider.")
     odom_frame: str = Field("", description="The odometry frame. Empty is any with the word 'odom' or 'odometry'.")
+    depth_scale: float = Field(
+        0.0, ge=0, le=1e6, description="Units in a metre of integer depth. 0 is millimetres, or a layout's own."
+    )
+    intrinsics: str = Field(
+        "", pattern=r"^(\s*\d+\.?\d*([\s,]+\d+\.?\d*){3}\s*)?$", description="'fx fy cx cy' of a folder's frames."
+    )
+    class_names: str = Field(
+        "", description="The names of a detector's class ids 0, 1, 2..., with commas between them."
+    )
+
+    @field_validator("class_names", mode="before")
+    @classmethod
+    def _join_names(cls, names: Any) -> Any:
+        """Take a list too, as a YAML file would give the names."""
+        return ",".join(map(str, names)) if isinstance(names, list) else names
 
 
 class BagSettings(SceneSettings):

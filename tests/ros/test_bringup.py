@@ -4,10 +4,11 @@ import json
 import re
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
-from support.launch_stand_in import SHARE, launched
+from support.launch_stand_in import SHARE, LaunchContext, Shutdown, launched
 from support.ros_client import WORKSPACE
 
 from ground3d.settings import PAPER_VLM, Settings
@@ -18,6 +19,16 @@ from ground3d_node.voice import VoiceSettings
 ROOT = WORKSPACE.parent
 DEFAULTS = {name: field.default for declaration in DECLARATIONS for name, field in declaration.model_fields.items()}
 EVERYTHING = {"vllm": "true", "voice": "true", "navigator": "True", "rviz": "true"}
+
+
+@pytest.fixture(autouse=True)
+def vllm(tmp_path, monkeypatch):
+    """Put a program called vllm on the PATH, and at the place in the home folder that the guide names."""
+    (program := tmp_path / "vllm/bin/vllm").parent.mkdir(parents=True)
+    program.touch(0o755)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PATH", str(program.parent), prepend=":")
+    return str(program)
 
 
 def read(path):
@@ -67,12 +78,13 @@ def test_the_robot_profile_holds_valid_parameters_of_each_node():
         ("robot.launch.py", {"port": 9000, "vllm": "true"}, "hybrid", f"{PAPER_VLM}-AWQ"),
     ],
 )
-def test_the_node_is_joined_to_its_vllm_on_loopback(file, arguments, mode, model):
+def test_the_node_is_joined_to_its_vllm_on_loopback(file, arguments, mode, model, vllm):
     processes = launched(file, **arguments)
     program, verb, *options = processes["vllm"].cmd
     flags, settings = flags_in(options), settings_of(processes["ground3d"])
     server = read(flags["--config"])
-    assert (program, verb, server["model"]) == ("vllm", "serve", model)
+    assert (program, verb, server["model"]) == (vllm, "serve", model)
+    assert json.loads(server["mm-processor-kwargs"])["max_pixels"] >= settings.resolution**2
     assert (flags["--host"], flags["--port"], settings.vlm) == ("127.0.0.1", "9000", "http://127.0.0.1:9000/v1")
     assert (settings.chosen_mode, settings.context_tokens) == (mode, server["max-model-len"])
     assert processes["ground3d"].program.is_file()
@@ -98,10 +110,10 @@ def test_every_node_is_installed_or_a_dependency_and_takes_the_namespace(file, a
         assert not any(topic.startswith("/") for _, topic in node.remappings)
 
 
-def test_the_key_reaches_vllm_by_its_environment_alone(monkeypatch):
+def test_the_key_reaches_vllm_by_its_environment_alone(monkeypatch, vllm):
     monkeypatch.setenv("GROUND3D_VLM_API_KEY", "secret")
-    processes = launched("robot.launch.py", vllm="/opt/vllm/bin/vllm")
-    assert processes["vllm"].cmd[0] == "/opt/vllm/bin/vllm"
+    processes = launched("robot.launch.py", vllm=vllm)
+    assert processes["vllm"].cmd[0] == vllm
     assert processes["vllm"].additional_env.pop("VLLM_API_KEY") == "secret"
     assert "secret" not in repr(processes)
 
@@ -111,12 +123,35 @@ def test_the_key_reaches_vllm_by_its_environment_alone(monkeypatch):
     [
         ({"params_file": "mistyped.yaml"}, "no file mistyped.yaml"),
         ({"vllm": "true", "vlm": "http://127.0.0.1:1/v1"}, "not both"),
+        ({"vllm": "~/elsewhere/vllm"}, "no program ~/elsewhere/vllm"),
         ({"navigator": "yes"}, "navigator"),
     ],
 )
 def test_bad_arguments_stop_the_launch(arguments, message):
     with pytest.raises(Exception, match=message):
         launched("robot.launch.py", **arguments)
+
+
+@pytest.mark.parametrize("file", ["robot.launch.py", "paper.launch.py"])
+def test_vllm_is_found_in_the_home_folder_and_finds_its_own_tools(file, vllm, monkeypatch):
+    monkeypatch.setenv("PATH", "/usr/bin")
+    server = launched(file, vllm="~/vllm/bin/vllm")["vllm"]
+    assert (server.cmd[0], server.additional_env["PATH"]) == (vllm, f"{Path(vllm).parent}:/usr/bin")
+    assert server.additional_env["VLLM_USE_FLASHINFER_SAMPLER"] == "0"
+
+
+@pytest.mark.parametrize(("file", "process"), [("robot", "ground3d"), ("paper", "ground3d"), ("paper", "vllm")])
+def test_a_process_that_fails_fails_the_launch(file, process):
+    on_exit = launched(f"{file}.launch.py")[process].on_exit
+    with pytest.raises(RuntimeError, match="exit code 2"):
+        on_exit(SimpleNamespace(returncode=2), LaunchContext({}))
+    assert isinstance(on_exit(SimpleNamespace(returncode=0), LaunchContext({})), Shutdown)
+    assert isinstance(on_exit(SimpleNamespace(returncode=-2), LaunchContext({}, is_shutdown=True)), Shutdown)
+
+
+def test_the_clock_is_left_to_the_parameters_file_unless_it_is_given():
+    assert "use_sim_time" not in launched("robot.launch.py")["ground3d"].overrides
+    assert launched("robot.launch.py", use_sim_time="False")["ground3d"].overrides["use_sim_time"] is False
 
 
 def test_a_bag_plays_what_the_node_hears_and_nothing_else():

@@ -24,6 +24,7 @@ PythonLaunchDescriptionSource = Path
 class LaunchContext:
     launch_configurations: dict
     declared: set = field(default_factory=set)
+    is_shutdown: bool = False
 
     def text(self, value):
         if isinstance(value, LaunchConfiguration):
@@ -49,6 +50,25 @@ class ParameterValue:
 @dataclass(kw_only=True)
 class Shutdown:
     reason: str
+
+
+@dataclass(kw_only=True)
+class OnProcessIO:
+    on_stdout: object
+    on_stderr: object
+
+
+@dataclass
+class RegisterEventHandler:
+    """Plays the node's first lines to its handler, which must wait for the one that says that it is ready, once."""
+
+    handler: OnProcessIO
+
+    def execute(self, context):
+        lines = [b"[WARN] [ground3d]: There is no room.scene", *[b"[INFO] [ground3d]: Ready, in geometric mode."] * 2]
+        early, ready, again = (self.handler.on_stderr(SimpleNamespace(text=line)) for line in lines)
+        assert early is again is None
+        return context.visit([ready])
 
 
 @dataclass
@@ -82,7 +102,7 @@ class IncludeLaunchDescription:
     launch_arguments: list = ()
 
     def execute(self, context):
-        context.launch_configurations.update(self.launch_arguments)
+        context.launch_configurations.update({name: context.text(value) for name, value in self.launch_arguments})
         return context.visit(runpy.run_path(self.source)["generate_launch_description"]())
 
 
@@ -93,7 +113,7 @@ class ExecuteProcess:
     output: str = "log"
     prefix: str = ""
     additional_env: dict = field(default_factory=dict)
-    on_exit: Shutdown | None = None
+    on_exit: object = None
     respawn: bool = False
     respawn_delay: float | None = None
 
@@ -114,7 +134,7 @@ class Node:
     remappings: list = ()
     output: str = "log"
     prefix: str = ""
-    on_exit: Shutdown | None = None
+    on_exit: object = None
 
     def execute(self, context):
         def evaluated(value):
@@ -155,7 +175,9 @@ class Node:
 
 _MODULES = {
     "launch": "Action LaunchContext LaunchDescription",
-    "launch.actions": "DeclareLaunchArgument ExecuteProcess IncludeLaunchDescription OpaqueFunction Shutdown",
+    "launch.actions": "DeclareLaunchArgument ExecuteProcess IncludeLaunchDescription OpaqueFunction Shutdown "
+    "RegisterEventHandler",
+    "launch.event_handlers": "OnProcessIO",
     "launch.launch_description_sources": "PythonLaunchDescriptionSource",
     "launch.substitutions": "LaunchConfiguration",
     "launch_ros": "",

@@ -24,10 +24,11 @@ def cloud_message(xyz, frame="map", time=0.0):
 
 def detection(label="chair", center=(0, 0, 0), size=(0.5, 0.5, 1), id="", rotation=NO_ROTATION, scores=None):
     scores = [(label, 1.0)] if scores is None else scores
+    unset = Fields(pose=Fields(position=_named((0, 0, 0))))
     return Fields(
         header=header(""),
         id=id,
-        results=[Fields(hypothesis=Fields(class_id=name, score=score)) for name, score in scores],
+        results=[Fields(hypothesis=Fields(class_id=name, score=score), pose=unset) for name, score in scores],
         bbox=Fields(center=Fields(position=_named(center), orientation=_named(rotation)), size=_named(size)),
     )
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ground3d.cli.options import option
-from ground3d.cli.output import as_text, write_files, writing
+from ground3d.cli.output import as_text, check_own_files, write_files, writing
 
 
 def demo(
@@ -19,7 +19,10 @@ def demo(
 
     if out:
         with writing(out):
+            pictures = [f"answer-{number}.png" for number in range(1, len(COMMANDS) + 1)]
+            check_own_files(out, pictures)
             export_room(out)
+            write_files(out, {}, stale=pictures)
     scene, grounder = load_room(), Grounder()
     typer.echo(f"A furnished room of {len(scene.cloud):,} points and {len(scene.objects)} objects.")
     for number, command in enumerate(COMMANDS, start=1):

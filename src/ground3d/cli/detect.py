@@ -46,7 +46,8 @@ def detect(
     """Find a room's objects, and write them as a table. An interrupted run resumes when it is repeated."""
     from ground3d.detection.user_labels import has_user_label
     from ground3d.geometry.objects import ObjectTable
-    from ground3d.io.tables import read_table, write_table
+    from ground3d.io.files import refuse_to_replace
+    from ground3d.io.tables import read_table, table_text, write_table
     from ground3d.scene.association import carry_over_ids, with_objects
     from ground3d.scene.keyframe_cache import KeyframeCache
     from ground3d.scene.scene import Scene
@@ -67,6 +68,9 @@ def detect(
             earlier = read_table(out, settings.max_objects)
         except InputError as error:
             raise InputError(f"{error} It is left as it is; mend it, remove it, or name another file.") from None
+        is_detected = any(item.scores for item in earlier) and not objects
+        if not is_detected and out.read_bytes() != table_text(earlier).encode():
+            refuse_to_replace(out)
 
     cache = KeyframeCache(source)
     if objects or is_saved_scene(source):

@@ -88,22 +88,29 @@ def fit(
 ) -> None:
     """Fit the geometric scorer to your own labelled commands."""
     from ground3d.evaluation.rooms import labelled_rooms
+    from ground3d.io.files import refuse_to_replace
     from ground3d.scoring.fitting.fit import fit_weights
     from ground3d.scoring.reranker.model import load_reranker
-    from ground3d.scoring.weights import load_weights_file
+    from ground3d.scoring.weights import check_own_weights, load_weights_file
     from ground3d.torch_support import import_torch
 
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"{out}: --out must name a file in a folder that exists.")
+    check_own_weights(out)
     earlier, report = load_weights_file(start), partial(typer.echo, err=True)
+    network = out.with_suffix(".safetensors") if reranker else None
+    if (
+        network
+        and network.exists()
+        and not (out.exists() and load_weights_file(str(out)).reranker == network.absolute())
+    ):
+        refuse_to_replace(network)
     if reranker and earlier.reranker is None:
         raise InputError(f"The weights {start!r} come with no re-ranker to tune. Start from 'fitted'.")
     if reranker:
         import_torch("Tuning the re-ranker")
     rooms = labelled_rooms(queries, truth, objects or [])
-    fitted = replace(
-        fit_weights(rooms, earlier, report), reranker=out.with_suffix(".safetensors") if reranker else None
-    )
+    fitted = replace(fit_weights(rooms, earlier, report), reranker=network)
     source = f"{sum(len(room.commands) for room in rooms)} commands in {len(rooms)} rooms"
     names = ", ".join(path.name for path in queries)
     if earlier.reranker and fitted.reranker:

@@ -11,7 +11,7 @@ import typer
 
 from ground3d.cli import options
 from ground3d.cli.options import option
-from ground3d.cli.output import as_json, as_text, write_files
+from ground3d.cli.output import as_json, as_text, check_own_files, write_files
 from ground3d.errors import Ground3dError, InputError, printable
 from ground3d.settings import Settings, SpeechSettings
 
@@ -52,6 +52,7 @@ def ground(
         scene = Scene.load(cloud, objects, **loading)
         if out:
             write_files(out, {})  # a bad folder is refused before a model is waited for
+            check_own_files(out, ("answer.json", "answer.png"), _FILES)
         grounder = Grounder(**grounding)
         answer = grounder.ground(scene, _transcribe(audio, scene, speech) if audio else text or "")
     typer.echo(as_json(answer) if json else as_text(answer))

@@ -14,6 +14,9 @@ class _AllSettings(Settings, BagSettings):
     """Joins `Settings` and `BagSettings`, so that a misspelt name gets a hint from either."""
 
 
+_MAX_CONFIG_BYTES = 100_000
+
+
 def option(metavar: str, text: str, **limits: Any) -> Any:
     return typer.Option(metavar=metavar, help=text, **limits)
 
@@ -63,7 +66,7 @@ def speech_settings(assignments: list[str]) -> tuple[SpeechSettings, list[str]]:
 def _read_config(path: Path) -> dict[str, Any]:
     import yaml
 
-    with reading(path) as file:
+    with reading(path, _MAX_CONFIG_BYTES) as file:
         try:
             values = yaml.safe_load(file) or {}
         except yaml.YAMLError as error:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ground3d.geometry.arrays import Image
 
 _MAX_CANDIDATES = 3
+_WRITTEN_WITH = "ground3d wrote"  # a text in each picture, which lists the files that were written with it
 
 
 def as_json(answer: Answer) -> str:
@@ -56,14 +57,56 @@ def writing(folder: Path) -> Iterator[None]:
 
 
 def write_files(folder: Path, files: Mapping[str, Image | str], stale: Iterable[str] = ()) -> None:
-    """Write pictures and texts by name. The `stale` names go first, so the folder never mixes two runs."""
-    import PIL.Image
+    """Write pictures and texts by name. The `stale` names go first, so the folder never mixes two runs.
 
+    A file that ground3d did not write is neither replaced nor removed.
+    """
+    import PIL.Image
+    from PIL.PngImagePlugin import PngInfo
+
+    listing = PngInfo()
+    listing.add_text(_WRITTEN_WITH, ",".join(files))
     with writing(folder):
-        for name in stale:
+        for name in check_own_files(folder, files, stale):
             (folder / name).unlink(missing_ok=True)
         for name, content in files.items():
             if isinstance(content, str):
                 (folder / name).write_text(content + "\n", encoding="utf-8", errors="replace")
             else:
-                PIL.Image.fromarray(content).save(folder / name)
+                PIL.Image.fromarray(content).save(folder / name, pnginfo=listing)
+
+
+def check_own_files(folder: Path, names: Collection[str], stale: Iterable[str] = ()) -> set[str]:
+    """Refuse to go on if a user's file has one of the `names`. Return those of them and of `stale` that are ours."""
+    from ground3d.io.files import refuse_to_replace
+
+    own = _own_files(folder, {*names, *stale})
+    for name in names:
+        if name not in own and ((folder / name).is_file() or (folder / name).is_symlink()):
+            refuse_to_replace(folder / name)
+    return own
+
+
+def _own_files(folder: Path, names: set[str]) -> set[str]:
+    """Return those of `names` that ground3d wrote: the pictures that say so, and the texts that those list."""
+    import PIL.Image
+
+    listings = {}
+    for name in names:
+        with suppress(OSError, KeyError), PIL.Image.open(folder / name, formats=["PNG"]) as picture:
+            listings[name] = picture.info[_WRITTEN_WITH].split(",")
+    if not listings and _is_of_first_release(folder, names):
+        return names
+    texts = {name for listed in listings.values() for name in listed if not name.endswith(".png")}
+    return names & (listings.keys() | texts)
+
+
+def _is_of_first_release(folder: Path, names: set[str]) -> bool:
+    """Recognise the files of `ground` or `demo` from before pictures were marked, by the JSON beside them."""
+    from ground3d.demo.room import is_demo_table
+
+    if "answer.json" not in names:
+        return is_demo_table(folder / "room.json") and (folder / "room.ply").exists()
+    with suppress(OSError, ValueError, TypeError):
+        return {"status", "candidates", "decided_by"} <= set(json.loads((folder / "answer.json").read_bytes()))
+    return False

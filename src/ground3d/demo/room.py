@@ -1,10 +1,12 @@
 """Loads and exports the demo room, which scripts/compose_demo_room.py builds, and lists commands to try in it."""
 
+import filecmp
 from pathlib import Path
 
 import numpy as np
 
 from ground3d.geometry.cloud import Cloud
+from ground3d.io.files import refuse_to_replace, replacing
 from ground3d.scene.scene import Scene
 
 CLOUD_FILE = Path(__file__).with_name("room.npz")
@@ -41,5 +43,15 @@ def export_room(folder: Path) -> None:
     cloud = load_room().cloud
     vertices = np.empty(len(cloud), [("xyz", "<f4", 3), ("rgb", "u1", 3)])
     vertices["xyz"], vertices["rgb"] = cloud.xyz, cloud.rgb
-    (folder / "room.ply").write_bytes(_PLY_HEADER.format(count=len(cloud)).encode() + vertices.tobytes())
-    (folder / "room.json").write_bytes(TABLE_FILE.read_bytes())
+    ply = _PLY_HEADER.format(count=len(cloud)).encode() + vertices.tobytes()
+    files = {folder / "room.ply": ply, folder / "room.json": TABLE_FILE.read_bytes()}
+    for path, content in files.items():
+        if path.exists() and (path.stat().st_size != len(content) or path.read_bytes() != content):
+            refuse_to_replace(path)
+    for path, content in files.items():
+        with replacing(path) as file:
+            file.write(content)
+
+
+def is_demo_table(path: Path) -> bool:
+    return path.is_file() and filecmp.cmp(path, TABLE_FILE, shallow=False)

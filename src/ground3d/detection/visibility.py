@@ -16,7 +16,7 @@ from ground3d.geometry.camera import RgbdFrame, project
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 
-_MAX_DEPTH = 8.0  # metres; a depth camera's error grows with the square of it
+MAX_DEPTH = 8.0  # metres; a depth camera's error grows with the square of it
 _COLUMNS = 320  # of a depth picture that are used
 _PROBE_STEP, _MIN_STEP, _MAX_STEP = radians(5), radians(0.5), radians(2.5)
 _RETURNS_PER_CELL = 16  # so that a lidar's rings, which lie far apart, leave no cell empty
@@ -111,7 +111,7 @@ def point_grid(frame: RgbdFrame, stride: int) -> Floats:
         np.abs(side - depth) > gap
         for side in (padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:])
     ]
-    depth = np.where((apart[0] & apart[1]) | (apart[2] & apart[3]) | (depth > _MAX_DEPTH), np.nan, depth)
+    depth = np.where((apart[0] & apart[1]) | (apart[2] & apart[3]) | (depth > MAX_DEPTH), np.nan, depth)
     rows, columns = np.indices(depth.shape, np.float32) * stride
     scaled = np.stack([columns * depth, rows * depth, depth], axis=-1).reshape(-1, 3)
     to_world = np.linalg.inv(frame.depth_camera.world_to_camera)

@@ -16,7 +16,7 @@ from ground3d.io.detections import integer_id
 from ground3d.io.tables import read_table
 from ground3d.scene.bag_replay import BagReplay
 from ground3d.scene.scene import Scene
-from ground3d.scene.snapshot import check_objects_in_cloud
+from ground3d.scene.table_checks import check_objects_in_cloud
 from ground3d.settings import BagSettings
 
 _log = logging.getLogger(__name__)

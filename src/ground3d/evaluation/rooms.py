@@ -14,7 +14,7 @@ from ground3d.io.clouds import read_cloud
 from ground3d.io.tables import read_table
 from ground3d.scene.archive import read_scene
 from ground3d.scene.scene import Scene
-from ground3d.scene.snapshot import check_objects_in_cloud
+from ground3d.scene.table_checks import check_objects_in_cloud
 from ground3d.scoring.fitting.label_stats import LabelledRoom
 from ground3d.settings import SceneSettings
 

@@ -18,7 +18,7 @@ from ground3d.evaluation.evaluator import PAPER_MODES, Evaluator, ParseSource, p
 from ground3d.evaluation.queries import query_files, read_queries, read_rooms
 from ground3d.evaluation.report import write_csv, write_report
 from ground3d.evaluation.rooms import describe_missing, find_rooms
-from ground3d.evaluation.run_folder import RunRecord, open_result_log
+from ground3d.evaluation.run_folder import RunRecord, check_own_folder, open_result_log
 from ground3d.evaluation.summary import summarise
 from ground3d.io.bag_files import is_bag
 from ground3d.settings import BagSettings, Declaration, SceneSettings, Settings
@@ -121,6 +121,7 @@ def run(
     plan: Plan, out: Path, progress: Callable[[int], None], workers: int | None = None, ray: str | None = None
 ) -> dict[str, Any]:
     """Run or resume a plan in the folder `out`, and return its summary. `progress` is told the number of results."""
+    check_own_folder(out, (SUMMARY_FILE, CSV_FILE, REPORT_FILE))
     with open_result_log(out) as log:
         log.check_resumable(plan.record)
         progress(len(log))

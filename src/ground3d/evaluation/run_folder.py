@@ -19,7 +19,7 @@ from pydantic import BaseModel, ValidationError
 
 from ground3d.errors import InputError
 from ground3d.evaluation.result import Result
-from ground3d.io.files import reading
+from ground3d.io.files import reading, refuse_to_replace
 
 RECORD_FILE, RESULTS_FILE = "run.json", "results.jsonl"
 
@@ -96,6 +96,16 @@ def read_record(folder: Path) -> RunRecord:
             return RunRecord.model_validate_json(file.read())
         except ValidationError:
             raise InputError("The file is damaged, or is from a newer ground3d.") from None
+
+
+def check_own_folder(folder: Path, names: Iterable[str]) -> None:
+    """Refuse a folder that holds a run.json, or a file with one of the `names`, unless it is that of a run."""
+    taken = [folder / name for name in (*names, RECORD_FILE) if (folder / name).is_file()]
+    if taken and not (folder / RESULTS_FILE).exists():
+        with suppress(InputError):
+            read_record(folder)
+            return
+        refuse_to_replace(taken[0])
 
 
 def read_results(folder: Path) -> Iterator[Result]:

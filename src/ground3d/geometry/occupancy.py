@@ -14,6 +14,7 @@ Positions: TypeAlias = NDArray[np.complexfloating[Any, Any]]
 
 _MIN_BLOCKED = 50  # percent
 _MIN_CELL = 0.005
+_MAX_CELLS = 64_000_000
 _MIN_TILT_COSINE = np.cos(np.radians(5))
 
 
@@ -55,13 +56,21 @@ class Occupancy:
     blocked: Mask
     ground: Floats  # the floor's z in each cell
 
+    def is_same_grid(self, other: "Occupancy") -> bool:
+        """Return whether two grids of a map server say the same."""
+        is_same_place = self.raster == other.raster and self.ground[0, 0] == other.ground[0, 0]
+        return is_same_place and np.array_equal(self.free, other.free) and np.array_equal(self.blocked, other.blocked)
+
     def ground_at(self, position: complex) -> float:
         return float(self.ground[self.raster.cells(np.array(position))])
 
 
 def decode_occupancy(message: Any, move: Matrix) -> Occupancy:
     """Read a nav_msgs/OccupancyGrid. `move` is the transform from its frame to the map's."""
-    info, values = message.info, np.asarray(message.data).astype(np.int8)
+    info = message.info
+    if info.width * info.height > _MAX_CELLS:
+        raise InputError(f"The OccupancyGrid is {info.width} by {info.height} cells, over the limit of {_MAX_CELLS:,}.")
+    values = np.asarray(message.data).astype(np.int8, copy=False)
     if not 0 < values.size == info.width * info.height:
         raise InputError(f"The OccupancyGrid is {info.width} by {info.height} cells, and holds {values.size} values.")
     position, orientation = info.origin.position, info.origin.orientation

@@ -18,7 +18,7 @@ Quaternion: TypeAlias = tuple[float, float, float, float]  # x, y, z, w
 
 _MAX_SAMPLES = 30_000  # of one frame, however fast it is published
 _MAX_LATENESS = 1.0  # seconds; a sample that is later than this means that the clock was set back
-_MAX_FRAMES_LISTED = 30
+_MAX_FRAMES, _MAX_FRAMES_LISTED = 10_000, 30
 _time = attrgetter("time")
 
 
@@ -72,6 +72,8 @@ class TransformBuffer:
     def __init__(self, keep_seconds: float = 30.0) -> None:
         self._keep_seconds = keep_seconds
         self._edges: dict[str, _Edge] = {}  # by child
+        self._replaced: dict[str, _Edge] = {}  # by child: its moving edge before it last got another parent
+        self._rivals: dict[str, str] = {}  # by child: a second parent, which is passed over while the first one lasts
         self._lock = RLock()
 
     @property
@@ -83,6 +85,10 @@ class TransformBuffer:
         parent, child = frame_name(sample.parent), frame_name(sample.child)
         with self._lock:
             edge = self._edges.get(child)
+            if not edge and len(self._edges) >= _MAX_FRAMES:
+                raise InputError(f"There are more frames than the limit of {_MAX_FRAMES:,}, so {child!r} is left out.")
+            if edge and not static and not edge.static and edge.parent != parent:
+                edge = self._choose_parent(child, parent, sample.time)
             continues = edge and not static and not edge.static and edge.parent == parent
             if not edge or not continues or sample.time < edge.samples[-1].time - _MAX_LATENESS:
                 self._edges[child] = _Edge(parent, static, [sample])
@@ -94,6 +100,27 @@ class TransformBuffer:
             # One expired sample stays, so that the whole of the period can be interpolated.
             expired = bisect_left(samples, samples[-1].time - self._keep_seconds, key=_time) - 1
             del samples[: max(expired, len(samples) - _MAX_SAMPLES, 0)]
+
+    def _choose_parent(self, child: str, parent: str, time: float) -> _Edge | None:
+        """Return the edge that a sample with another parent continues, or None if the frame has moved to that parent.
+
+        If the former parent is heard again at once, two publishers are at odds. The first is then kept.
+        """
+        edge, former = self._edges[child], self._replaced.pop(child, None)
+        if self._rivals.pop(child, None) == parent and abs(time - edge.samples[-1].time) <= _MAX_LATENESS:
+            self._rivals[child] = parent
+            raise InputError(self._two_parents(child))
+        if former and former.parent == parent and abs(time - former.samples[-1].time) <= _MAX_LATENESS:
+            self._edges[child], self._rivals[child] = former, edge.parent
+            return former
+        self._replaced[child] = edge
+        return None
+
+    def _two_parents(self, child: str) -> str:
+        kept, rival = self._edges[child].parent, self._rivals[child]
+        return (
+            f"The frame {child!r} has two parents, {kept!r} and {rival!r}. The second is passed over; publish only one."
+        )
 
     def lookup(self, target: str, source: str, time: float = 0.0) -> Matrix:
         """Return the (4, 4) matrix that takes points in `source` to `target`. As in tf2, time 0 is the latest."""
@@ -135,6 +162,7 @@ class TransformBuffer:
         raise FrameError(
             f"No transform from {source!r} to {target!r}. Known frames: {known or 'none'}. "
             f"Publish that transform, or set 'map_frame' to a frame that is joined to {source!r}."
+            + "".join(f" {self._two_parents(frame)}" for frame in self._rivals if frame in above_source + above_target)
         )
 
 

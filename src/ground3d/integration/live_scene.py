@@ -1,5 +1,6 @@
 """Loads the node's scene and updates it from messages, and supplies what the player and scene publisher send."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,11 +24,14 @@ from ground3d.scene.builder import SceneBuilder
 from ground3d.scene.live_detection import LiveDetection
 from ground3d.scene.robot_pose import locate_robot, robot_pose_for
 from ground3d.scene.scene import Scene
-from ground3d.scene.snapshot import check_objects_in_cloud, is_saved_scene
+from ground3d.scene.snapshot import is_saved_scene
+from ground3d.scene.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 from ground3d.scoring.captions import text_encoder
 from ground3d.settings import IMAGE_TEXT_MODEL, BagSettings, SceneSettings
 
 __all__ = ["LiveScene", "SceneObject", "SceneState", "class_scores", "load_scene", "pack_cloud", "replay"]
+
+_log = logging.getLogger(__name__)
 
 _PLAYED_PARTS: tuple[Role, ...] = ("points", "objects", "command")
 
@@ -52,6 +56,7 @@ class LiveScene:
         self.grid: Occupancy | None = None
         self.detection: LiveDetection | None = None
         self._settings, self._input_errors = settings, input_errors
+        self._has_warned_of_misfit = False
 
     @property
     def scene(self) -> Scene:
@@ -65,7 +70,14 @@ class LiveScene:
             self.builder.restore(Scene(read_cloud(path, self._settings)))
 
     def load_objects_file(self, path: Path) -> None:
-        self.builder.set_objects(read_table(path, self._settings.max_objects))
+        """Load a table. A row that can't be used is left out with a warning, so that the others still answer."""
+        faults: list[str] = []
+        table = read_table(path, self._settings.max_objects, faults.append)
+        if faults and not table:
+            raise InputError(f"{path}: {faults[0]}")
+        if faults:
+            _log.warning("%s: %s Rows that are left out: %d.", path, faults[0], len(faults))
+        self.builder.set_objects(table)
 
     def start_detection(self, warn: Callable[[str], object]) -> None:
         self.detection = LiveDetection(self.builder, self._settings, warn, self._preload_text_model)
@@ -84,7 +96,15 @@ class LiveScene:
         if not (frame := frame_of(message.header)):
             raise InputError("The OccupancyGrid has no header.frame_id. Set it to the frame that the grid is in.")
         # The latest transform is used, since a map server stamps its grid once, and may have done so hours ago.
-        self.grid = decode_occupancy(message, self.builder.transforms.lookup(self.builder.map_frame, frame))
+        grid = decode_occupancy(message, self.builder.transforms.lookup(self.builder.map_frame, frame))
+        if not (self.grid and self.grid.is_same_grid(grid)):  # what was computed from it then stays cached
+            self.grid = grid
+
+    def check_table_fits(self) -> None:
+        """Warn if the objects that others gave don't fit the cloud. It is slow, and warns only once."""
+        scene = self.builder.scene
+        if scene.objects_from in ("table", "detections") and not self._has_warned_of_misfit:
+            self._has_warned_of_misfit = warn_of_empty_boxes(scene.cloud, scene.objects)
 
     def robot_pose(self) -> tuple[RobotPose | None, float]:
         """Return the robot's latest pose and its stamp, or (None, 0) if no transform has come. A lost robot raises."""

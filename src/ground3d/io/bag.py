@@ -1,5 +1,6 @@
 """Reads MCAP, sqlite3 and ROS 1 bags as one stream of ROS 2 messages, with our own copy of the message types."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,7 +16,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from ground3d.errors import InputError, one_line
-from ground3d.io.bag_files import METADATA, bag_files, is_ros1
+from ground3d.io.bag_files import METADATA, bag_files, is_ros1, lacks_storage_name
 
 CAMERA_INFO = "sensor_msgs/msg/CameraInfo"
 IMAGE = "sensor_msgs/msg/Image"
@@ -25,6 +26,7 @@ DETECTIONS = "vision_msgs/msg/Detection3DArray"
 STRING = "std_msgs/msg/String"
 TRANSFORMS = "tf2_msgs/msg/TFMessage"
 
+_UNSUPPORTED = re.compile(r"not (?:yet )?supported|unsupported|encrypt", re.IGNORECASE)  # in the errors of rosbags
 _VISION_MSGS_4 = {
     "BoundingBox3D": ("geometry_msgs/Pose center", "geometry_msgs/Vector3 size"),
     "ObjectHypothesis": ("string class_id", "float64 score"),
@@ -103,7 +105,7 @@ class Bag:
 def open_bag(path: Path) -> Iterator[Bag]:
     files = bag_files(path)
     # A recorder writes its metadata last, and only compressed bags can't be read without it.
-    parts = [path] if (path / METADATA).exists() else files
+    parts = [path] if (path / METADATA).exists() and not lacks_storage_name(path) else files
     with ExitStack() as stack:
         readers: list[rosbag1.Reader | rosbag2.Reader] = []
         for part in parts:
@@ -133,6 +135,11 @@ def _reporting_damage(path: Path) -> Iterator[None]:
         raise
     except Exception as error:  # damage comes out as the error of whichever parser or decompressor meets it
         cause = one_line(error).rstrip(".") or type(error).__name__
+        if _UNSUPPORTED.search(cause):
+            raise InputError(
+                f"{path}: The bag is in a form that ground3d does not read ({cause}). Write it again as MCAP or "
+                "sqlite3 with CDR messages, by 'ros2 bag convert'."
+            ) from None
         raise InputError(
             f"{path}: The bag is truncated, unindexed or damaged ({cause}). {_repair_advice(path)}"
         ) from None

@@ -4,8 +4,10 @@ import re
 from pathlib import Path
 
 from ground3d.errors import InputError
+from ground3d.io.files import reading
 
 METADATA = "metadata.yaml"
+_MAX_METADATA_BYTES = 10_000_000
 _STORAGE = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _ROS1 = (".bag", ".bag.active")
 
@@ -40,6 +42,12 @@ def bag_files(path: Path) -> list[Path]:
                 f"has stopped, run: sqlite3 {file.name} 'PRAGMA wal_checkpoint(TRUNCATE)'"
             )
     return files
+
+
+def lacks_storage_name(folder: Path) -> bool:
+    """Return whether the metadata leaves the kind of storage blank, as Humble's 'ros2 bag reindex' does."""
+    with reading(folder / METADATA, _MAX_METADATA_BYTES) as file:
+        return bool(re.search(rb"""^ *storage_identifier: *(""|'')?\s*$""", file.read(), re.MULTILINE))
 
 
 def check_sqlite_path(path: Path) -> None:

@@ -42,15 +42,30 @@ def find_topics(bag: Bag, settings: BagSettings, roles: Collection[Role]) -> dic
     if "depth" in roles:
         topics |= _find_camera(bag, settings)
     if tf := _find(bag, settings, "tf"):
-        topics |= {"tf": tf, "tf_static": f"{tf}_static"}
+        has_twin = f"{tf}_static" in bag.topics(TRANSFORMS)  # a driver may write /tf_static beside a robot's /r1/tf
+        topics |= {"tf": tf, "tf_static": f"{tf}_static" if has_twin else "/tf_static"}
     return topics
+
+
+def unread_transforms(bag: Bag, topics: Collection[str]) -> str:
+    """Return a sentence that names the bag's transform topics that are not among `topics`, if there are any."""
+    others = ", ".join(sorted(bag.topics(TRANSFORMS).keys() - set(topics)))
+    return others and f" The transforms on {others} were passed over. To read another topic, set 'tf_topic'."
+
+
+def unread_images(bag: Bag) -> str:
+    """Return a sentence that names the image topics of a bag in which no camera was found, if there are any."""
+    images = ", ".join(sorted(bag.topics(IMAGE) + bag.topics(COMPRESSED_IMAGE)))
+    advice = "If they are a camera's colour and depth, name them as 'color_topic' and 'depth_topic'."
+    return images and f" The images on {images} were passed over. {advice}"
 
 
 def missing_topic_error(bag: Bag, role: Role) -> InputError:
     """Return the error for a bag that has no topic for `role`."""
     others = ", ".join(sorted(bag.topics(MESSAGE_TYPES[role])))
     advice = f"Set '{role}_topic' to one of: {others}." if others else f"It has no {MESSAGE_TYPES[role]} at all."
-    return InputError(f"{bag.path}: The bag has no topic for '{role}'. {advice}")
+    images = unread_images(bag) if role == "points" else ""
+    return InputError(f"{bag.path}: The bag has no topic for '{role}'. {advice}{images}")
 
 
 def _find_camera(bag: Bag, settings: BagSettings) -> dict[Role, str]:
@@ -93,7 +108,7 @@ def _find(bag: Bag, settings: BagSettings, role: Role) -> str | None:
     elif role == "points":
         candidates -= {_find(bag, settings, "scan_points")}
     elif MESSAGE_TYPES[role] == IMAGE:
-        candidates = _image_topics(candidates, role)
+        candidates = _image_topics(candidates - {absolute_topic(settings.depth_topic)}, role)
     elif role == "objects":
         candidates = {topic for topic in candidates if not topic.endswith("/truth")}
         candidates.discard(absolute_topic(settings.truth_topic))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ground3d.errors import InputError, one_line
 from ground3d.geometry.arrays import Floats, Points
 from ground3d.geometry.cloud import Cloud
-from ground3d.io.columns import check_point_count, cloud_of
+from ground3d.io.columns import check_point_count, cloud_of, without_origin_returns
 from ground3d.io.files import reading
 from ground3d.io.ply_pcd import read_pcd, read_ply
 from ground3d.io.scannet import is_scan, read_scan_cloud
@@ -19,7 +19,7 @@ from ground3d.settings import SceneSettings
 
 _log = logging.getLogger(__name__)
 
-_METRES_PER_UNIT = {"auto": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001}
+_METRES_PER_UNIT = {"auto": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048}
 # Quarter turns about x, so left stays left.
 TO_Z_UP = {
     "z": np.eye(3),
@@ -29,6 +29,11 @@ TO_Z_UP = {
 _SAMPLE_SIZE = 20_000
 _MAX_OFFSET = 1e5  # metres; beyond this, float32 steps are a centimetre or more
 _READERS = {".ply": read_ply, ".pcd": read_pcd}
+_ADVICE = {
+    **dict.fromkeys((".npz", ".npy"), " For arrays, use Scene.from_arrays."),
+    **dict.fromkeys((".zip", ".gz", ".tgz", ".tar"), " Unpack this archive first."),
+    **dict.fromkeys((".usdz", ".obj", ".glb", ".las", ".laz", ".e57"), " Export it as PLY."),
+}
 
 
 def read_cloud(path: str | PathLike[str], settings: SceneSettings) -> Cloud:
@@ -36,11 +41,17 @@ def read_cloud(path: str | PathLike[str], settings: SceneSettings) -> Cloud:
     path = Path(path)
     if is_scan(path):
         return read_scan_cloud(path, settings.max_points)
+    if path.is_dir():
+        raise InputError(
+            f"{path}: The folder is no bag, no ScanNet scan, and not in the layout of ScanNet's exported frames "
+            "(color/, depth/ and pose/), TUM RGB-D, Replica or 3DMatch."
+        )
     with reading(path) as file:
         read = _READERS.get(path.suffix.lower())
         if read is None:
-            raise InputError(f"A cloud file must be {' or '.join(_READERS)}, or a bag.")
-        return to_metres_z_up(read(file, settings.max_points), settings, name=str(path))
+            advice = _ADVICE.get(path.suffix.lower(), "")
+            raise InputError(f"A cloud file must be {' or '.join(_READERS)}, or a bag.{advice}")
+        return to_metres_z_up(without_origin_returns(read(file, settings.max_points)), settings, name=str(path))
 
 
 def cloud_from_arrays(xyz: Any, rgb: Any, settings: SceneSettings) -> Cloud:

@@ -1,18 +1,24 @@
 """Makes a cloud from named columns. PLY, PCD and PointCloud2 differ only in how they store the columns."""
 
+import logging
+import re
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ground3d.errors import InputError
+from ground3d.errors import InputError, WarnOnce
 from ground3d.geometry.arrays import Colors, Mask
 from ground3d.geometry.cloud import Cloud
 
 Column: TypeAlias = NDArray[Any]
 
 PACKED_COLORS = ("rgb", "rgba")
+_SPLAT_CHANNELS = ("f_dc_0", "f_dc_1", "f_dc_2")  # a Gaussian splat's colour, as spherical harmonics of degree 0
+_HARMONIC = 0.28209479
+_COLOR_LIKE = re.compile(r"rgb|bgr|colou?r|(?<![a-z])red")
+_warn = WarnOnce(logging.getLogger(__name__))
 _CHANNELS = (("red", "green", "blue"), ("r", "g", "b"), ("diffuse_red", "diffuse_green", "diffuse_blue"))
 
 
@@ -36,6 +42,13 @@ def cloud_of(columns: Mapping[str, Column]) -> Cloud:
     return Cloud(np.stack([x[keep], y[keep], z[keep]], axis=1), _colors(named, keep))
 
 
+def without_origin_returns(cloud: Cloud) -> Cloud:
+    """Drop the points at exactly (0, 0, 0) if there are several, since drivers write that for a beam with no return."""
+    suspects = np.flatnonzero(cloud.xyz[:, 0] == 0)
+    at_origin = suspects[~cloud.xyz[suspects].any(axis=1)]
+    return cloud if len(at_origin) < 2 else cloud.take(np.delete(np.arange(len(cloud)), at_origin))
+
+
 def _colors(columns: Mapping[str, Column], keep: Mask | slice) -> Colors | None:
     for name in PACKED_COLORS:
         if name in columns and columns[name].itemsize == 4:
@@ -46,6 +59,11 @@ def _colors(columns: Mapping[str, Column], keep: Mask | slice) -> Colors | None:
     for names in _CHANNELS:
         if columns.keys() >= set(names):
             return _to_bytes(np.stack([columns[name].ravel()[keep] for name in names], axis=1))
+    if columns.keys() >= set(_SPLAT_CHANNELS):
+        harmonics = np.stack([columns[name].ravel()[keep] for name in _SPLAT_CHANNELS], axis=1)
+        return _to_bytes((0.5 + _HARMONIC * harmonics).clip(0, 1))
+    if unread := [name for name in columns if _COLOR_LIKE.search(name)]:
+        _warn(f"The cloud's colour is left out: it is in {', '.join(unread)}, not in a packed rgb or red, green, blue.")
     return None
 
 

@@ -11,39 +11,77 @@ from ground3d.errors import InputError
 from ground3d.geometry.arrays import Matrix, transform, vector, yaw_rotation
 from ground3d.geometry.box import Box
 from ground3d.geometry.objects import UNNAMED, ObjectTable, SceneObject
-from ground3d.geometry.transforms import rotation_matrix
-from ground3d.io.headers import quaternion_of, vector_of
-from ground3d.io.tables import check_object_count, normalize_label
+from ground3d.geometry.transforms import frame_words, rotation_matrix
+from ground3d.io.headers import frame_of, quaternion_of, vector_of
+from ground3d.io.tables import Warn, check_box, check_label_lengths, check_object_count, normalize_label
 
 # A detection has no field for a colour, so it is sent as one more hypothesis, with a score of 0.
 _COLOR = re.compile(r"color:#([0-9a-f]{6})")
+_MAX_SIDE = 100.0  # metres
+_MAX_HYPOTHESES = 2000  # of one detection
 
 
-def decode_detections(message: Any, max_objects: int, map_from_message: Matrix | None = None) -> ObjectTable:
-    """Return upright boxes in the map frame. Each id is an index in the message; `source_id` is the detector's."""
+def decode_detections(
+    message: Any,
+    max_objects: int,
+    map_from_message: Matrix | None = None,
+    class_names: str = "",
+    warn: Warn | None = None,
+) -> ObjectTable:
+    """Return upright boxes in the map frame. Each id is an index in the message; `source_id` is the detector's.
+
+    A detection that can't be used refuses the message, unless `warn` is given and some other one can be used.
+    """
     check_object_count(len(message.detections), max_objects)
     to_map = np.eye(4) if map_from_message is None else map_from_message
-    objects = []
+    names = {str(number): normalize_label(name) for number, name in enumerate(class_names.split(",")) if name.strip()}
+    objects, faults = [], []
     for index, (detection, source_id) in enumerate(zip(message.detections, _source_ids(message), strict=True)):
         try:
-            box, scores = _upright_box(detection.bbox, to_map), _scores(detection.results)
+            _check_not_in_pixels(detection, frame_of(message.header) or frame_of(detection.header))
+            objects.append(_object_of(detection, index, source_id, to_map, names))
         except InputError as error:
-            raise InputError(f"Detection {index} (id {detection.id!r}) {error}") from None
-        # A lone score of 1, or one left at 0, is how a known label is sent; it measures no doubt.
-        is_certain = len(scores) == 1 and scores[0][1] in (0, 1)
-        objects.append(
-            SceneObject(
-                id=index,
-                label=scores[0][0] if scores else UNNAMED,
-                center=box.center,
-                size=box.size,
-                yaw=box.yaw,
-                color=_color(detection.results),
-                scores=() if is_certain else scores,
-                source_id=source_id,
-            )
-        )
+            faults.append(f"Detection {index} (id {detection.id!r:.40}) {error}")
+    if faults and not (warn and objects):
+        raise InputError(faults[0])
+    if warn and faults:
+        warn(f"{faults[0]} It is left out.")
+    if warn and (number := next((item.label for item in objects if item.label.isdecimal()), None)):
+        warn(f"The class_id {number!r} is a number, which no noun matches. List the classes' names in 'class_names'.")
     return ObjectTable(objects)
+
+
+def _object_of(detection: Any, index: int, source_id: str | None, to_map: Matrix, names: dict[str, str]) -> SceneObject:
+    box, scores = _upright_box(detection.bbox, to_map), _scores(detection.results, names)
+    # A lone score of 1, or one left at 0, is how a known label is sent; it measures no doubt.
+    is_certain = len(scores) == 1 and scores[0][1] in (0, 1)
+    try:
+        item = SceneObject(
+            id=index,
+            label=scores[0][0] if scores else UNNAMED,
+            color=_color(detection.results),
+            scores=() if is_certain else scores,
+            source_id=source_id,
+            **vars(box),
+        )
+        check_box(item)
+        check_label_lengths(item)
+    except InputError as error:
+        raise InputError(f"can't be used. {error}") from None
+    if max(item.size) > _MAX_SIDE:
+        raise InputError(
+            f"is {max(item.size):.0f} long, which is absurd in metres. It may be in pixels or millimetres."
+        )
+    return item
+
+
+def _check_not_in_pixels(detection: Any, frame: str) -> None:
+    """Refuse a flat box at z = 0 in a camera's frame, or one whose hypothesis says that it is somewhere else."""
+    center, (width, height, depth) = vector_of(detection.bbox.center.position), vector_of(detection.bbox.size)
+    if center[2] == depth == 0 and min(width, height) >= 1:
+        is_elsewhere = any(result.pose.pose.position.z for result in detection.results)
+        if "optical" in frame_words(frame) or is_elsewhere:
+            raise InputError(f"has a box of {width:g} x {height:g} that seems to be in pixels. Send it in metres.")
 
 
 def integer_id(source_id: str | None) -> int | None:
@@ -74,10 +112,13 @@ def _source_ids(message: Any) -> list[str | None]:
     return [name if name and counts[name] == 1 else None for name in ids]
 
 
-def _scores(results: Any) -> tuple[tuple[str, float], ...]:
+def _scores(results: Any, names: dict[str, str]) -> tuple[tuple[str, float], ...]:
+    if len(results) > _MAX_HYPOTHESES:
+        raise InputError(f"has {len(results):,} hypotheses, over the limit of {_MAX_HYPOTHESES:,}.")
     best: dict[str, float] = {}
     for result in results:
         label, score = normalize_label(str(result.hypothesis.class_id)), float(result.hypothesis.score)
+        label = names.get(label, label)
         if not isfinite(score):
             raise InputError(f"has NaN or infinity as its score for {label!r}.")
         if label and not _COLOR.fullmatch(label):

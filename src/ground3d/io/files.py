@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from glob import escape
+from math import inf
 from pathlib import Path
 from shutil import copymode
 from threading import Lock
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
 from ground3d.errors import InputError
 
@@ -15,12 +16,14 @@ _write_lock = Lock()
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[BinaryIO]:
+def reading(path: Path, max_bytes: float = inf) -> Iterator[BinaryIO]:
     """Open a user's file. Any fault in it, found here or in the block, becomes one line that starts with its path."""
     try:
         with path.open("rb") as file:
             if not file.peek(1):
                 raise InputError("The file is empty.")
+            if os.fstat(file.fileno()).st_size > max_bytes:
+                raise InputError(f"The file is too large: the limit for its kind is {max_bytes:,} bytes.")
             yield file
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}.") from None
@@ -51,6 +54,10 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                     leftover.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Can't write {path}: {error.strerror or error}.") from None
+
+
+def refuse_to_replace(path: Path) -> NoReturn:
+    raise InputError(f"{path}: ground3d did not write this, so it is left as it is. Move it, or write elsewhere.")
 
 
 def check_bytes_left(file: BinaryIO, needed: int) -> None:

@@ -22,6 +22,7 @@ from ground3d.io.tables import check_object_count
 from ground3d.settings import SceneSettings
 
 _SAME_MASK_IOU = 0.8  # IoU. Mask3D lists one mask several times, once for each likely label
+_MAX_LINE_BYTES, _MAX_VALUE_BYTES = 1000, 30  # of the list of masks, and of a mask
 _MIN_SCORE = 0.1
 
 
@@ -65,7 +66,7 @@ def read_predictions(path: Path, cloud: Cloud, settings: SceneSettings) -> Objec
 
 
 def _read_list(path: Path, max_objects: int) -> list[_Prediction]:
-    with reading(path) as file:
+    with reading(path, _MAX_LINE_BYTES * (max_objects + 1000)) as file:
         lines = [line for line in file.read().decode("utf-8-sig", errors="replace").splitlines() if line.strip()]
         check_object_count(len(lines), max_objects)
         predictions = []
@@ -83,7 +84,7 @@ def _read_list(path: Path, max_objects: int) -> list[_Prediction]:
 
 
 def _read_mask(path: Path, points: int) -> Mask:
-    with reading(path) as file:
+    with reading(path, _MAX_VALUE_BYTES * points + 10_000_000) as file:
         try:
             values = np.loadtxt(file, encoding="utf-8-sig", ndmin=1).ravel()
         except ValueError:

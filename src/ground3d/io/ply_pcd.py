@@ -2,6 +2,7 @@
 
 import struct
 from dataclasses import dataclass, field
+from io import BytesIO
 from itertools import islice
 from typing import Any, BinaryIO, Literal
 
@@ -14,6 +15,8 @@ from ground3d.io.files import check_bytes_left
 
 _MAX_HEADER_LINES = 10_000
 _MAX_LINE_BYTES = 10_000
+_MAX_PCD_VALUES = 10_000  # in one point
+_MAX_PADDING = 1 << 20  # PCL fills a binary file up to a whole page with zeros
 _BYTE_ORDERS: dict[str, Literal["=", "<", ">"]] = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
 _PLY_SIZED_TYPES = ("int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64")
 _PLY_TYPES = {name: name for name in _PLY_SIZED_TYPES}  # numpy has the same names
@@ -58,6 +61,8 @@ def read_ply(file: BinaryIO, max_points: int) -> Cloud:
         check_bytes_left(file, sum(element.min_bytes for element in elements))
         file.seek(sum(element.min_bytes for element in before), 1)
         records = np.frombuffer(file.read(vertices.min_bytes), dtype)
+        if not any(element.count for element in after):
+            _check_no_more_bytes(file, dtype.itemsize)
     return cloud_of(_columns_of(records))
 
 
@@ -92,13 +97,14 @@ def read_pcd(file: BinaryIO, max_points: int) -> Cloud:
     """Read a PCD file that is ascii, binary or binary_compressed."""
     import pypcd4  # slow to import, and only this format needs it
 
-    lines = [" ".join(words) for words in _read_header(file, "DATA")]
+    lines = _read_header(file, "DATA")
     try:
-        header = pypcd4.MetaData.parse_header(lines)
+        lines = _as_version_7(lines)
+        header = pypcd4.MetaData.parse_header([" ".join(words) for words in lines])
         dtype = header.build_dtype()
     except (IndexError, KeyError, ValueError):
         raise InputError(
-            "The header is truncated or not valid PCD 0.7, which has FIELDS, SIZE, TYPE, COUNT, WIDTH, POINTS and DATA."
+            "The header is truncated or not valid PCD, which has FIELDS, SIZE, TYPE, COUNT, WIDTH, POINTS and DATA."
         ) from None
     check_point_count(header.points, max_points)
     if header.points == 0:
@@ -108,18 +114,38 @@ def read_pcd(file: BinaryIO, max_points: int) -> Cloud:
 
     if header.data == "binary":
         check_bytes_left(file, header.points * dtype.itemsize)
-    else:
-        check_bytes_left(file, 8)
-        compressed_size, full_size = struct.unpack("<II", file.read(8))
-        check_bytes_left(file, compressed_size)
-        if full_size != header.points * dtype.itemsize:
-            raise InputError(f"The compressed data is not the size of the header's {header.points:,} points.")
-    file.seek(0)
+        records = np.frombuffer(file.read(header.points * dtype.itemsize), dtype)
+        _check_no_more_bytes(file, dtype.itemsize)
+        return cloud_of(_columns_of(records))
+
+    check_bytes_left(file, 8)
+    compressed_size, full_size = struct.unpack("<II", sizes := file.read(8))
+    check_bytes_left(file, compressed_size)
+    if full_size != header.points * dtype.itemsize:
+        raise InputError(f"The compressed data is not the size of the header's {header.points:,} points.")
     try:
-        records = pypcd4.PointCloud.from_fileobj(file).pc_data
+        whole = header.compose_header().encode() + sizes + file.read(compressed_size)
+        records = pypcd4.PointCloud.from_fileobj(BytesIO(whole)).pc_data
     except (RuntimeError, TypeError, ValueError):
         raise InputError("The file is damaged: its points can't be unpacked.") from None
     return cloud_of(_columns_of(records))
+
+
+def _as_version_7(lines: list[list[str]]) -> list[list[str]]:
+    """Fill in what older headers leave out, and number the fields whose names pypcd4 would misread or meet twice."""
+    given = {"FIELDS" if key == "COLUMNS" else key: values for key, *values in lines}
+    names = given["FIELDS"]
+    is_plain = [name.isidentifier() and name != "_" and name not in names[:n] for n, name in enumerate(names)]
+    points = given.get("POINTS") or [str(int(given["WIDTH"][0]) * int(given.get("HEIGHT", "1")[0]))]
+    is_old = "COLUMNS" in (key for key, *_ in lines) or given.get("VERSION", [""])[0] not in (".7", "0.7")
+    floats = {"SIZE": ["4"] * len(names), "TYPE": ["F"] * len(names)} if is_old else {}
+    header = {"COUNT": ["1"] * len(names), "WIDTH": points, "POINTS": points} | floats | given
+    header |= {"VERSION": ["0.7"], "FIELDS": [name if is_plain[n] else f"field{n}" for n, name in enumerate(names)]}
+    if {len(header[key]) for key in ("SIZE", "TYPE", "COUNT")} != {len(names)}:
+        raise ValueError
+    if sum(map(int, header["COUNT"])) > _MAX_PCD_VALUES:
+        raise InputError(f"The header gives a point more values than the limit of {_MAX_PCD_VALUES:,}.")
+    return [[key, *values] for key, values in header.items() if key != "VIEWPOINT"]
 
 
 def _read_pcd_text(file: BinaryIO, dtype: np.dtype[Any], count: int) -> dict[str, Column]:
@@ -157,6 +183,11 @@ def _take_lines(file: BinaryIO, count: int) -> list[bytes]:
 def _check_no_more_lines(file: BinaryIO) -> None:
     if any(map(bytes.strip, file)):
         raise InputError("The file has more rows than its header says. Correct the count in the header.")
+
+
+def _check_no_more_bytes(file: BinaryIO, record_size: int) -> None:
+    if len((rest := file.read(_MAX_PADDING)).rstrip(b"\r\n")) >= record_size and rest.strip(b"\0"):
+        raise InputError("The file has more points than its header says. Correct the count in the header.")
 
 
 def _read_text_records(file: BinaryIO, dtype: np.dtype[Any], count: int) -> Column:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ground3d.errors import InputError
 from ground3d.geometry.cloud import Cloud
-from ground3d.io.columns import check_point_count, cloud_of
+from ground3d.io.columns import PACKED_COLORS, check_point_count, cloud_of, without_origin_returns
 
 _DATATYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8"}
 _FLOAT32 = 7
@@ -34,7 +34,7 @@ class PackedCloud:
 
 
 def decode_cloud(message: Any, max_points: int) -> Cloud:
-    """Return the finite points, in the message's frame. `is_dense` is ignored, since drivers often get it wrong."""
+    """Return the points that were measured, in its frame. `is_dense` is ignored, as drivers often err."""
     height, width, point_step = int(message.height), int(message.width), int(message.point_step)
     check_point_count(height * width, max_points)
     data = np.frombuffer(message.data, np.uint8)
@@ -54,10 +54,12 @@ def decode_cloud(message: Any, max_points: int) -> Cloud:
         if field.datatype not in _DATATYPES:
             continue  # such as a lidar's 64-bit stamps; a coordinate of this kind is reported as missing
         dtype = np.dtype((">" if message.is_bigendian else "<") + _DATATYPES[field.datatype])
+        if field.name in PACKED_COLORS and dtype.itemsize == 1 and field.offset + 4 <= point_step:
+            dtype = np.dtype("<u4")  # some publishers declare the same four bytes one by one
         if field.offset + dtype.itemsize > point_step:
             raise InputError(f"The PointCloud2's field {field.name!r} ends beyond its point_step of {point_step}.")
         columns[field.name] = np.ndarray((height, width), dtype, data, field.offset, (row_step, point_step))
-    return cloud_of(columns)
+    return without_origin_returns(cloud_of(columns))
 
 
 def pack_cloud(cloud: Cloud) -> PackedCloud:

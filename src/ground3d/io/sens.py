@@ -3,18 +3,17 @@
 import struct
 import zlib
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-import PIL.Image
 from numpy.typing import NDArray
 
 from ground3d.errors import InputError, one_line
 from ground3d.geometry.arrays import Image
 from ground3d.geometry.camera import Camera, RgbdFrame
 from ground3d.io.files import check_bytes_left, reading
+from ground3d.io.images import check_image_size, open_picture
 from ground3d.io.scannet import read_alignment
 
 _VERSION = 4
@@ -59,7 +58,7 @@ def read_sens(path: Path, every: int = 1) -> Iterator[RgbdFrame]:
             try:
                 world_to_camera = np.linalg.inv(alignment @ frame["pose"])
                 color, depth = _color(file.read(color_bytes), header), _depth(file.read(depth_bytes), header)
-            except (OSError, ValueError, zlib.error, np.linalg.LinAlgError) as error:
+            except (InputError, OSError, ValueError, zlib.error, np.linalg.LinAlgError) as error:
                 raise InputError(f"Frame {number} is damaged: {one_line(error)}.") from None
             yield RgbdFrame(
                 color=color,
@@ -92,6 +91,8 @@ def _read_header(file: BinaryIO) -> Any:
         raise InputError("Its colour must be raw, PNG or JPEG and its depth raw or zlib, as in ScanNet's release.")
     if not header["units_per_metre"] > 0:
         raise InputError(f"The header is damaged: it gives {header['units_per_metre']} depth units to a metre.")
+    for stream in ("color", "depth"):
+        check_image_size(*map(int, header[f"{stream}_size"]))
     return header
 
 
@@ -103,11 +104,13 @@ def _read_record(file: BinaryIO, layout: np.dtype[Any]) -> Any:
 def _color(data: bytes, header: Any) -> Image:
     width, height = header["color_size"]
     if header["color_codec"] != _RAW:
-        data = PIL.Image.open(BytesIO(data), formats=("JPEG", "PNG")).convert("RGB").tobytes()
+        data = open_picture(data).convert("RGB").tobytes()
     return np.frombuffer(data, np.uint8).reshape(height, width, 3)
 
 
 def _depth(data: bytes, header: Any) -> NDArray[np.float32]:
     width, height = header["depth_size"]
-    units = np.frombuffer(data if header["depth_codec"] == _RAW else zlib.decompress(data), "<u2")
+    if header["depth_codec"] != _RAW:
+        data = zlib.decompressobj().decompress(data, 2 * int(width) * int(height) + 2)
+    units = np.frombuffer(data, "<u2")
     return np.where(units, units / header["units_per_metre"], np.nan).astype(np.float32).reshape(height, width)

@@ -1,7 +1,8 @@
 """Reads, validates and writes object tables in SeeGround's JSON, with optional yaw, colours, scores and source_id."""
 
 import json
-from collections.abc import Iterable, Mapping
+import logging
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from statistics import median
@@ -27,6 +28,10 @@ _Label = Annotated[str, AfterValidator(normalize_label), StringConstraints(min_l
 _MAX_BYTES_PER_OBJECT = 10_000
 _MIN_BYTE_LIMIT = 10_000_000
 _MAX_TYPICAL_SIZE = 50.0  # metres
+_MAX_POSITION, _MAX_SIDE = 1e8, 1e5  # metres; the first is ten times that of any map projection
+_MAX_LABEL_LENGTH = 500
+
+Warn = Callable[[str], object]
 
 
 class _Row(BaseModel, allow_inf_nan=False, coerce_numbers_to_str=True):
@@ -45,20 +50,38 @@ def check_object_count(count: int, max_objects: int) -> None:
         raise InputError(f"There are {count:,} objects, over the limit of {max_objects:,} (setting 'max_objects').")
 
 
-def read_table(path: str | PathLike[str], max_objects: int) -> ObjectTable:
+def check_box(item: SceneObject) -> None:
+    """Refuse a box that no room could hold, since it would overflow every measurement."""
+    if max(map(abs, item.center)) > _MAX_POSITION or max(item.size) > _MAX_SIDE:
+        center, size = (", ".join(f"{value:.3g}" for value in values) for values in (item.center, item.size))
+        raise InputError(f"The box is absurd: its centre is ({center}) and its size ({size}), in metres.")
+
+
+def check_label_lengths(item: SceneObject) -> None:
+    if (length := max(map(len, (item.label, *(label for label, _ in item.scores))))) > _MAX_LABEL_LENGTH:
+        raise InputError(f"A label has {length:,} characters, over the limit of {_MAX_LABEL_LENGTH}.")
+
+
+def read_table(path: str | PathLike[str], max_objects: int, on_bad_row: Warn | None = None) -> ObjectTable:
+    """Read a table. A row that can't be used refuses the file, unless `on_bad_row` is given, which is told of it."""
     with reading(Path(path)) as file:
-        return parse_table(file, Path(path).stat().st_size, max_objects)
+        return parse_table(file, Path(path).stat().st_size, max_objects, on_bad_row)
 
 
-def parse_table(file: IO[bytes], size: int, max_objects: int) -> ObjectTable:
+def parse_table(
+    file: IO[bytes], size: int, max_objects: int, on_bad_row: Warn | None = None, is_saved: bool = False
+) -> ObjectTable:
+    """Parse a table's JSON. One that `is_saved` in a scene may have labels of any length, as it once could."""
     max_bytes = max(max_objects * _MAX_BYTES_PER_OBJECT, _MIN_BYTE_LIMIT)
     if size > max_bytes:
         raise InputError(f"The file is too large for a table of {max_objects:,} objects (setting 'max_objects').")
+    data = file.read()
+    check_object_count(data.count(b'"bbox_3d"'), max_objects)  # before the parse, which takes ten times the memory
     try:
-        rows = json.load(file)
+        rows = json.loads(data)
     except (RecursionError, ValueError) as error:
         raise InputError(f"The file is truncated or is not JSON: {error}.") from None
-    return _validated_table(rows, max_objects)
+    return _validated_table(rows, max_objects, on_bad_row, is_saved)
 
 
 def table_from_rows(rows: Any, max_objects: int) -> ObjectTable:
@@ -79,7 +102,9 @@ def _as_json(value: Any) -> Any:
     return value
 
 
-def _validated_table(rows: Any, max_objects: int) -> ObjectTable:
+def _validated_table(
+    rows: Any, max_objects: int, on_bad_row: Warn | None = None, is_saved: bool = False
+) -> ObjectTable:
     if not isinstance(rows, list):
         raise InputError('A table is a list of rows such as {"bbox_id": 3, "target": "chair", "bbox_3d": [...]}.')
     check_object_count(len(rows), max_objects)
@@ -88,18 +113,33 @@ def _validated_table(rows: Any, max_objects: int) -> ObjectTable:
     row_of_id: dict[int, int] = {}
     for number, row in enumerate(rows, start=1):
         try:
-            item = _object_of(row)
+            item = _numbered_object(number, row, is_saved)
+            if (first := row_of_id.setdefault(item.id, number)) != number:
+                raise InputError(f"Rows {first} and {number} have the duplicate id {item.id}. Give each its own.")
+            objects.append(item)
         except InputError as error:
-            raise InputError(f"Row {number}: {error}") from None
-        if (first := row_of_id.setdefault(item.id, number)) != number:
-            raise InputError(f"Rows {first} and {number} have the duplicate id {item.id}. Give each its own.")
-        objects.append(item)
+            if on_bad_row is None:
+                raise
+            on_bad_row(str(error))
+    if objects and all(item.label.isdecimal() for item in objects):
+        logging.getLogger(__name__).warning("Every label of the table is a number, so no noun will match. Give names.")
     if objects and (typical := median(max(item.size) for item in objects)) > _MAX_TYPICAL_SIZE:
         raise InputError(
             f"A typical object is {typical:.0f} long, which looks like millimetres or centimetres. "
             "Convert the table to metres; the setting 'units' is for the cloud alone."
         )
     return ObjectTable(objects)
+
+
+def _numbered_object(number: int, row: Any, is_saved: bool) -> SceneObject:
+    try:
+        item = _object_of(row)
+        check_box(item)
+        if not is_saved:
+            check_label_lengths(item)
+    except InputError as error:
+        raise InputError(f"Row {number}: {error}") from None
+    return item
 
 
 def write_table(path: str | PathLike[str], table: ObjectTable) -> None:

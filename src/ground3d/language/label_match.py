@@ -6,6 +6,8 @@ from functools import lru_cache
 from ground3d.language import lexicon
 from ground3d.language.lexicon import Phrase, stems
 
+_MAX_WORDS = 12  # at the end of a name, where its head noun is; comparing more takes quadratic time
+
 
 class LabelMatch(IntEnum):
     """Ranks matches from the weakest to the strongest. The examples are "noun: label"."""
@@ -22,7 +24,7 @@ class LabelMatch(IntEnum):
 
 @lru_cache(maxsize=65536)
 def match_label(noun: str, label: str) -> LabelMatch:
-    noun_words, label_words = stems(noun), stems(label)
+    noun_words, label_words = stems(noun)[-_MAX_WORDS:], stems(label)[-_MAX_WORDS:]
     if not noun_words or not label_words:
         return LabelMatch.NONE
     if "".join(noun_words) == "".join(label_words):
@@ -45,7 +47,7 @@ def match_label(noun: str, label: str) -> LabelMatch:
 
 def canonical_names(noun: str) -> list[str]:
     """Return a noun's names, specific to general: "red sofa beds" gives "red sofa bed", "sofa bed", "bed"."""
-    return [" ".join(name) for name in _hypernyms(stems(noun))]
+    return [" ".join(name) for name in _hypernyms(stems(noun)[-_MAX_WORDS:])]
 
 
 def corefer(one: str | None, other: str | None) -> bool:

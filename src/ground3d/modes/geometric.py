@@ -98,7 +98,7 @@ def _is_absent(scores: Scores, stated: list[Term], is_overruled: Array) -> bool:
 
 
 def _is_contradicted(scores: Scores, stated: list[Term]) -> bool:
-    """Return whether the re-ranker passed over the cues' favourite for an object that a clause or a true label denies."""
+    """Return whether the re-ranker prefers to the cues' favourite an object that a clause or a true label denies."""
     target, best, favourite = scores.target, scores.order[0], scores.passed_over
     if favourite is None:
         return False

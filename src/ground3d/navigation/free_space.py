@@ -1,7 +1,9 @@
 """Derives an occupancy grid from a cloud, and finds where in a grid a round robot fits and can drive."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import product
+from math import ceil
 
 import numpy as np
 from scipy import ndimage
@@ -19,6 +21,8 @@ _SOLID_LAYERS = 3  # a point fills these, from its own down: holes in a wall clo
 _MAX_EXTENT = 70.0  # metres
 _SAMPLE_SIZE = 10_000
 _BLIND_RADIUS = 1.5  # metres around a robot in which its own camera may never have seen the floor
+_MAX_SPARE = 0.5  # metres of clearance beyond the radius; more makes no place better
+_BLOCK = 512  # cells to a side of the parts in which clearance is computed
 _EIGHT_CONNECTED = np.ones((3, 3))
 
 
@@ -97,14 +101,18 @@ class FreeSpace:
 
     occupancy: Occupancy
     radius: float
-    clearance: Floats  # from each cell's centre, the least metres to anything but free floor
+    clearance: Floats  # from each cell's centre, the least metres to anything but free floor, up to a cap
     regions: Indices  # one number for cells that the robot can drive between; 0 where it does not fit
+
+    @cached_property
+    def _largest_region(self) -> Indices:
+        sizes = np.bincount(self.regions[self.regions > 0])[1:]
+        return np.argsort(-sizes)[:1] + 1
 
     def reachable_regions(self, robot: complex | None) -> Indices:
         """Return the regions that `robot` can reach, or without one the largest. It may cross a little unseen floor."""
         if robot is None:
-            sizes = np.bincount(self.regions.ravel())[1:]
-            return np.argsort(-sizes)[:1] + 1
+            return self._largest_region
         occupancy, cell = self.occupancy, self.occupancy.raster.cell
         window, positions = occupancy.raster.around(robot, _BLIND_RADIUS + self.radius)
         if not positions.size:
@@ -126,9 +134,21 @@ class FreeSpace:
 
 @lru_cache(maxsize=1)
 def find_free_space(occupancy: Occupancy, radius: float) -> FreeSpace:
-    clearance = _clearance(np.pad(occupancy.free, 1), occupancy.raster.cell)[1:-1, 1:-1]
+    clearance = _capped_clearance(occupancy.free, occupancy.raster.cell, radius + _MAX_SPARE)
     regions, _ = ndimage.label(_passable(clearance, radius, occupancy.raster.cell), _EIGHT_CONNECTED)
     return FreeSpace(occupancy, radius, clearance, regions)
+
+
+def _capped_clearance(free: Mask, cell: float, cap: float) -> Floats:
+    """Return `_clearance`, up to `cap`. It is computed block by block, so its cost goes with the free floor."""
+    margin = ceil(cap / cell) + 1
+    padded, clearance = np.pad(free, margin), np.zeros(free.shape, np.float32)
+    for row, column in product(*(range(0, side, _BLOCK) for side in free.shape)):
+        inner = np.s_[row : row + _BLOCK, column : column + _BLOCK]
+        if free[inner].any():
+            block = padded[row : row + _BLOCK + 2 * margin, column : column + _BLOCK + 2 * margin]
+            clearance[inner] = np.minimum(_clearance(block, cell)[margin:-margin, margin:-margin], cap)
+    return clearance
 
 
 def _passable(clearance: Floats, radius: float, cell: float) -> Mask:

@@ -41,9 +41,20 @@ def rasterize(
         image_size=shape,
         radius=2 * radius / min(shape),
         points_per_pixel=1,
-        max_points_per_bin=len(rows),  # on CUDA, a bin that overflows drops points
+        # On CUDA, a bin that overflows drops points, and each pixel loops over as many as its bin can hold.
+        max_points_per_bin=most_points_in_a_bin(points_camera[rows] @ intrinsic.T, shape, radius),
     )
     fragments = PointsRasterizer(cameras.to(device), settings)(Pointclouds(batch(points_camera[rows])))
     seen = fragments.idx[0, :, :, 0].cpu().numpy()
     depth = fragments.zbuf[0, :, :, 0].cpu().numpy()
     return np.where(seen < 0, np.inf, depth).astype(np.float32), np.where(seen < 0, -1, rows[seen]).astype(np.int32)
+
+
+def most_points_in_a_bin(projected: NDArray[Any], shape: tuple[int, int], radius: float) -> int:
+    """Return a bound on the discs that touch one of PyTorch3D's bins, given their homogeneous pixel coordinates."""
+    side = 2 ** max(int(np.ceil(np.log2(max(shape)))) - 4, 4)  # its default
+    reach = int(np.ceil(radius / side)) + 1  # in cells of that side, wherever its bins begin
+    edges = [side * np.arange(-reach, size // side + reach + 2) for size in shape[::-1]]
+    counts, _ = np.histogramdd(projected[:, :2] / projected[:, 2:], bins=edges)
+    windows = np.lib.stride_tricks.sliding_window_view(counts, (2 * reach, 2 * reach))
+    return max(int(windows.sum(axis=(2, 3)).max()), 1)

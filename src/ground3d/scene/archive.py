@@ -2,9 +2,10 @@
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from math import prod
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
@@ -20,15 +21,16 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.columns import check_point_count
 from ground3d.io.files import reading, replacing
-from ground3d.io.images import open_picture
+from ground3d.io.images import open_picture, picture_size
 from ground3d.io.tables import check_object_count, parse_table, table_text
-from ground3d.scene.snapshot import ObjectSource, Snapshot, check_replaceable
+from ground3d.scene.snapshot import MANIFEST, ObjectSource, Snapshot, check_replaceable, is_saved_scene
 from ground3d.settings import SceneSettings
 
 _FORMATS = 1, 2
-_MANIFEST, _TABLE, _XYZ, _RGB = "scene.json", "objects.json", "xyz.float32", "rgb.uint8"
+_TABLE, _XYZ, _RGB = "objects.json", "xyz.float32", "rgb.uint8"
 _VECTORS = "embeddings.float32"
 _MAX_MEMBER_BYTES = 50_000_000  # of the manifest or a photograph
+_MAX_PHOTOGRAPH_PIXELS = 250_000_000  # of all together
 _MAX_EMBEDDING_SIZE, _MAX_KNOWN_LABELS, _MAX_NAME_LENGTH = 4096, 100_000, 4096
 _ADDED_IN_FORMAT_2 = {"embeddings", "embedding_size", "embedding_model", "known_labels"}
 
@@ -54,6 +56,7 @@ def write_scene(path: Path, scene: Snapshot, frame: str = "") -> None:
     It has format 1, which earlier releases read, unless it holds something that only format 2 can.
     """
     check_replaceable(path)
+    _check_photograph_sizes(photograph.shape[:2] for photograph in scene.photographs.values())
     needs_format_2 = bool(scene.embeddings or scene.embedding_model or scene.known_labels)
     vectors = np.array([embedding.vector for embedding in scene.embeddings.values()], "<f4")
     try:
@@ -71,7 +74,7 @@ def write_scene(path: Path, scene: Snapshot, frame: str = "") -> None:
     except ValidationError as error:
         raise InputError(f"Can't write {path}: {_first_fault(error)}.") from None
     with replacing(path) as file, ZipFile(file, "w") as archive:
-        archive.writestr(_MANIFEST, manifest.model_dump_json(exclude=None if needs_format_2 else _ADDED_IN_FORMAT_2))
+        archive.writestr(MANIFEST, manifest.model_dump_json(exclude=None if needs_format_2 else _ADDED_IN_FORMAT_2))
         archive.writestr(_TABLE, table_text(scene.objects))
         archive.writestr(_XYZ, scene.cloud.xyz.astype("<f4").tobytes())
         if scene.cloud.rgb is not None:
@@ -87,15 +90,17 @@ def write_scene(path: Path, scene: Snapshot, frame: str = "") -> None:
 def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot:
     """Read a saved scene, and refuse one that was saved in another frame than `frame`."""
     with reading(path) as file, _open_zip(file) as archive:
+        if not is_saved_scene(path):
+            raise InputError(f"This zip file is not a saved scene: it has no {MANIFEST}.")
         manifest = _read_manifest(archive)
         if frame and manifest.frame and frame != manifest.frame:
             raise InputError(f"The scene was saved in the frame {manifest.frame!r}. Set 'map_frame' to that.")
         with archive.open(_TABLE) as table:
-            objects = parse_table(table, archive.getinfo(_TABLE).file_size, settings.max_objects)
+            objects = parse_table(table, archive.getinfo(_TABLE).file_size, settings.max_objects, is_saved=True)
         return Snapshot(
             _read_cloud(archive, manifest.has_color, settings.max_points),
             objects,
-            photographs={n: _read_photograph(archive, n) for n in manifest.photographs if objects.with_id(n)},
+            photographs=_read_photographs(archive, [n for n in set(manifest.photographs) if objects.with_id(n)]),
             objects_from=manifest.objects_from,
             embeddings=_read_embeddings(archive, manifest, objects, settings.max_objects),
             embedding_model=manifest.embedding_model,
@@ -113,13 +118,13 @@ def _open_zip(file: BinaryIO) -> Iterator[ZipFile]:
 
 
 def _read_manifest(archive: ZipFile) -> _Manifest:
-    values: Any = json.loads(_read_member(archive, _MANIFEST, _MAX_MEMBER_BYTES))
+    values: Any = json.loads(_read_member(archive, MANIFEST, _MAX_MEMBER_BYTES))
     if isinstance(values, dict) and (version := values.get("ground3d_format")) not in _FORMATS:
         raise InputError(f"The scene has format {version!r:.20}, and this ground3d reads 1 and 2. Upgrade ground3d.")
     try:
         return _Manifest.model_validate(values)
     except ValidationError as error:
-        raise InputError(f"Its {_MANIFEST} is damaged: {_first_fault(error)}.") from None
+        raise InputError(f"Its {MANIFEST} is damaged: {_first_fault(error)}.") from None
 
 
 def _first_fault(error: ValidationError) -> str:
@@ -152,15 +157,24 @@ def _read_cloud(archive: ZipFile, has_color: bool, max_points: int) -> Cloud:
     return Cloud.from_finite(xyz, np.frombuffer(_read_member(archive, _RGB, 3 * count), np.uint8).reshape(count, 3))
 
 
-def _read_photograph(archive: ZipFile, object_id: int) -> Image:
-    return np.asarray(
-        open_picture(_read_member(archive, _photograph_name(object_id), _MAX_MEMBER_BYTES)).convert("RGB")
-    )
+def _read_photographs(archive: ZipFile, ids: list[int]) -> dict[int, Image]:
+    """Decode the photographs, once their headers show that they will fit in memory."""
+    names = {object_id: _photograph_name(object_id) for object_id in sorted(ids)}
+    _check_photograph_sizes(picture_size(archive.open(name)) for name in names.values())
+    return {
+        object_id: np.asarray(open_picture(_read_member(archive, name, _MAX_MEMBER_BYTES)).convert("RGB"))
+        for object_id, name in names.items()
+    }
+
+
+def _check_photograph_sizes(sizes: Iterable[tuple[int, ...]]) -> None:
+    if (total := sum(map(prod, sizes))) > _MAX_PHOTOGRAPH_PIXELS:
+        raise InputError(f"The photographs have {total:,} pixels in all, over the limit of {_MAX_PHOTOGRAPH_PIXELS:,}.")
 
 
 def _read_member(archive: ZipFile, name: str, max_bytes: int) -> bytes:
     if archive.getinfo(name).file_size > max_bytes:
-        raise ValueError(f"{name} is too large")
+        raise InputError(f"Its {name} is too large: the limit is {max_bytes:,} bytes.")
     return archive.read(name)
 
 

@@ -26,8 +26,8 @@ _MIN_IOU = 0.25  # where labels may differ
 _MAX_NEIGHBOURS = 8
 
 
-def merge_detections(known: ObjectTable, seen: ObjectTable, displaced: ObjectTable) -> ObjectTable:
-    """Return `known` with the `seen` objects updated or added. Known objects keep their ids and their order.
+def match_detections(known: ObjectTable, seen: ObjectTable, displaced: ObjectTable) -> dict[int, int]:
+    """Return the row of `known` for each row of `seen` that has one.
 
     `displaced` has known objects where they would lie if they had moved along with a correction of the map.
     """
@@ -38,6 +38,11 @@ def merge_detections(known: ObjectTable, seen: ObjectTable, displaced: ObjectTab
             item if row in matched else displaced.with_id(item.id) or item for row, item in enumerate(known)
         )
         row_of = {index: row for index, row in _match(moved, seen).items() if row not in matched} | row_of
+    return row_of
+
+
+def merge_detections(known: ObjectTable, seen: ObjectTable, row_of: Mapping[int, int]) -> ObjectTable:
+    """Return `known` with the `seen` objects updated or added. Known objects keep their ids and their order."""
     # A source id names one object: the last that was seen with it.
     claimed = {item.source_id for item in seen if item.source_id}
     rows = [replace(item, source_id=None) if item.source_id in claimed else item for item in known]

@@ -10,7 +10,14 @@ from ground3d.errors import FrameError, InputError
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.transforms import RobotPose, Transform, frame_name, frame_words
 from ground3d.io.bag import CLOUD, COMPRESSED_IMAGE, IMAGE, Bag, Record, open_bag
-from ground3d.io.bag_topics import CAMERA_ROLES, Role, find_topics, missing_topic_error
+from ground3d.io.bag_topics import (
+    CAMERA_ROLES,
+    Role,
+    find_topics,
+    missing_topic_error,
+    unread_images,
+    unread_transforms,
+)
 from ground3d.io.detections import decode_detections
 from ground3d.io.headers import frame_of, seconds_of
 from ground3d.scene.builder import SceneBuilder
@@ -73,7 +80,7 @@ class BagReplay:
         """Return a message's detections in the scene's frame, without adding them to the scene."""
         header = record.message.header
         to_map = self._builder.transforms.lookup(self._builder.map_frame, frame_of(header), seconds_of(header))
-        return list(decode_detections(record.message, self._settings.max_objects, to_map))
+        return list(decode_detections(record.message, self._settings.max_objects, to_map, self._settings.class_names))
 
     def _release(self, waiting: deque[tuple[Role, Record]], now: float) -> Iterator[tuple[Role, Record]]:
         while waiting and self._apply(
@@ -92,7 +99,7 @@ class BagReplay:
                 case "color" | "depth":
                     self._builder.add_image(role, record.message)
                 case "camera_info":
-                    self._builder.set_camera_info(record.message)
+                    self._builder.set_camera_info(record.message, self.topics["color"])
                 case "objects":
                     self._builder.add_detections(record.message)
                 case "truth":
@@ -108,8 +115,9 @@ class BagReplay:
     def _refusal(self, record: Record, error: InputError) -> InputError:
         subject = f"{self._bag.path}: Can't use {record.topic} at {record.time:.3f} s."
         source = frame_of(record.message.header) if isinstance(error, FrameError) else ""
-        if not source or source in self._builder.transforms.frames:
-            return type(error)(f"{subject} {error}")
+        unread = unread_transforms(self._bag, self.topics.values()) if source else ""
+        if not source or unread or source in self._builder.transforms.frames:
+            return type(error)(f"{subject} {error}{unread}")
         upright = " and 'up_axis' to '-y', which is upright if the camera was level" if _is_optical(source) else ""
         return FrameError(
             f"{subject} No transform from {source!r} to {self._settings.map_frame!r} is recorded by then. "
@@ -135,7 +143,7 @@ def read_bag_scene(
         if role not in ("tf", "tf_static") and not (scene.objects if role == "objects" else scene.cloud):
             raise refusal
     if "depth" in replay.topics and not scene.cloud:
-        raise InputError(f"{path}: No colour and depth images share a stamp and hold any depth.")
+        raise InputError(f"{path}: No colour and depth images share a stamp and hold any depth within range.")
     for refusal in replay.refusals.values():
         _log.warning("%s", refusal)
     return scene
@@ -143,7 +151,10 @@ def read_bag_scene(
 
 def has_camera(path: Path, settings: BagSettings) -> bool:
     with open_bag(path) as bag:
-        return "depth" in find_topics(bag, settings, CAMERA_ROLES)
+        is_found = "depth" in find_topics(bag, settings, CAMERA_ROLES)
+        if not is_found and len(bag.topics(IMAGE) + bag.topics(COMPRESSED_IMAGE)) > 1:
+            _log.warning("%s: Objects are sought in the cloud alone.%s", path, unread_images(bag))
+        return is_found
 
 
 def _roles_to_read(bag: Bag, settings: BagSettings, is_detecting: bool) -> tuple[Role, ...]:

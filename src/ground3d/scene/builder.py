@@ -1,5 +1,6 @@
 """Builds scenes from a stream of messages. Live topics and bags feed this same builder."""
 
+import logging
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from ground3d.detection.frames.search import SearchJob, SearchResult
 from ground3d.detection.keyframes import KeyframeSelector
 from ground3d.detection.tracking import is_seen_through
 from ground3d.detection.visibility import Panorama, Sweep
-from ground3d.errors import InputError, NoSceneError
+from ground3d.errors import InputError, NoSceneError, WarnOnce
 from ground3d.geometry.arrays import Matrix
 from ground3d.geometry.camera import RgbdFrame
 from ground3d.geometry.cloud import Cloud, Voxels
@@ -21,8 +22,10 @@ from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.transforms import TransformBuffer, frame_name
 from ground3d.io.detections import decode_detections
 from ground3d.io.headers import decode_transform, frame_of, seconds_of
+from ground3d.io.images import is_raw_topic
 from ground3d.io.point_cloud2 import decode_cloud
 from ground3d.scene.archive import read_scene, write_scene
+from ground3d.scene.camera_checks import CameraChecks
 from ground3d.scene.frame_store import FrameStore
 from ground3d.scene.frame_sync import FrameSynchronizer, Stream
 from ground3d.scene.object_store import ObjectStore
@@ -30,6 +33,7 @@ from ground3d.scene.robot_pose import Odometry
 from ground3d.scene.snapshot import Snapshot
 from ground3d.settings import SceneSettings
 
+_MILLIMETRES = 1000.0  # in a metre; the unit of integer depth in ROS
 _MAX_QUEUED_KEYFRAMES = 48  # if the detector falls further behind, the oldest are dropped
 
 
@@ -69,7 +73,8 @@ class SceneBuilder:
         self._map_frame = frame_name(map_frame)
         self._settings = settings
         self._scene = Snapshot()
-        self._synchronizer = FrameSynchronizer(self.transforms)
+        self._synchronizer = FrameSynchronizer(self.transforms, settings.depth_scale or _MILLIMETRES)
+        self._camera_checks, self._warn = CameraChecks(), WarnOnce(logging.getLogger(__name__))
         self._odometry = Odometry(self.transforms, settings.odom_frame)
         self._voxels: Voxels | None = None  # made from the cloud when a scan is first added to it
         # Updating the cloud is slow. It has its own lock, taken first, so that detections never wait for a scan.
@@ -125,9 +130,9 @@ class SceneBuilder:
                 is_fixed = source == frame or self._odometry.is_odom_frame(source)
                 self._accumulate(frame, scan, None if is_fixed else Sweep(scan, to_map[:3, 3]))
 
-    def set_camera_info(self, message: Any) -> None:
-        """Take a camera's intrinsics from a sensor_msgs/CameraInfo."""
-        self._synchronizer.set_camera_info(message)
+    def set_camera_info(self, message: Any, color_topic: str = "") -> None:
+        """Take a camera's intrinsics from a sensor_msgs/CameraInfo. The topic tells whether its images are raw."""
+        self._synchronizer.set_camera_info(message, is_raw_topic(color_topic))
 
     def add_image(self, stream: Stream, message: Any) -> None:
         """Add a sensor_msgs/Image or CompressedImage. It is used once its pair from the other stream has come."""
@@ -139,7 +144,12 @@ class SceneBuilder:
         """Add an RGB-D frame whose poses are in the map frame. One that repeats a recent view is skipped."""
         pose = np.linalg.inv(frame.depth_camera.world_to_camera)
         with self._cloud_lock:
-            if not self._cloud_keyframes.is_new(pose, frame.stamp) or not (sweep := Sweep.of_frame(frame)).cloud:
+            if not self._cloud_keyframes.is_new(pose, frame.stamp):
+                return
+            sweep = Sweep.of_frame(frame)
+            for warning in self._camera_checks.warnings(frame, sweep.cloud):
+                self._warn(warning)
+            if not sweep.cloud:
                 return
             odom_to_map = self._odometry.odom_to_map(self._map_frame, frame.stamp)
             self._has_camera = True
@@ -150,13 +160,18 @@ class SceneBuilder:
                     self._queue.append(Keyframe(frame, sweep.panorama, odom_to_map, self.epoch))
 
     def add_detections(self, message: Any) -> None:
-        """Update the objects from a vision_msgs/Detection3DArray. Those that it leaves out stay."""
+        """Update the objects from a vision_msgs/Detection3DArray. Those that it leaves out stay.
+
+        A detection that can't be used gets a warning, and the others count. If none can be, the message is malformed.
+        """
         if not len(message.detections):
             return
         header = message.header if frame_of(message.header) else message.detections[0].header
         with self._lock if self._map_frame else self._cloud_lock, self._lock:  # only one message may choose the frame
             frame, to_map = self._transform_to_map(header, "Detection3DArray")
-            seen = decode_detections(message, self._settings.max_objects, to_map)
+            seen = decode_detections(
+                message, self._settings.max_objects, to_map, self._settings.class_names, self._warn
+            )
             self._store.add_detections(seen, self._odometry.odom_to_map(frame, seconds_of(header)))
             self._publish(frame)
 

@@ -10,11 +10,10 @@ from ground3d.errors import FrameError, InputError
 from ground3d.geometry.camera import RgbdFrame
 from ground3d.geometry.transforms import TransformBuffer
 from ground3d.io.headers import frame_of, seconds_of
-from ground3d.io.images import Intrinsics, decode_camera_info, decode_color, decode_depth
+from ground3d.io.images import MAX_SKEW, Intrinsics, decode_camera_info, decode_color, decode_depth
 
 Stream = Literal["color", "depth"]
 
-_MAX_SKEW = 0.04  # seconds between the two images of one frame
 _MAX_UNPAIRED = 15  # images of each stream: half a second of one that runs ahead
 _MAX_CAMERAS = 16
 _ALIGNED_TOLERANCE = 0.005  # metres, and about as many radians
@@ -23,13 +22,13 @@ _ALIGNED_TOLERANCE = 0.005  # metres, and about as many radians
 class FrameSynchronizer:
     """Collects a camera's colour, depth and CameraInfo messages until they make a frame."""
 
-    def __init__(self, transforms: TransformBuffer) -> None:
-        self._transforms = transforms
+    def __init__(self, transforms: TransformBuffer, depth_scale: float) -> None:
+        self._transforms, self._depth_scale = transforms, depth_scale
         self._intrinsics: dict[str, Intrinsics] = {}  # by frame
         self._pairer = _ImagePairer()
 
-    def set_camera_info(self, message: Any) -> None:
-        known = self._intrinsics | {frame_of(message.header): decode_camera_info(message)}
+    def set_camera_info(self, message: Any, is_raw: bool) -> None:
+        known = self._intrinsics | {frame_of(message.header): decode_camera_info(message, is_raw)}
         self._intrinsics = dict(list(known.items())[-_MAX_CAMERAS:])
 
     def frame(self, stream: Stream, message: Any, map_frame: str, keyframes: KeyframeSelector) -> RgbdFrame | None:
@@ -48,7 +47,7 @@ class FrameSynchronizer:
         self._pairer.release(pair)
         if not keyframes.is_new(depth_pose, stamp):
             return None
-        color, depth = decode_color(pair[0]), decode_depth(pair[1])
+        color, depth = decode_color(pair[0]), decode_depth(pair[1], self._depth_scale)
         return RgbdFrame(
             color=color,
             depth=depth,
@@ -82,7 +81,7 @@ class _ImagePairer:
         """Return (colour, depth) once both are here. Until `release`, a retry of the message gives the same pair."""
         time, others = seconds_of(message.header), self._waiting["depth" if stream == "color" else "color"]
         skew, index = min(((abs(seconds_of(o.header) - time), i) for i, o in enumerate(others)), default=(np.inf, 0))
-        if skew <= _MAX_SKEW:
+        if skew <= MAX_SKEW:
             self._missed = 0
             return (message, others[index]) if stream == "color" else (others[index], message)
         own = self._waiting[stream]
@@ -92,7 +91,7 @@ class _ImagePairer:
         self._missed += 1
         if self._missed > 10 * _MAX_UNPAIRED:
             self._missed = 0
-            raise InputError(f"No colour and depth images come with stamps within {_MAX_SKEW} s of each other.")
+            raise InputError(f"No colour and depth images come with stamps within {MAX_SKEW} s of each other.")
         return None
 
     def release(self, pair: tuple[Any, Any]) -> None:

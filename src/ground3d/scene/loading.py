@@ -16,7 +16,7 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.bag_files import is_bag
 from ground3d.io.clouds import TO_Z_UP, read_cloud, to_metres_z_up
-from ground3d.io.frames_folder import count_frames, is_frames, read_frames
+from ground3d.io.frames_folder import is_frames, read_frames
 from ground3d.io.mask3d import is_predictions, read_predictions
 from ground3d.io.scannet import is_scan, read_scan_objects
 from ground3d.io.tables import read_table
@@ -24,7 +24,8 @@ from ground3d.scene.archive import read_scene
 from ground3d.scene.association import with_objects
 from ground3d.scene.builder import SceneBuilder
 from ground3d.scene.offline_detection import OfflineDetection
-from ground3d.scene.snapshot import Snapshot, check_objects_in_cloud, is_saved_scene
+from ground3d.scene.snapshot import Snapshot, is_saved_scene
+from ground3d.scene.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 from ground3d.settings import BagSettings, SceneSettings
 
 _log = logging.getLogger(__name__)
@@ -47,6 +48,8 @@ def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) 
         )
         scene = _with_table(_read_room(cloud, settings, table), table)
     check_objects_in_cloud(scene.cloud, scene.objects)
+    if objects or scene.objects_from == "detections":
+        warn_of_empty_boxes(scene.cloud, scene.objects)
     return scene
 
 
@@ -107,16 +110,17 @@ def _with_table(scene: Snapshot, table: ObjectTable) -> Snapshot:
 def _read_frames_scene(path: Path, settings: SceneSettings, detection: OfflineDetection | None = None) -> Snapshot:
     """Build a scene from RGB-D frames on disk. Without a `detection` it has only the cloud."""
     if settings.units not in ("auto", "m"):
-        raise InputError("Setting 'units' is for cloud files. Poses must be in metres, and depth in millimetres.")
+        raise InputError("Setting 'units' is for cloud files. Poses must be in metres. For depth, set 'depth_scale'.")
     builder = SceneBuilder("map", settings)
-    steps = map(builder.add_frame, (_upright(frame, settings.up_axis) for frame in read_frames(path)))
+    frames = read_frames(path, settings)
+    steps = map(builder.add_frame, (_upright(frame, settings.up_axis) for frame in frames))
     if detection:
-        detection.run(builder, steps, count_frames(path))
+        detection.run(builder, steps, frames.max_count)
     else:
         deque(steps, maxlen=0)
     scene = builder.scene
     if not scene.cloud:
-        raise InputError(f"{path}: No frame has a colour picture, a finite pose and any depth.")
+        raise InputError(f"{path}: No frame has a colour picture, a finite pose and any depth within range.")
     if settings.up_axis == "z":
         to_metres_z_up(scene.cloud, settings, str(path))  # only for its warning if the room is not z-up
     return scene

@@ -15,8 +15,9 @@ from ground3d.geometry.arrays import Matrix
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import check_object_count
-from ground3d.scene.association import carry_over_ids, merge_detections, with_objects
+from ground3d.scene.association import carry_over_ids, match_detections, merge_detections, with_objects
 from ground3d.scene.search_merge import merge_search
+from ground3d.scene.sightings import Sightings
 from ground3d.scene.snapshot import ObjectSource, Snapshot
 from ground3d.settings import SceneSettings
 
@@ -31,6 +32,7 @@ class ObjectStore:
         self._settings = settings
         self._odom_poses: dict[int, Matrix] = {}  # `odom_to_map` when each id was last detected
         self._tracker: Tracker | None = None
+        self._sightings = Sightings()
 
     def accepts(self, source: ObjectSource) -> bool:
         """Return whether to detect from "frames" or the "cloud". Tables and detections outrank both."""
@@ -48,7 +50,7 @@ class ObjectStore:
     def set_table(self, table: ObjectTable) -> None:
         check_object_count(len(table), self._settings.max_objects)
         self._state = replace(with_objects(self._state, table), objects_from="table", known_labels=frozenset())
-        self._odom_poses, self._tracker = {}, None
+        self._odom_poses, self._tracker, self._sightings = {}, None, Sightings()
 
     def add_detections(self, seen: ObjectTable, odom_to_map: Matrix) -> None:
         known, source = self._state.objects, self._state.objects_from
@@ -57,9 +59,14 @@ class ObjectStore:
             apply_correction(item, odom_to_map @ np.linalg.inv(stale[item.id])) for item in known if item.id in stale
         )
         is_ours = source in ("frames", "cloud")  # those are replaced, except for the ones that a person named
-        objects = merge_detections(ObjectTable(filter(has_user_label, known)) if is_ours else known, seen, displaced)
-        check_object_count(len(objects), self._settings.max_objects)
+        known = ObjectTable(filter(has_user_label, known)) if is_ours else known
+        row_of = match_detections(known, seen, displaced)
+        row_of |= self._sightings.more_matches(known, seen, row_of)
+        check_object_count(len(known) + len(seen) - len(row_of), self._settings.max_objects)
+        objects = merge_detections(known, self._sightings.voted(known, seen, row_of), row_of)
+        objects = self._sightings.without_duplicates(objects, len(known), row_of)
         centers = {item.center for item in seen}
+        self._odom_poses = {key: pose for key, pose in self._odom_poses.items() if objects.with_id(key)}
         self._odom_poses |= {item.id: odom_to_map for item in objects if item.center in centers}
         self._state = replace(
             with_objects(self._state, objects) if is_ours else self._state,

@@ -19,7 +19,8 @@ from ground3d.io.clouds import cloud_from_arrays
 from ground3d.io.tables import table_from_rows
 from ground3d.scene.archive import write_scene
 from ground3d.scene.loading import detect_in_cloud, detect_scene, load_scene
-from ground3d.scene.snapshot import Snapshot, check_objects_in_cloud
+from ground3d.scene.snapshot import Snapshot
+from ground3d.scene.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 from ground3d.settings import BagSettings, SceneSettings
 
 
@@ -56,7 +57,7 @@ class Scene(Snapshot):
         detector_device: str = "auto",
         vocabulary: str = "",
         min_score: float = 0.95,
-        units: Literal["auto", "m", "cm", "mm"] = "auto",
+        units: Literal["auto", "m", "cm", "mm", "ft"] = "auto",
         up_axis: Literal["z", "y", "-y"] = "z",
         max_points: int = 50_000_000,
         max_objects: int = 20_000,
@@ -64,6 +65,9 @@ class Scene(Snapshot):
         voxel_size: float = 0.02,
         max_voxels: int = 1_000_000,
         odom_frame: str = "",
+        depth_scale: float = 0.0,
+        intrinsics: str = "",
+        class_names: str = "",
         map_frame: str = "map",
         transform_timeout: float = 1.0,
         robot_frame: str = "base_link",
@@ -108,7 +112,7 @@ class Scene(Snapshot):
         rgb: ArrayLike | None = None,
         objects: Iterable[Mapping[str, Any] | SceneObject] | None = None,
         *,
-        units: Literal["auto", "m", "cm", "mm"] = "auto",
+        units: Literal["auto", "m", "cm", "mm", "ft"] = "auto",
         up_axis: Literal["z", "y", "-y"] = "z",
         max_points: int = 50_000_000,
         max_objects: int = 20_000,
@@ -138,6 +142,7 @@ class Scene(Snapshot):
             return cls(cloud, _detection=_DeferredDetection(partial(detect_in_cloud, cloud, settings)))
         table = table_from_rows(objects, settings.max_objects)
         check_objects_in_cloud(cloud, table)
+        warn_of_empty_boxes(cloud, table)
         return cls(cloud, table, objects_from="table")
 
     def detected(self) -> Scene:

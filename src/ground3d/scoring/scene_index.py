@@ -21,6 +21,7 @@ from ground3d.scoring.detector_scores import DetectorScores, has_own_name
 
 _DUPLICATE_IOU = 0.5  # boxes that overlap more than this may be one object, detected twice
 _NEIGHBOURS = 14
+_STRAY_MARGIN = 3.0  # metres
 _OUTLINE_POINTS = 20_000
 
 
@@ -33,9 +34,10 @@ class SceneIndex:
     def __init__(self, scene: Scene) -> None:
         table, cloud = scene.objects, scene.cloud
         points = cloud.xyz[:: len(cloud) // _OUTLINE_POINTS + 1].astype(np.float64)
-        floor = floor_level(np.concatenate([table.centers[:, 2] - table.sizes[:, 2] / 2, points[:, 2]]))
-        self._origin = complex(*table.centers[:, :2].mean(axis=0))
-        self._rotation = _main_direction(table)
+        is_inside = ~_is_stray(table)
+        floor = floor_level(np.concatenate([(table.centers[:, 2] - table.sizes[:, 2] / 2)[is_inside], points[:, 2]]))
+        self._origin = complex(*table.centers[is_inside, :2].mean(axis=0))
+        self._rotation = _main_direction(table.sizes[is_inside], table.yaws[is_inside])
         position = self.from_map(table.centers[:, 0] + 1j * table.centers[:, 1])
         centers = np.column_stack([position.real, position.imag, table.centers[:, 2] - floor]).round(7)
         labels, label_rows = np.unique([item.label for item in table], return_inverse=True)
@@ -46,6 +48,7 @@ class SceneIndex:
         self.label_rows = label_rows[order]
         self.centers = centers[order]
         self.boxes = BoxArray.of(centers, table.sizes, table.yaws - np.angle(self._rotation))[order]
+        self._is_inside = is_inside[order]
         self.north = 1j / self._rotation
         self.cloud = cloud
         self.has_embeddings = bool(scene.embeddings)
@@ -104,9 +107,9 @@ class SceneIndex:
 
     @cached_property
     def walls(self) -> WallsFromBoxes:
-        return WallsFromBoxes.around(
-            self.boxes, self.has_label("wall", LabelMatch.SAME), self.has_label("wall fixture"), self._points
-        )
+        inside = self._is_inside
+        is_wall, is_fixture = self.has_label("wall", LabelMatch.SAME), self.has_label("wall fixture")
+        return WallsFromBoxes.around(self.boxes[inside], is_wall[inside], is_fixture[inside], self._points)
 
     @cached_property
     def is_structure(self) -> Array:
@@ -172,9 +175,15 @@ def _vocabulary(labels: frozenset[str], is_open: bool) -> Vocabulary:
     return Vocabulary(labels, is_open)
 
 
-def _main_direction(table: ObjectTable) -> complex:
+def _is_stray(table: ObjectTable) -> Array:
+    """Return which boxes lie so far from nearly all others that they say nothing of the room's outline or floor."""
+    distances = np.linalg.norm(table.centers - np.median(table.centers, axis=0), axis=1)
+    return np.asarray(distances > 3 * np.percentile(distances, 85, method="higher") + _STRAY_MARGIN)
+
+
+def _main_direction(sizes: Array, yaws: Array) -> complex:
     """Return the direction that most furniture is aligned with, averaging yaws modulo 90 degrees."""
-    votes = np.sum(table.sizes[:, :2].max(axis=1) * np.exp(4j * table.yaws))
+    votes = np.sum(sizes[:, :2].max(axis=1) * np.exp(4j * yaws))
     return complex(np.exp(1j * np.angle(votes) / 4))
 
 

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ground3d.errors import InputError, one_line
 from ground3d.geometry.box_array import Array
+from ground3d.io.files import reading, refuse_to_replace, replacing
 
 Name = tuple[str, str]  # a section of the weights file, and an entry in it
 Features = dict[Name, Array]  # the first axis of each array runs along its entry's weights
@@ -22,6 +23,7 @@ Counts = dict[str, dict[str, int]]
 
 _DATA = Path(__file__).parent / "data"
 _HEADER = "# Written by `ground3d fit`. judged.yaml, which comes with ground3d, explains every entry.\n"
+_MAX_BYTES = 2_000_000
 
 
 class _WeightsFile(BaseModel):
@@ -74,7 +76,19 @@ class ScorerWeights:
         content |= {"weights": _by_section(self.coefficients)}
         content |= {"calibration": _by_section(self.calibration)} if self.calibration else {}
         content |= {"sizes": sizes, "called": self.called, "confused": self.confused}
-        path.write_text(_HEADER + yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=120), "utf-8")
+        with replacing(path) as file:
+            file.write(
+                (_HEADER + yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=120)).encode()
+            )
+
+
+def check_own_weights(path: Path) -> None:
+    """Refuse a path that holds anything but weights which `ground3d fit` wrote."""
+    if path.is_file() and path.stat().st_size:
+        with reading(path) as file:
+            is_ours = b"Written by `ground3d fit`" in file.read(len(_HEADER))
+        if not is_ours:
+            refuse_to_replace(path)
 
 
 def weighted_sum(features: Features, weights: Weights) -> Array:
@@ -88,6 +102,8 @@ def load_weights_file(source: str) -> ScorerWeights:
     """Load "fitted", "judged" or a file's path. An entry that a file leaves out keeps its judged weights."""
     path = _DATA / f"{source}.yaml" if source in ("fitted", "judged") else Path(source)
     try:
+        if path.stat().st_size > _MAX_BYTES:
+            raise InputError(f"{path} is no weights file: it is over the limit of {_MAX_BYTES:,} bytes.")
         content = _WeightsFile.model_validate(yaml.load(path.read_bytes(), yaml.CSafeLoader))
     except (OSError, yaml.YAMLError) as error:
         raise InputError(f"Can't read the weights file {path}: {one_line(error)}") from None

@@ -236,6 +236,8 @@ def _chat_request(prompt: Prompt, model: str, settings: Settings) -> dict[str, A
 def _extras(prompt: Prompt, settings: Settings) -> dict[str, dict[str, Any]]:
     """Return the optional parts of a request, which some servers reject, by name."""
     extras: dict[str, dict[str, Any]] = {}
+    if settings.temperature and not prompt.letters:  # vLLM would take the checkpoint's, and Qwen2-VL's leave one token
+        extras["open sampling"] = {"top_p": 1.0, "extra_body": {"top_k": -1}}
     if prompt.form:
         schema = {"name": "reply", "strict": True, "schema": prompt.form.schema}
         extras["constrained output"] = {"response_format": {"type": "json_schema", "json_schema": schema}}

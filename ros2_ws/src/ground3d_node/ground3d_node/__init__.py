@@ -1,1 +1,23 @@
-"""Holds the ROS 2 nodes, which turn messages into calls to the ground3d library and its answers into messages."""
+"""Holds the ROS 2 nodes, which turn messages into calls to the ground3d library and its answers into messages.
+
+Importing the package finds that library, which pip installs, since rosdep has no keys for most of its dependencies.
+"""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from ament_index_python.packages import get_packages_with_prefixes
+
+# Here the library and its dependencies shadow nothing, since only these nodes look for them.
+_LIBRARY = Path(get_packages_with_prefixes().get("ground3d_node", sys.prefix), "opt", "ground3d")
+
+if _LIBRARY.is_dir():
+    sys.path.insert(0, str(_LIBRARY))
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(_LIBRARY), os.environ.get("PYTHONPATH")]))  # detection
+if find_spec("ground3d") is None:
+    sys.exit(
+        "The ground3d library is not installed. In the workspace, run: "
+        f"python3 -m pip install --target {_LIBRARY} './src/ground3d[ros]'"
+    )

@@ -7,10 +7,12 @@ from threading import Event
 from typing import Protocol
 
 import rclpy
+from rclpy.executors import Executor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from ground3d.errors import Ground3dError, InputError
+from ground3d_node.ros_release import executor_for
 
 # SIGHUP comes when the terminal closes. Under nohup it is ignored, and stays so.
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN))
@@ -32,8 +34,9 @@ def run(name: str, start: Callable[[Node], AuxiliaryNode]) -> int:
         signal.signal(number, lambda *_: os._exit(0))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     node = Node(name, automatically_declare_parameters_from_overrides=True)
+    executor = executor_for(node)
     try:
-        _serve(node, start(node))
+        _serve(executor, start(node))
     except Ground3dError as error:
         node.get_logger().fatal(str(error))
         return 2 if isinstance(error, InputError) else 1
@@ -43,12 +46,12 @@ def run(name: str, start: Callable[[Node], AuxiliaryNode]) -> int:
     return 0
 
 
-def _serve(node: Node, auxiliary: AuxiliaryNode) -> None:
+def _serve(executor: Executor, auxiliary: AuxiliaryNode) -> None:
     stop = Event()
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stop.set())
     try:
         while not stop.is_set() and auxiliary.poll():
-            rclpy.spin_once(node, timeout_sec=0.1)
+            executor.spin_once(timeout_sec=0.1)
     finally:
         auxiliary.close()

@@ -36,6 +36,7 @@ class CacheWarmer:
     def _try_warming(self) -> None:
         try:
             self._warm(self._live.usable_scene())
+            self._live.check_table_fits()
         except Ground3dError:
             pass  # such as a scene without objects: a command meets the same error, and its result reports it
         except Exception:

@@ -16,6 +16,7 @@ from ground3d.integration.command_handler import VlmProbe
 from ground3d.integration.live_scene import LiveScene
 from ground3d.settings import Settings
 from ground3d_node.dispatcher import Dispatcher
+from ground3d_node.ingest_worker import LibraryWarnings
 from ground3d_node.scene_inputs import SceneInputs
 from ground3d_node.subscription import AdaptiveSubscription
 
@@ -41,7 +42,10 @@ class Health:
 class Diagnostics:
     """Collects figures from results, and publishes a status for each part of the node when `publish` is called."""
 
-    def __init__(self, node: Node, settings: Settings, inputs: SceneInputs, dispatcher: Dispatcher) -> None:
+    def __init__(
+        self, node: Node, settings: Settings, inputs: SceneInputs, dispatcher: Dispatcher, warnings: LibraryWarnings
+    ) -> None:
+        self._warnings = warnings
         self._node, self._settings, self._inputs, self._dispatcher = node, settings, inputs, dispatcher
         self._latencies: deque[float] = deque(maxlen=100)
         self._outcomes: Counter[int] = Counter()
@@ -71,7 +75,7 @@ class Diagnostics:
             "vlm": self._vlm(),
             "detection": self._detection(),
             "topics": _topics_health(self._node, self._inputs),
-            "tf": _tf_health(self._inputs.live, now.nanoseconds / 1e9),
+            "tf": _tf_health(self._node, self._inputs.live, now.nanoseconds / 1e9),
         }
         statuses = [_status_message(self._node, part, health) for part, health in parts.items()]
         self._publisher.publish(DiagnosticArray(header=Header(stamp=now.to_msg()), status=statuses))
@@ -90,8 +94,12 @@ class Diagnostics:
         try:
             self._inputs.live.usable_scene()
         except Ground3dError as error:
-            return Health(WARN, str(error), values)
-        return Health(OK, f"{len(scene.objects):,} objects and {len(scene.cloud):,} points.", values)
+            return Health(WARN, " ".join([str(error), *self._warnings.about_scene.copy()]), values)
+        warnings, size = (
+            self._warnings.about_scene.copy(),
+            f"{len(scene.objects):,} objects and {len(scene.cloud):,} points.",
+        )
+        return Health(WARN if warnings else OK, " ".join([size, *warnings]), values)
 
     def _commands(self) -> Health:
         values: dict[str, object] = {
@@ -150,7 +158,7 @@ def _topics_health(node: Node, inputs: SceneInputs) -> Health:
     return Health(WARN if faults else OK, " ".join(faults) or "All that is published is being used.", values)
 
 
-def _tf_health(live: LiveScene, now: float) -> Health:
+def _tf_health(node: Node, live: LiveScene, now: float) -> Health:
     builder, robot_frame = live.builder, live.robot_frame
     values: dict[str, object] = {"frames": len(builder.transforms.frames)}
     if not robot_frame:
@@ -158,15 +166,25 @@ def _tf_health(live: LiveScene, now: float) -> Health:
     try:
         pose, stamp = live.robot_pose()
     except FrameError as error:
-        return Health(WARN, str(error), values)
+        return Health(WARN, f"{error}{_unread_transforms(node)}", values)
     if pose is None:
         advice = "Publish /tf, or remap it. If there is no robot, set 'robot_frame' to ''."
-        return Health(WARN, f"No transform has come, so the robot's pose is unknown. {advice}", values)
+        return Health(
+            WARN, f"No transform has come, so the robot's pose is unknown. {advice}{_unread_transforms(node)}", values
+        )
     values["robot (x, y, yaw)"] = ", ".join(f"{value:.2f}" for value in pose)
     if stamp and abs(now - stamp) > _SILENCE_SECONDS:
         advice = "Check that localisation is running, and that every node has the same 'use_sim_time'."
         return Health(WARN, f"The robot's pose is {now - stamp:.0f} s old by this node's clock. {advice}", values)
     return Health(OK, f"{robot_frame!r} is joined to {builder.map_frame!r}.", values)
+
+
+def _unread_transforms(node: Node) -> str:
+    """Return a sentence that names the transform topics that this node does not hear, if there are any."""
+    published = {name for name, types in node.get_topic_names_and_types() if "tf2_msgs/msg/TFMessage" in types}
+    others = sorted(published - {node.resolve_topic_name(name) for name in ("/tf", "/tf_static")})
+    listed = ", ".join(name for name in others[:_MAX_SUGGESTIONS] if node.count_publishers(name))
+    return listed and f" The transforms on {listed} are passed over. To read them, remap /tf or /tf_static."
 
 
 def _topic_faults(subscription: AdaptiveSubscription, inputs: SceneInputs) -> Iterator[str]:

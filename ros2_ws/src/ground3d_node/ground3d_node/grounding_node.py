@@ -20,7 +20,7 @@ from ground3d.integration.live_scene import LiveScene
 from ground3d_node.cache_warmer import CacheWarmer
 from ground3d_node.diagnostics import Diagnostics
 from ground3d_node.dispatcher import Dispatcher
-from ground3d_node.ingest_worker import InputErrorLog
+from ground3d_node.ingest_worker import InputErrorLog, LibraryWarnings
 from ground3d_node.parameters import Parameters, path_of
 from ground3d_node.publishers import ResultPublishers, ScenePublishers
 from ground3d_node.scene_inputs import SceneInputs
@@ -44,12 +44,13 @@ class GroundingNode(LifecycleNode):  # type: ignore[misc]
         super().__init__("ground3d", automatically_declare_parameters_from_overrides=True)
         self.settings = Parameters.declared_on(self)
         self.server: Server | None = None
+        self._warnings = LibraryWarnings(self.get_logger().warning)
         (service,) = (service for service in self.services if service.srv_type is ChangeState)
         self._change_state, service.callback = service.callback, self._try_transition
 
     def on_configure(self, _: object) -> Any:
         try:
-            self.server = Server(self, self.settings)
+            self.server = Server(self, self.settings, self._warnings)
         except Exception as error:  # rclpy would swallow it without a word
             self.get_logger().fatal(str(error) if isinstance(error, Ground3dError) else f"Internal error: {error!r}")
             return TransitionCallbackReturn.FAILURE
@@ -91,10 +92,11 @@ class GroundingNode(LifecycleNode):  # type: ignore[misc]
 class Server:
     """Owns all that exists while the node is configured: the scene, the topics, the services and the threads."""
 
-    def __init__(self, node: Node, parameters: Parameters) -> None:
+    def __init__(self, node: Node, parameters: Parameters, warnings: LibraryWarnings) -> None:
         self._node, settings, log = node, parameters.node, node.get_logger()
         # All that can fail or be slow comes before the first topic, so whoever sees one can use them all.
         errors = InputErrorLog(log.warning)
+        warnings.about_scene.clear()
         live = _initial_scene(node, parameters, errors)
         handler = CommandHandler(parameters.grounding, settings.reply_timeout)
         if fallback := handler.warm_up():
@@ -110,7 +112,7 @@ class Server:
         self._caught_up, self._read_until = Condition(), 0.0
         self._catch_up_guard = node.create_guard_condition(self._read_commands)
         self.dispatcher = Dispatcher(node, settings, handler, self._inputs, self._publish, self._catch_up)
-        self._diagnostics = Diagnostics(node, parameters.grounding, self._inputs, self.dispatcher)
+        self._diagnostics = Diagnostics(node, parameters.grounding, self._inputs, self.dispatcher, warnings)
         self._actions = [CommandActionServer(node, self.dispatcher, action) for action in (Ground, Interpret)]
         # A command latched before the node started is stale.
         self._commands = AdaptiveSubscription(node, String, "command", self._on_command, depth=BURST, history=False)

@@ -1,5 +1,6 @@
 """Applies incoming messages to the scene in a worker thread, in order, and logs those that can't be used."""
 
+import logging
 import re
 import traceback
 from collections import deque
@@ -14,6 +15,23 @@ from ground3d.errors import FrameError, Ground3dError
 
 _RETRY_SECONDS = 0.02
 _REPEAT_WARNING_SECONDS = 5.0
+_KEPT_WARNINGS = 3
+_SCENE_LOGGERS = ("ground3d.scene.builder", "ground3d.scene.table_checks", "ground3d.io", "ground3d.integration")
+
+
+class LibraryWarnings(logging.Handler):
+    """Passes the library's warnings on to the node's log, and keeps the latest ones for diagnostics."""
+
+    def __init__(self, warn: Callable[[str], object]) -> None:
+        super().__init__(logging.WARNING)
+        self.about_scene: deque[str] = deque(maxlen=_KEPT_WARNINGS)
+        self._warn = warn
+        logging.getLogger("ground3d").addHandler(self)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._warn(record.getMessage())
+        if record.name.startswith(_SCENE_LOGGERS):
+            self.about_scene.append(record.getMessage())
 
 
 class InputErrorLog:

@@ -13,6 +13,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from ground3d.errors import Ground3dError
 from ground3d_node.auxiliary_node import STOP_SIGNALS
+from ground3d_node.ros_release import executor_for
 
 
 def main() -> int:
@@ -31,8 +32,7 @@ def main() -> int:
     except Ground3dError as error:
         get_logger("ground3d").fatal(str(error))
         return 2
-    executor = SingleThreadedExecutor()
-    executor.add_node(node)
+    executor = executor_for(node)
     if node.settings.node.autostart:
         node.trigger_configure()
         if not node.server:

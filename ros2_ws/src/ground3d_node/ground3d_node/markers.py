@@ -20,6 +20,7 @@ _COLORS = {
     "approach": (0.0, 0.9, 0.2, 1.0),
 }
 _TEXT_HEIGHT = 0.2
+_SPACE_WIDTH = 0.4  # of the text's height; left at 0, RViz 2 draws a space a metre wide
 _ARROW_SCALE = Vector3(x=0.5, y=0.12, z=0.12)
 # Metres added to each size, since a box that fits exactly hides among the points of a box-shaped thing.
 _MARGINS = {"target_halo": 0.06, "rival": 0.06, "anchor": 0.06}
@@ -72,7 +73,7 @@ def _label(header: Header, role: str, index: int, item: GroundedObject) -> Marke
         id=index,
         type=Marker.TEXT_VIEW_FACING,
         pose=Pose(position=Point(x=center.x, y=center.y, z=above)),
-        scale=Vector3(z=height),
+        scale=Vector3(x=_SPACE_WIDTH * height, z=height),
         color=ColorRGBA(r=1.0, g=1.0, b=1.0, a=0.85 if faint else 1.0),
         text=f"{item.label} {item.id}",
     )

@@ -17,6 +17,8 @@ from rclpy.node import Node
 from rclpy.qos import qos_profile_action_status_default
 from unique_identifier_msgs.msg import UUID
 
+from ground3d_node.ros_release import nav2_failure
+
 Report = Callable[[Grounding, str, str], None]  # the result that gave the goal, its state, and a detail for people
 
 REPLACED = "A newer command took its place."
@@ -145,7 +147,7 @@ class Nav2Client:
         elif goal.replaced:  # Nav2 aborts a goal when it takes the next
             self._end(goal, "canceled", REPLACED)
         else:
-            self._end(goal, "failed", f"Nav2 gave up, with error code {result.error_code}. {result.error_msg}".strip())
+            self._end(goal, "failed", nav2_failure(result))
 
     def _end(self, goal: _Goal, state: str, detail: str) -> None:
         if goal in self._goals:

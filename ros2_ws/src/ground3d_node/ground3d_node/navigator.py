@@ -5,7 +5,6 @@ import signal
 from threading import Event
 from time import monotonic, time
 
-import rclpy
 from ground3d_msgs.msg import Grounding, Steps
 from pydantic import Field
 from rclpy.duration import Duration
@@ -71,7 +70,7 @@ class Navigator:
         self._nav2.cancel()
         deadline = monotonic() + _CLOSE_TIMEOUT_SECONDS
         while self._nav2.has_active_goal and monotonic() < deadline:
-            rclpy.spin_once(self._node, timeout_sec=0.05)
+            self._node.executor.spin_once(timeout_sec=0.05)
         self._status.wait_for_all_acked(Duration(seconds=0.5))
 
     def _on_command(self, command: String) -> None:

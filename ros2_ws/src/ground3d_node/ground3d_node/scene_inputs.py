@@ -43,10 +43,11 @@ class SceneInputs:
             queued(self._ordered, Detection3DArray, "objects", builder.add_detections, 100),
             queued(self._ordered, OccupancyGrid, "map", live.set_grid, 1),
         )
+        color_topic = node.resolve_topic_name("color")
         self.subscriptions = (
             *self._before_commands,
             queued(self._scans, PointCloud2, "scan_points", builder.add_scan, 1),
-            direct(CameraInfo, "camera_info", builder.set_camera_info, 4),
+            direct(CameraInfo, "camera_info", partial(builder.set_camera_info, color_topic=color_topic), 4),
             queued(self._camera, Image, "color", partial(builder.add_image, "color"), 8, CompressedImage),
             queued(self._camera, Image, "depth", partial(builder.add_image, "depth"), 8, CompressedImage),
         )

@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from time import monotonic, time
 from typing import Any
 
-from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
 from rclpy.subscription import Subscription
+
+from ground3d_node.ros_release import SubscriptionEventCallbacks
 
 BURST = 1000  # commands, and so results, that may come at once without one being lost
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -69,7 +71,7 @@ class AdaptiveSubscription:
         for subscription in self._subscriptions.values():
             with subscription.handle:
                 for _ in range(self._depth):
-                    taken = subscription.handle.take_message(self._type, False)
+                    taken = subscription.handle.take_message(self._type, True)
                     if taken is None:
                         break
                     self._receive(*taken)
@@ -87,16 +89,17 @@ class AdaptiveSubscription:
                 QoSProfile(reliability=policies[0], durability=policies[1], depth=self._depth),
                 # The default callback warns of a mismatch that another of these subscriptions covers.
                 event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
+                raw=True,  # so that a message that comes twice is deserialised once
             )
 
-    def _receive(self, message: Any, info: Mapping[str, Any]) -> None:
+    def _receive(self, serialized: bytes, info: Mapping[str, Any]) -> None:
         # A publisher that matches two of the subscriptions sends each of them a copy.
-        identity = info["source_timestamp"], info["publication_sequence_number"]
+        identity = info["source_timestamp"], info.get("publication_sequence_number")
         if len(self._subscriptions) == 1 or identity not in self._delivered:
             self._delivered.append(identity)
             self.last_received = monotonic()
             self.last_sent = min(info["source_timestamp"] / 1e9 or time(), time())
-            self._callback(message)
+            self._callback(deserialize_message(serialized, self._type))
 
 
 def type_name(message_type: type) -> str:

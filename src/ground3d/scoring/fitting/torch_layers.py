@@ -19,7 +19,7 @@ _ADAM_RATE, _MUON_RATE, _WEIGHT_DECAY = 2e-3, 1e-2, 0.05
 
 
 class TorchLayers:
-    """Implements `Layers` for training. A parameter that `parameters` lacks is made, at random, when it is first used."""
+    """Implements `Layers` for training. A parameter that `parameters` lacks is made at random on first use."""
 
     def __init__(self, parameters: dict[str, Array], seed: int) -> None:
         self.parameters = {name: torch.tensor(values, requires_grad=True) for name, values in parameters.items()}
@@ -109,4 +109,4 @@ def _orthogonalised(matrix: Array) -> Array:
     for _ in range(5):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
-    return matrix
+    return np.asarray(matrix)

@@ -38,7 +38,7 @@ class _Metadata(BaseModel):
 
 @dataclass(frozen=True, eq=False)
 class Reranker:
-    """Holds an ensemble of networks with one vocabulary, and how it is blended with the scorer for each kind of label."""
+    """Holds an ensemble of networks with one vocabulary, and its blend with the scorer for each kind of label."""
 
     networks: Sequence[Parameters]
     table: TokenTable
@@ -71,7 +71,7 @@ def load_reranker(path: Path) -> Reranker:
     try:
         if path.stat().st_size > _MAX_BYTES:
             raise InputError(f"{path} is no re-ranker: it is over {_MAX_BYTES // 10**6} MB.")
-        with safe_open(path, "numpy") as file:  # type: ignore[no-untyped-call]
+        with safe_open(path, "numpy") as file:
             metadata = _Metadata.model_validate_json((file.metadata() or {}).get("ground3d", "{}"))
             stacked = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
     except (OSError, SafetensorError) as error:

@@ -12,7 +12,7 @@ from ground3d.scoring.terms import Term, log_sum_exp
 
 
 def rerank(scores: Scores) -> Scores:
-    """Share out the best candidates' probability anew among them. Whether the object is there at all is left as it is."""
+    """Share the best candidates' probability anew among them. Whether the object is there at all stays as it is."""
     scorer, target = scores.scorer, scores.target
     if scorer.weights.reranker is None or not can_rerank(scores):
         return scores
