@@ -33,7 +33,7 @@ test-packaging: setup $(TOOLS_READY)
 pytorch3d:
 	scripts/pytorch3d_env.sh || test -z "$$CI"
 
-# Without them, the tests of agreement with tf2 and cv_bridge skip.
+# Without them, the tests of agreement with tf2 and cv_bridge skip, and so do those in Chromium.
 references: $(PYTHON_READY)
 	scripts/setup.sh references || test -z "$$CI"
 
@@ -52,12 +52,12 @@ node: setup
 ros: setup
 	@exec $(ROS) $(CMD)
 
-$(PYTHON_READY): pyproject.toml scripts/setup.sh scripts/colcon.txt scripts/ros_wheels.txt
+$(PYTHON_READY): pyproject.toml scripts/setup.sh scripts/colcon.txt scripts/ros_wheels_jazzy.txt
 	scripts/setup.sh python
 	@touch $@
 
 $(TOOLS_READY): $(PYTHON_READY)
-	$(BIN)/pip install -q -e '.[dev,models,voice]'
+	$(BIN)/pip install -q -e '.[dev,models,view,voice]'
 	@touch $@
 
 $(WORKSPACE_READY): $(PYTHON_READY) $(WORKSPACE)

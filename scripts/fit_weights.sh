@@ -12,4 +12,4 @@ done
 "$root/.venv/bin/ground3d" fit --start judged "${queries[@]}" --truth "$data/objects/truth" \
   --objects "$data/objects/predicted_labels" --objects "$data/objects/mask3d" \
   --out "$root/src/ground3d/scoring/data/fitted.yaml"
-sed -i 's/^version: 1$/version: 2\nreranker: reranker.safetensors/' "$root/src/ground3d/scoring/data/fitted.yaml"
+sed -i 's/^version: 2$/version: 2\nreranker: reranker.safetensors/' "$root/src/ground3d/scoring/data/fitted.yaml"

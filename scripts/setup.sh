@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Build .venv and the workspace, on the ROS 2 that is sourced or else on ROS 2 from wheels. Safe to run again.
+# ROS_WHEELS chooses the wheels' release: jazzy, or kilted.
 # usage: setup.sh python|workspace|references
 set -eo pipefail
 cd "$(dirname "$0")/.."
@@ -61,7 +62,7 @@ set_up_python() {
     # An old coverage among the system's packages breaks numba's import.
     "$venv/bin/pip" install -q -e . -r scripts/colcon.txt 'coverage>=7.6.1'
   else
-    "$venv/bin/pip" install -q -e . -r scripts/colcon.txt -r scripts/ros_wheels.txt
+    "$venv/bin/pip" install -q -e . -r scripts/colcon.txt -r "scripts/ros_wheels_${ROS_WHEELS:-jazzy}.txt"
     mend_wheels
   fi
 }
@@ -95,6 +96,9 @@ fi
 case $1 in
   python) set_up_python ;;
   workspace) build_workspace ;;
-  references) install_references ;;
+  references)
+    command -v chromium >/dev/null || install_debian chromium fonts-dejavu-core
+    install_references
+    ;;
   *) fail "usage: setup.sh python|workspace|references" ;;
 esac

@@ -31,7 +31,7 @@ from ground3d.scoring.reranker.batch import padded
 from ground3d.scoring.reranker.model import Reranker
 from ground3d.scoring.reranker.network import WIDTH
 from ground3d.scoring.reranker.tokens import MARKERS, PADDING, TokenTable, clause_entry
-from ground3d.scoring.weights import load_weights_file
+from ground3d.scoring.weights import load_weights_file, room_digest
 
 SHIPPED = Path(__file__).parents[1] / "src/ground3d/scoring/data/reranker.safetensors"
 NETWORKS = 2
@@ -197,7 +197,7 @@ def main():
     with Pool(NETWORKS) as pool:
         networks = pool.map(partial(train_network, list(map(writer.path, sorted(rooms))), table, options), seeds)
     source = f"{len(texts)} sentences of Nr3D, ScanRefer and Sr3D in {len(rooms)} training rooms of ScanNet"
-    reranker = Reranker(networks, table, trained_on=source)
+    reranker = Reranker(networks, table, trained_on=source, rooms=frozenset(map(room_digest, rooms)))
     blends = {kind: calibrated_blend(reranker, data, sets) for kind, sets in CALIBRATION.items()}
     replace(reranker, **blends).save(options.out)
     print(f"Wrote {options.out}, with the blends {blends}.")

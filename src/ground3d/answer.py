@@ -95,6 +95,7 @@ class Answer:
         fallback: Why a part of the chosen mode was not used, if one was not.
         unused: The words that were not understood or could not be checked, such as "leather" in a scene without
             embeddings. For an order to go they include what is false of the object, and any of them makes a question.
+        new_label: What the command asks to call the object. If that is found, `Scene.rename` carries it out.
         explanation: The reason for the answer, in a sentence or two.
         scene_version: The version of the scene that was searched.
         timings: Seconds by stage, and "total".
@@ -113,6 +114,7 @@ class Answer:
     decided_by: Literal["geometry", "vlm"]
     fallback: str | None = None
     unused: tuple[str, ...] = ()
+    new_label: str | None = None
     explanation: str
     scene_version: int
     timings: dict[str, float] = field(default_factory=dict)
@@ -143,5 +145,6 @@ class Decision:
     explanation: str
     count: int | None = None  # of a set
     seen_by_vlm: bool = False  # it chose the first candidate from pictures, though it could have chosen none
+    only_improbable: bool = False  # it is ambiguous, and a lower `threshold` would make it found
     doubts: Doubts = Doubts()
     still_open: dict[int, float] = field(default_factory=dict)  # by id, the objects in question, if not the likeliest

@@ -26,6 +26,7 @@ class Trace:
             `seeground` and `rdt` use them, and spare the VLM that question.
         evidence: The last evidence that was put to the VLM.
         vote: In `hybrid`, geometry's probabilities and the VLM's vote, before they were fused.
+        only_improbable: Whether the answer is ambiguous only because its probability is below `threshold`.
         usage: The number of VLM calls, and their tokens.
         fallbacks: A sentence for each part that failed, with what took its place.
         approach: The place to stand with the floor's height there, or the reason that there is none.
@@ -35,6 +36,7 @@ class Trace:
     nouns: NounParse | None = None
     evidence: Evidence | None = None
     vote: Vote | None = None
+    only_improbable: bool = False
     usage: Usage = field(default_factory=Usage)
     fallbacks: list[str] = field(default_factory=list)
     approach: Approach | NoApproach | None = None

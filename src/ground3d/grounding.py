@@ -9,6 +9,7 @@ from ground3d.answer import Answer, Candidate, Decision, Doubts
 from ground3d.context import Context, Trace, check_inputs
 from ground3d.dialogue.follow_ups import with_referent
 from ground3d.dialogue.questions import question_for
+from ground3d.dialogue.renaming import renaming_query, renaming_sentence
 from ground3d.dialogue.replies import read_turn
 from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.errors import ModelError, NoSceneError
@@ -256,6 +257,8 @@ def _detect(context: Context) -> Context:
 def _parse(context: Context, earlier: Answer | None = None) -> Query:
     """Read the first step into a target, its clauses and their anchors. It is timed with scoring, as "geometry"."""
     with context.watch.stage("geometry"):
+        if renaming := renaming_query(context.scene, context.command, earlier):
+            return renaming
         command = with_referent(context.command, earlier)
         query = parse(first_object(replace(context, command=command)), vocabulary_of(context.scene))
         return replace(query, intent=intent_of(command))
@@ -300,9 +303,14 @@ def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision) ->
     if decision.status == "ambiguous":
         with context.watch.stage("question"):
             question = question_for(context, scores, decision)
+    elif decision.status == "found" and turn.new_label:
+        decision = replace(
+            decision, explanation=renaming_sentence(decision.candidates[0], turn.new_label, is_done=False)
+        )
     elif decision.status == "found" and intent != "negated" and (decision.count or 1) == 1:
         with context.watch.stage("approach"):
             trace.approach = place_to_stand(context, decision.candidates[0], turn.place)
+    trace.only_improbable = decision.only_improbable and decision.status == "ambiguous" and not decision.doubts.words
     return Answer(
         command=context.command,
         intent=intent,
@@ -314,6 +322,7 @@ def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision) ->
         decided_by=decision.decided_by,
         fallback=" ".join(trace.fallbacks) or None,
         unused=_unused(context, turn, decision),
+        new_label=turn.new_label,
         explanation=decision.explanation,
         scene_version=scene.version,
         timings=context.watch.timings,
@@ -325,7 +334,7 @@ def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision) ->
 
 def _unused(context: Context, turn: Turn, decision: Decision) -> tuple[str, ...]:
     """Return the doubts of an order that was put to the proof, or else the words that were not weighed."""
-    if turn.intent == "go" and decision.status != "not_found":
+    if turn.needs_proof and decision.status != "not_found":
         return decision.doubts.words or Doubts(turn.remark).words
     if decision.decided_by == "vlm" or turn.intent == "stop":
         return ()

@@ -1,4 +1,4 @@
-"""Lets an order to go be `found` only if each of its words is accounted for, and makes a question of any other.
+"""Lets an order to go or to rename be `found` only if each of its words is accounted for, and else asks.
 
 The parser says which words it could not read. This module checks the rest against the chosen object, whoever chose it.
 """
@@ -27,7 +27,7 @@ _MIN_LEAD = 1.5  # times the runner-up's probability
 
 def require_proof(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Decision:
     """Return the decision with its doubts. If it is `found` and has any, it becomes `ambiguous`."""
-    if turn.intent != "go" or decision.status == "not_found":
+    if not turn.needs_proof or decision.status == "not_found":
         return decision
     if decision.status == "ambiguous" and decision.decided_by == "geometry" and not turn.decision:
         decision = _by_elimination(context, scores, decision)

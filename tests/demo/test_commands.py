@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from ground3d import Grounder
+from ground3d import Grounder, Scene
 from ground3d.demo.room import COMMANDS, load_room
+from ground3d.geometry.objects import ObjectTable, SceneObject
 
 CASES = json.loads(Path(__file__).with_name("commands.json").read_bytes())
 
@@ -43,3 +44,16 @@ def test_the_demo_shows_each_outcome(ground):
     ]
     assert (answers[5].status, {item.id for item in answers[5].candidates[:2]}) == ("ambiguous", {26, 27})
     assert answers[6].status == "not_found"
+
+
+def with_stray_box(center):
+    room, stray = load_room(), SceneObject(id=999, label="bucket", center=center, size=(0.5, 0.5, 0.5))
+    return Scene(room.cloud, ObjectTable([*room.objects, stray]))
+
+
+@pytest.mark.parametrize("center", [(30, 2, 0.4), (-3, -30, 0.4), (3, 2, -30)])
+def test_one_stray_box_changes_no_answer(answered, center):
+    scene, grounder = with_stray_box(center), Grounder()
+    for case, before in answered:
+        after = grounder.ground(scene, case["command"])
+        assert (after.status, is_exact(case, after)) == (before.status, is_exact(case, before)), case

@@ -255,3 +255,11 @@ def test_a_pickled_answer_keeps_the_prompt_and_not_the_pictures():
     assert (restored, restored.evidence.prompt, restored.evidence.views) == (answer, answer.evidence.prompt, ())
     assert answer.evidence.views
     assert deepcopy(answer).evidence.views
+
+
+def test_a_temperature_lifts_the_checkpoints_own_limits_on_sampling():
+    (_, greedy), (_, sampled) = (ask(PARSE, FAR_CHAIR, temperature=temperature) for temperature in (0, 0.7))
+    assert [(request.get("top_k"), request.get("top_p")) for request in (greedy[-1], sampled[-1])] == [
+        (None, None),
+        (-1, 1),
+    ]

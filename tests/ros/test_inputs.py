@@ -137,3 +137,14 @@ def test_without_a_scene_the_result_says_what_is_missing(furniture, tmp_path):
         client.publish_objects(furniture)
         result = client.ask("the sofa")
         assert (result.outcome, result.header.stamp.sec) == (Grounding.FOUND, 0)
+
+
+def test_the_librarys_warnings_reach_the_log_and_diagnostics(furniture):
+    with RosClient() as client:
+        client.start()
+        client.publish_objects([*furniture, replace(furniture[0], id=9, label="56", center=(5.0, 5.0, 0.4))])
+        client.health("scene", lambda status: "'class_names'" in status.message)
+        texts = [each for each in client.markers_of(client.ask("the sofa")) if each.text]
+        assert "'class_names'" in client.log
+    assert texts
+    assert all(0 < each.scale.x < each.scale.z for each in texts)  # at 0, RViz draws a space a metre wide

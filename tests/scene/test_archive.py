@@ -15,6 +15,7 @@ from ground3d.detection.image_text import Embedding
 from ground3d.errors import InputError, NoSceneError
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import write_table
+from ground3d.scene.archive import SceneFile
 from ground3d.scene.builder import SceneBuilder
 from ground3d.settings import SceneSettings
 
@@ -165,10 +166,10 @@ def test_a_save_never_replaces_another_kind_of_file(scene, tmp_path):
 def test_a_builder_saves_clears_and_loads(saved):
     builder = SceneBuilder("map", SceneSettings())
     builder.load(saved)
-    builder.save(saved)
+    builder.save(SceneFile(saved))
     builder.clear()
     with pytest.raises(NoSceneError):
-        builder.save(saved)
+        builder.save(SceneFile(saved))
     builder.load(saved)
 
     assert (builder.scene.version, len(builder.scene.objects), builder.needs_cloud_detection) == (3, 2, False)

@@ -14,6 +14,7 @@ from ground3d.detection.frames.keyframe import process_keyframe
 from ground3d.detection.frames.search import search_room
 from ground3d.errors import InputError
 from ground3d.geometry.objects import ObjectTable
+from ground3d.scene.archive import SceneFile
 from ground3d.scene.builder import SceneBuilder
 from ground3d.scene.frame_store import FrameStore
 from ground3d.settings import SceneSettings
@@ -160,7 +161,7 @@ def test_a_saved_scene_goes_on_with_its_names_and_with_what_is_out_of_view(build
         replace(item, label="my chair") if item.label == "chair" else item for item in builder.scene.objects
     )
     builder.restore(replace(builder.scene, objects=named))
-    saved = builder.save(tmp_path / "room.scene")
+    saved = builder.save(SceneFile(tmp_path / "room.scene"))
     resumed = new_builder()
     resumed.load(tmp_path / "room.scene")
     assert (resumed.scene.embedding_model, resumed.scene.known_labels) == (saved.embedding_model, saved.known_labels)

@@ -40,3 +40,11 @@ def detections_message(*detections, frame="map", time=0.0):
 def tf_message(parent, child, translation=(0, 0, 0), rotation=NO_ROTATION, time=0.0):
     transform = Fields(translation=_named(translation), rotation=_named(rotation))
     return Fields(transforms=[Fields(header=header(parent, time), child_frame_id=child, transform=transform)])
+
+
+def grid_message(values, resolution=0.05, shape=None):
+    """Make a nav_msgs/OccupancyGrid of (rows, columns) values. Its header may claim another `shape`."""
+    height, width = shape or values.shape
+    origin = Fields(position=_named((0, 0, 0)), orientation=_named(NO_ROTATION))
+    info = Fields(width=width, height=height, resolution=resolution, origin=origin)
+    return Fields(header=header(), info=info, data=values.astype(np.int8).ravel())

@@ -15,6 +15,11 @@ rosidl_generate_interfaces(${PROJECT_NAME}
   msg/Step.msg
   msg/Steps.msg
   msg/Timing.msg
+  srv/AddObject.srv
+  srv/DeleteObject.srv
+  srv/MergeObjects.srv
+  srv/MoveObject.srv
+  srv/RenameObject.srv
   DEPENDENCIES builtin_interfaces geometry_msgs std_msgs
 )
 

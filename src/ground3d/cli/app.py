@@ -12,11 +12,13 @@ from ground3d.cli.detect import detect
 from ground3d.cli.doctor import doctor
 from ground3d.cli.eval import compare, evaluate, fit
 from ground3d.cli.ground import ground
+from ground3d.cli.view import view
 from ground3d.errors import Ground3dError, InputError, printable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(ground)
 app.command()(detect)
+app.command()(view)
 app.command()(demo)
 app.command()(doctor)
 app.command("eval")(evaluate)

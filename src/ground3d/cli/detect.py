@@ -35,7 +35,7 @@ def detect(
         ),
     ],
     out: Annotated[Path | None, option("TABLE.json", "Write the table here. Names given in it before stay.")] = None,
-    save: Annotated[Path | None, option("SCENE", "Save cloud, table and photographs here.")] = None,
+    save: Annotated[Path | None, option("SCENE", "Save cloud, table and photographs. Its corrections stay.")] = None,
     detector: Annotated[str | None, option("MODEL", BagSettings.model_fields["detector"].description)] = None,
     objects: Annotated[
         Path | None, option("TABLE", "Take these objects, a table or Mask3D's, and detect none.")
@@ -43,7 +43,7 @@ def detect(
     assignments: SetOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Find a room's objects, and write them as a table. An interrupted run resumes when it is repeated."""
+    """Find a room's objects, and write a table and a picture. An interrupted run resumes when it is repeated."""
     from ground3d.detection.user_labels import has_user_label
     from ground3d.geometry.objects import ObjectTable
     from ground3d.io.files import refuse_to_replace
@@ -77,7 +77,9 @@ def detect(
         scene = Scene.load(source, objects, **keywords).detected()
     else:
         scene = _run_detection(source, settings, cache)
-    if earlier and not objects:  # the objects keep the ids and the user's names that they had
+    if save and not objects and is_saved_scene(save) and not save.samefile(source):
+        scene = _with_corrections_of(save, scene, settings)
+    if earlier and not objects and not scene.corrections:  # the objects keep the ids and the user's names that they had
         scene = with_objects(scene, carry_over_ids(earlier, scene.objects))
     if out:
         write_table(out, scene.objects)
@@ -90,8 +92,42 @@ def detect(
     labels = Counter(item.label for item in scene.objects).most_common()
     found = ", ".join(f"{number} {label}" for label, number in labels) or "no objects"
     typer.echo(printable(f"Wrote {' and '.join(str(path) for path in (out, save) if path)}: {found}."), err=True)
+    _write_overview(scene, save or out)
     if not objects and (names := [item.label for item in earlier if has_user_label(item)]):
         typer.echo(printable(f"Kept from the earlier table: {one_line(', '.join(names))}."), err=True)
+
+
+def _with_corrections_of(saved: Path, scene: Scene, settings: BagSettings) -> Scene:
+    """Carry over what a person corrected in the saved scene that is about to be replaced."""
+    from ground3d.scene.archive import read_scene
+    from ground3d.scene.association import carry_over_ids, with_objects
+    from ground3d.scene.corrections import corrected, undrawn_objects
+
+    try:
+        earlier = read_scene(saved, settings)
+    except InputError as error:
+        typer.echo(printable(f"No corrections could be read from the earlier scene. {error}"), err=True)
+        return scene
+    if not earlier.corrections:
+        return scene
+    typer.echo(printable(f"Keeping the corrections in {saved}. To start afresh, name another file."), err=True)
+    objects = carry_over_ids(
+        undrawn_objects(earlier), scene.objects, new_ids=earlier.corrections.new_ids(earlier.objects)
+    )
+    return corrected(with_objects(scene, objects), earlier, same_ids=True)
+
+
+def _write_overview(scene: Scene, beside: Path | None) -> None:
+    """Write NAME.overview.png. The objects are safe by now, so a picture that can't be written is no failure."""
+    from ground3d.drawing.overview import draw_overview
+
+    if beside and beside.is_file() and not beside.is_relative_to("/dev"):
+        path = beside.with_suffix(".overview.png")
+        try:
+            write_files(path.parent, {path.name: draw_overview(scene)})
+            typer.echo(printable(f"See them in {path}, or correct them with 'ground3d view'."), err=True)
+        except InputError as error:
+            typer.echo(printable(f"No overview was written. {error}"), err=True)
 
 
 def _run_detection(source: Path, settings: BagSettings, cache: KeyframeCache) -> Scene:

@@ -58,6 +58,8 @@ def evaluate(
         task = bar.add_task("Grounding", total=len(plan))
         summary = run(plan, out, lambda done: bar.update(task, completed=done), workers, ray)
     typer.echo("\n\n".join(map(str, summary_tables(summary))))
+    if plan.record.fitting_note:
+        typer.echo(f"\n{plan.record.fitting_note}")
     typer.echo(printable(f"The report is {out / REPORT_FILE}"), err=True)
 
 
@@ -91,7 +93,7 @@ def fit(
     from ground3d.io.files import refuse_to_replace
     from ground3d.scoring.fitting.fit import fit_weights
     from ground3d.scoring.reranker.model import load_reranker
-    from ground3d.scoring.weights import check_own_weights, load_weights_file
+    from ground3d.scoring.weights import check_own_weights, load_weights_file, room_digest
     from ground3d.torch_support import import_torch
 
     if out.is_dir() or not out.parent.is_dir():
@@ -110,7 +112,8 @@ def fit(
     if reranker:
         import_torch("Tuning the re-ranker")
     rooms = labelled_rooms(queries, truth, objects or [])
-    fitted = replace(fit_weights(rooms, earlier, report), reranker=network)
+    digests = earlier.rooms | {room_digest(room.name) for room in rooms}
+    fitted = replace(fit_weights(rooms, earlier, report), reranker=network, rooms=digests)
     source = f"{sum(len(room.commands) for room in rooms)} commands in {len(rooms)} rooms"
     names = ", ".join(path.name for path in queries)
     if earlier.reranker and fitted.reranker:

@@ -34,6 +34,8 @@ def as_text(answer: Answer) -> str:
         lines.append(f"  {answer.question}")
     if answer.unused:
         lines.append(f"  not checked: {', '.join(answer.unused)}")
+    if answer.new_label:
+        lines.append("  Nothing was changed. 'ground3d view' and the node keep names.")
     if answer.fallback:
         lines.append(f"  fallback: {answer.fallback}")
     return "\n".join(map(printable, lines))

@@ -1,7 +1,7 @@
 """Tracks objects across frames: merges observations into objects that keep their ids while the room changes."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import combinations, count
 from operator import itemgetter
@@ -57,6 +57,7 @@ class Tracker:
         cloud: Cloud,
         settings: SceneSettings,
         are_searched: bool,
+        reserved_ids: Collection[int] = (),
     ) -> None:
         self.tracks = [
             track_from_table(item, photographs.get(item.id), embeddings.get(item.id), cloud, are_searched)
@@ -64,7 +65,7 @@ class Tracker:
         ]
         self.lost: deque[Track] = deque(maxlen=_MAX_LOST)  # those that were seen to leave
         self.missed: deque[Track] = deque(maxlen=_MAX_MISSED)  # those that a search did not find again
-        self.new_ids = count(max((item.id for item in objects), default=-1) + 1)
+        self.new_ids = count(max([-1, *reserved_ids, *(item.id for item in objects)]) + 1)
         self.keyframe = 0  # the number of the latest one
         self.last_search = 0  # the number of the latest keyframe that a search has taken in
         self._settings = settings

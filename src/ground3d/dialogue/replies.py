@@ -10,6 +10,7 @@ from ground3d.dialogue.choice import Choice, choose_any, choose_by_description
 from ground3d.dialogue.follow_ups import choose_of_same_kind, means_same_kind, refers_back, return_to, with_referent
 from ground3d.dialogue.object_ids import id_chosen
 from ground3d.dialogue.open_candidates import OpenCandidates
+from ground3d.dialogue.renaming import renaming_query, renaming_turn
 from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.errors import InputError
 from ground3d.geometry.objects import SceneObject
@@ -27,10 +28,12 @@ from ground3d.scoring.scores import scorer_for, vocabulary_of
 def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
     """Return what a command amounts to after `earlier`. `command` is what it would mean on its own."""
     alone = Turn(command.intent, command)
+    if not isinstance(earlier, Answer | None):
+        raise InputError(f"'reply_to' must be an earlier answer, not {earlier!r:.80}.")
+    if command.new_label:
+        return renaming_turn(context.scene, command, earlier)
     if earlier is None:
         return alone
-    if not isinstance(earlier, Answer):
-        raise InputError(f"'reply_to' must be an earlier answer, not {earlier!r:.80}.")
     with context.watch.stage("reply"):
         reply, query = _read(context.scene, context.command)
         if with_referent(context.command, earlier) != context.command and not refers_back(reply, query):
@@ -43,7 +46,8 @@ def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
             return Turn("go", query, unread=question.unread if question else ())  # "no, the desk"
         if turn and turn.decision and turn.decision.status == "not_found" and command.intent == "negated":
             return replace(turn, intent="negated")  # "no" has closed the question
-        return replace(turn, earlier_place=earlier.place) if turn else alone
+        label = earlier.new_label if question and query.intent == "refer" else None
+        return replace(turn, earlier_place=earlier.place, earlier_label=label) if turn else alone
 
 
 def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
@@ -51,6 +55,8 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
 
     It does if it names no kind of object ("the one by the door", "chair 13"), or only says where an order was to go.
     """
+    if renaming := renaming_query(scene, text, earlier):
+        return renaming == NO_DESCRIPTION
     (reply, query), question = _read(scene, text), earlier.open_question
     if reply.redirects and reply.rest and _carries_on_order(query, earlier):
         return True
@@ -63,7 +69,7 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
         return True
     offered = [item for item in earlier.candidates if item.id in question.probabilities]
     is_landmark = not query.target.clauses and any(f"the {noun}" in option.phrase for option in question.options)
-    is_redirected = earlier.intent == "go" and query.intent == "refer"
+    is_redirected = (earlier.intent == "go" or bool(earlier.new_label)) and query.intent == "refer"
     return is_redirected and (is_landmark or any(_may_be(noun, item, question) for item in offered))
 
 
@@ -112,7 +118,7 @@ def _reply_to_question(
         return _turn_of(choice, intent, unread)
     if (description := _description_of_candidate(query, candidates, question)) is None:
         return None
-    if intent == "go" and query.intent != "go" and query.unread:
+    if (intent == "go" or earlier.new_label) and query.intent != "go" and query.unread:
         remark = Choice(candidates, False, "I didn't understand the reply as a choice.")
         return replace(_turn_of(remark, intent, question.unread), remark=query.unread)
 

@@ -21,6 +21,7 @@ class Turn:
         unread: The words of the earlier turns that are still not accounted for.
         remark: The words that kept a reply from being a choice. They do not bind the next one.
         earlier_place: The place of the order that it settles or corrects, such as behind the object.
+        earlier_label: The new label in the command that it settles.
     """
 
     intent: Intent
@@ -30,7 +31,17 @@ class Turn:
     unread: tuple[str, ...] = ()
     remark: tuple[str, ...] = ()
     earlier_place: Place | None = None
+    earlier_label: str | None = None
 
     @property
     def place(self) -> Place | None:
         return self.query.place or self.earlier_place
+
+    @property
+    def new_label(self) -> str | None:
+        return self.query.new_label or self.earlier_label
+
+    @property
+    def needs_proof(self) -> bool:
+        """Return whether a wrong object would do harm, as it does if the robot goes there or renames it."""
+        return self.intent == "go" or bool(self.new_label)

@@ -41,14 +41,14 @@ class _Footprint:
 def render_cutaway(scene: Scene, boxes: Sequence[Box], size: tuple[int, int]) -> View | None:
     """Return the view that shows `boxes` best, the first above all, or None if the cloud has nothing near them."""
     focus = np.array(boxes[0].center) if boxes else scene.cloud.mean
-    cloud = _subsample(scene.cloud, _MAX_POINTS)
+    cloud = scene.cloud.sample(_MAX_POINTS)
     cloud = cloud.take(np.flatnonzero(np.abs(cloud.xyz - focus).max(axis=1) < _MAX_DISTANCE))
     if len(cloud) < _MIN_POINTS:
         return None
     footprint = _footprint(cloud)
     ceiling = max([footprint.floor + _WALL_HEIGHT, *(box.top_center[2] for box in boxes[:1])])
     cloud = cloud.take(np.flatnonzero((cloud.xyz[:, 2] <= ceiling) | _within(boxes, cloud.xyz)))
-    preview = _subsample(cloud, _PREVIEW_POINTS)
+    preview = cloud.sample(_PREVIEW_POINTS)
     if len(preview) < _MIN_POINTS:
         return None
     preview_radius = _point_spacing(preview)[0]
@@ -70,7 +70,7 @@ def render_cutaway(scene: Scene, boxes: Sequence[Box], size: tuple[int, int]) ->
         scores |= {(bearing, up): score(bearing, up, opened) - 0.04 * rank for up in _ELEVATIONS}
     bearing, elevation = max(scores, key=scores.__getitem__)
     opened = _without_near_walls(cloud, footprint, scene, boxes, bearing)
-    camera = _camera_framing(_subsample(opened, _PREVIEW_POINTS).xyz, boxes, bearing, elevation, size)
+    camera = _camera_framing(opened.sample(_PREVIEW_POINTS).xyz, boxes, bearing, elevation, size)
     return _render_solid(opened, camera)
 
 
@@ -133,15 +133,10 @@ def _render_solid(cloud: Cloud, camera: Camera) -> View:
 
 def _point_spacing(cloud: Cloud) -> tuple[float, float]:
     """Return the usual distance between neighbouring points, and that in the sparser parts."""
-    distances, _ = KDTree(cloud.xyz, balanced_tree=False).query(_subsample(cloud, 2000).xyz, k=[5])
+    distances, _ = KDTree(cloud.xyz, balanced_tree=False).query(cloud.sample(2000).xyz, k=[5])
     usual, wide = np.percentile(distances, (50, 95)).clip(max=0.1)
     return float(usual), float(wide)
 
 
 def _within(boxes: Sequence[Box], xyz: Points) -> Mask:
     return np.asarray(np.any([box.contains(xyz, 0.01) for box in boxes], axis=0))
-
-
-def _subsample(cloud: Cloud, count: int) -> Cloud:
-    # At random, because every n-th point of a grid makes stripes.
-    return cloud if len(cloud) <= count else cloud.take(np.random.default_rng(0).integers(len(cloud), size=count))

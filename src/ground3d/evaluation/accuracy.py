@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ground3d.evaluation.percent import Percent, percent
 from ground3d.evaluation.queries import SUBSETS
 from ground3d.evaluation.result import Result
 
@@ -33,10 +34,6 @@ class AccuracyTally:
         return {**_figures(self._sums[""], metrics), "subsets": subsets}
 
 
-def percent(part: float, whole: float) -> float | None:
-    return round(100 * part / whole, 2) if whole else None
-
-
 def _figures(rooms: Mapping[str, Counter[str]], metrics: tuple[str, ...]) -> dict[str, Any]:
     columns = {name: np.array([rooms[room][name] for room in sorted(rooms)], int) for name in ("queries", *metrics)}
     queries = int(columns["queries"].sum())
@@ -45,6 +42,6 @@ def _figures(rooms: Mapping[str, Counter[str]], metrics: tuple[str, ...]) -> dic
         draws = np.random.default_rng(0).integers(len(rooms), size=(_RESAMPLES, len(rooms)))
         for name in metrics:
             shares = 100 * columns[name][draws].sum(axis=1) / columns["queries"][draws].sum(axis=1)
-            intervals[name] = np.percentile(shares, (2.5, 97.5)).round(2).tolist()
+            intervals[name] = list(map(Percent, np.percentile(shares, (2.5, 97.5))))
     means = {name: percent(int(columns[name].sum()), queries) if name in metrics else None for name in METRICS}
     return {"queries": queries, **means, "intervals": intervals}

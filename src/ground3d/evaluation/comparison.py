@@ -16,7 +16,7 @@ _Key = tuple[str, str, int, int]
 
 def compare_runs(a: Path, b: Path) -> dict[str, Any]:
     """Return the paired comparison over the scored queries that both runs have. Differences are B less A, in points."""
-    changes = read_record(b).changes_since(read_record(a))
+    records = {"a": read_record(a), "b": read_record(b)}
     in_a, in_b = dict(_results_by_query(a)), dict(_results_by_query(b))
     if len({key[0] for key in in_a}) == len({key[0] for key in in_b}) == 1:  # a bag need not bear its room's name
         in_a, in_b = ({("", *key[1:]): result for key, result in run.items()} for run in (in_a, in_b))
@@ -39,7 +39,8 @@ def compare_runs(a: Path, b: Path) -> dict[str, Any]:
         "queries": len(shared),
         "only_in_a": len(in_a) - len(shared),
         "only_in_b": len(in_b) - len(shared),
-        "changes": changes,
+        "changes": records["b"].changes_since(records["a"]),
+        "fitting_notes": {name: record.fitting_note for name, record in records.items() if record.fitting_note},
         **{name: tally.figures() for name, tally in tallies.items()},
         **flipped,
     }
@@ -67,6 +68,7 @@ def comparison_text(comparison: dict[str, Any]) -> str:
         f"Acc@0.25 went from {before:.1f} in A to {after:.1f} in B: "
         f"{len(comparison['gained'])} gained and {len(comparison['lost'])} lost of {comparison['queries']} queries.",
         *(f"From A to B, {change}." for change in comparison["changes"]),
+        *(f"{run.upper()}: {note}" for run, note in comparison["fitting_notes"].items()),
     ]
     if comparison["only_in_a"] or comparison["only_in_b"]:
         notes.append(f"Left out: {comparison['only_in_a']} queries only in A, and {comparison['only_in_b']} only in B.")

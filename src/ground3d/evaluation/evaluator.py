@@ -108,6 +108,7 @@ class Evaluator:
                 peak_gpu_memory_mb=self._gpu.peak_mb() if self.model else None,
             ),
             vote=trace.vote,
+            only_improbable=trace.only_improbable,
             **_result_fields(answer),
         )
 

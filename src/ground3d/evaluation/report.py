@@ -9,22 +9,18 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
-import PIL.Image
-from scipy import ndimage
 
+from ground3d.drawing.top_view import top_view
 from ground3d.evaluation.episode import Job
-from ground3d.evaluation.result import Result, StoredObject
+from ground3d.evaluation.result import LOOSE_IOU, Result, StoredObject
 from ground3d.evaluation.run_folder import ResultLog, read_record
 from ground3d.evaluation.tables import summary_tables
+from ground3d.geometry.box import Box, iou
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.floor import floor_level
-from ground3d.geometry.objects import SceneObject
+from ground3d.geometry.objects import ObjectTable, SceneObject
 
 _MAX_PHOTOGRAPHS = 400  # of about 20 kB each
 _MAX_PIXELS = 480  # along a side
-_MAX_POINTS = 500_000
-_MAX_HEIGHT = 2.0  # metres; what is higher would hide the room
 _COLUMNS = (
     *("room", "number", "command", "subsets", "status", "chosen_id", "chosen_label", "probability"),
     *("true_id", "true_label", "iou", "cause", "decided_by", "fallback", "seconds", "explanation"),
@@ -33,14 +29,20 @@ _MOTION_COLUMNS = "after", "expect", "motion_faults"
 _SET_COLUMNS = "found_ids", "true_ids", "f1"
 
 
-def write_report(path: Path, summary: dict[str, Any], jobs: Iterable[Job], log: ResultLog) -> None:
+def write_report(
+    path: Path, summary: dict[str, Any], jobs: Iterable[Job], log: ResultLog, sources: dict[str, Path | None]
+) -> None:
     """Stream the HTML report to a file. It holds each scene once, and the browser draws the pictures."""
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("ground3d.evaluation", "page"), autoescape=True, undefined=jinja2.StrictUndefined
     )
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = pages.get_template("report.html").stream(
-        summary=summary, tables=summary_tables(summary), record=read_record(log.folder), data=_page_data(jobs, log)
+        summary=summary,
+        tables=summary_tables(summary),
+        record=read_record(log.folder),
+        data=_page_data(jobs, log),
+        sources={name: Path(*path.absolute().parts[-2:]) for name, path in sources.items() if path},
     )
     logging.disable(logging.WARNING)  # the scenes are read again, and the run has given their warnings
     try:
@@ -62,16 +64,18 @@ def _page_data(jobs: Iterable[Job], log: ResultLog) -> Iterator[dict[str, Any]]:
             if trial.scene.objects is not objects:
                 objects = trial.scene.objects
                 yield {"objects": [footprint_row(item) for item in objects]}
-            yield {"case": _case(log.result(job.episode.name, number))}
+            yield {"case": _case(log.result(job.episode.name, number), objects)}
 
 
-def _case(result: Result) -> dict[str, Any]:
+def _case(result: Result, objects: ObjectTable) -> dict[str, Any]:
     score = result.score
+    truth = score and Box(center=score.truth.center, size=score.truth.size, yaw=score.truth.yaw)
     return {
         **result.model_dump(by_alias=True, exclude={"chosen", "candidates", "score", "cost"}),
-        "candidates": [[item.id, item.probability and round(item.probability, 3)] for item in result.candidates[:5]],
+        "candidates": [[item.id, item.probability and round(item.probability, 6)] for item in result.candidates[:5]],
         "chosen": result.chosen and footprint_row(result.chosen),
         "truth": score and footprint_row(score.truth),
+        "right_ids": [item.id for item in objects if iou(item, truth) > LOOSE_IOU] if truth else [],
         "iou": score and round(score.iou, 2),
         "outcome": _outcome(result),
     }
@@ -124,24 +128,7 @@ def footprint_row(item: SceneObject | StoredObject) -> list[Any]:
 
 def cloud_thumbnail(cloud: Cloud) -> dict[str, Any]:
     """Return a JPEG of the highest points below head height, and the rectangle that it covers in metres."""
-    step = len(cloud) // _MAX_POINTS + 1
-    xyz = cloud.xyz[::step]
-    height = xyz[:, 2] - floor_level(xyz[:, 2])
-    shade = np.repeat((215 - 70 * height.clip(0, _MAX_HEIGHT))[:, None], 3, axis=1)
-    rgb = shade.astype(np.uint8) if cloud.rgb is None else cloud.rgb[::step]
-    upwards = np.argsort(height)[: np.count_nonzero(height < _MAX_HEIGHT)]
-    xy = xyz[upwards, :2].astype(np.float64)
-    low, extent = xy.min(axis=0), np.ptp(xy, axis=0)
-    cell = max(extent.max() / _MAX_PIXELS, np.sqrt(extent.prod() / len(xy)), 0.005)
-    columns, rows = ((xy - low) / cell).astype(int).T
-    highest = np.full((rows.max() + 3, columns.max() + 3), -1)
-    np.maximum.at(highest, (rows + 1, columns + 1), np.arange(len(xy)))
-    squares = ndimage.maximum_filter(highest, (3, 3))  # as dots, the floor would show through a table
-    top = np.where(squares < 0, ndimage.grey_closing(squares, (7, 7)), squares)
-    pixels = np.where(top[..., None] < 0, 255, rgb[upwards][top]).astype(np.uint8)
+    picture, covers = top_view(cloud, _MAX_PIXELS)
     jpeg = io.BytesIO()
-    PIL.Image.fromarray(pixels[::-1]).save(jpeg, "JPEG", quality=70)
-    return {
-        "url": f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}",
-        "covers": [*(low - cell).tolist(), top.shape[1] * float(cell), top.shape[0] * float(cell)],
-    }
+    picture.save(jpeg, "JPEG", quality=70)
+    return {"url": f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}", "covers": covers}

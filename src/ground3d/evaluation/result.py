@@ -69,6 +69,7 @@ class Result(BaseModel):
     explanation: str  # for a failure, the error
     decided_by: str | None = None
     fallback: str | None = None
+    only_improbable: bool = False  # it is ambiguous, and a lower `threshold` would make it found
     chosen: StoredObject | None = None
     candidates: tuple[RankedCandidate, ...] = ()
     anchors: tuple[int, ...] = ()

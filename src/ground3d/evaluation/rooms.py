@@ -110,9 +110,9 @@ def find_rooms(
     ]
 
 
-def describe_missing(missing: Sequence[str], total: int) -> str:
-    names = ", ".join(missing[:_MAX_NAMED]) + ", ..." * (len(missing) > _MAX_NAMED)
-    return f"{len(missing)} of the {total} rooms ({names})"
+def describe_rooms(rooms: Sequence[str], total: int) -> str:
+    names = ", ".join(rooms[:_MAX_NAMED]) + ", ..." * (len(rooms) > _MAX_NAMED)
+    return f"{len(rooms)} of the {total} rooms ({names})"
 
 
 def _tables(folder: Path, names: Sequence[str]) -> dict[str, Path]:
@@ -121,7 +121,7 @@ def _tables(folder: Path, names: Sequence[str]) -> dict[str, Path]:
     found = {name: path for name in names if (path := _find(folder, name, _TABLES))}
     if missing := [name for name in names if name not in found]:
         raise InputError(
-            f"{folder}: The table is missing for {describe_missing(missing, len(names))}. "
+            f"{folder}: The table is missing for {describe_rooms(missing, len(names))}. "
             "Add them, or name the rooms to score with --rooms, such as ScanNet's scannetv2_val.txt."
         )
     return found
@@ -157,5 +157,7 @@ def labelled_rooms(queries: Sequence[Path], truth: Path, detectors: Sequence[Pat
         detected = [Scene(objects=table) for path in paths if (table := read_table(path, room.settings.max_objects))]
         described = (query for query in room.queries if not query.after and not query.also_right)
         sentences = [(query.text, query.target_id) for query in described if query.target_id is not None]
-        labelled.append(LabelledRoom(truth=Scene(objects=true_objects), detected=detected, commands=sentences))
+        labelled.append(
+            LabelledRoom(truth=Scene(objects=true_objects), detected=detected, commands=sentences, name=room.name)
+        )
     return labelled

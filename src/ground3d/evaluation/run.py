@@ -17,10 +17,12 @@ from ground3d.evaluation.episode import Episode, Job
 from ground3d.evaluation.evaluator import PAPER_MODES, Evaluator, ParseSource, peak_memory_mb
 from ground3d.evaluation.queries import query_files, read_queries, read_rooms
 from ground3d.evaluation.report import write_csv, write_report
-from ground3d.evaluation.rooms import describe_missing, find_rooms
+from ground3d.evaluation.rooms import describe_rooms, find_rooms
 from ground3d.evaluation.run_folder import RunRecord, check_own_folder, open_result_log
 from ground3d.evaluation.summary import summarise
 from ground3d.io.bag_files import is_bag
+from ground3d.scoring.reranker.model import load_reranker
+from ground3d.scoring.weights import load_weights_file, room_digest
 from ground3d.settings import BagSettings, Declaration, SceneSettings, Settings
 
 SUMMARY_FILE, REPORT_FILE, CSV_FILE = "summary.json", "report.html", "results.csv"
@@ -54,6 +56,7 @@ class Plan:
     settings: Settings
     options: RunOptions
     record: RunRecord
+    sources: Sources
 
     def __len__(self) -> int:
         return sum(len(job.numbers) for job in self.jobs)
@@ -81,7 +84,23 @@ def make_plan(sources: Sources, keywords: dict[str, Any], scene_settings: BagSet
         for episode in episodes
     )
     described = settings.model_dump() | scene_settings.model_dump() | options.model_dump()
-    return Plan(jobs, settings, options, RunRecord.of(described | {"mode": settings.chosen_mode}, files))
+    record = RunRecord.of(described | {"mode": settings.chosen_mode}, files)
+    note = _fitting_note(settings, [episode.name for episode in episodes])
+    return Plan(jobs, settings, options, record.model_copy(update={"fitting_note": note}), sources)
+
+
+def _fitting_note(settings: Settings, rooms: list[str]) -> str:
+    """Return a warning if the scorer has seen any of these rooms, which it knows by name alone, or else ""."""
+    weights = load_weights_file(settings.weights)
+    if settings.chosen_mode in PAPER_MODES or not weights.fitted_on:
+        return ""
+    if not weights.rooms:
+        return (
+            "The weights don't list the rooms that they were fitted on. If these are among them, they score too well."
+        )
+    known = weights.rooms | (load_reranker(weights.reranker).rooms if weights.reranker and settings.rerank else set())
+    seen = [room for room in rooms if room_digest(room) in known]
+    return f"The weights were fitted on {describe_rooms(seen, len(rooms))}. Expect less in new rooms." if seen else ""
 
 
 def _bag_episode(sources: Sources, settings: BagSettings, options: RunOptions) -> Episode:
@@ -107,7 +126,7 @@ def _benchmark_episodes(
         )
     rooms = find_rooms(queries, sources.objects, sources.truth, sources.scans, scene_settings)
     if missing := [room.name for room in rooms if not room.has_cloud]:
-        problem = f"The scan is missing for {describe_missing(missing, len(rooms))}"
+        problem = f"The scan is missing for {describe_rooms(missing, len(rooms))}"
         if settings.chosen_mode == "rdt" or (settings.chosen_mode == "seeground" and settings.show_image):
             raise InputError(f"{problem}, and '{settings.chosen_mode}' draws its view from it. Give them with --scans.")
         if sources.scans:
@@ -135,5 +154,5 @@ def run(
         summary = summarise(log, peak_memory_mb())
         (out / SUMMARY_FILE).write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
         write_csv(out / CSV_FILE, log, with_motion=bool(summary["motion"]), with_sets=bool(summary["sets"]))
-        write_report(out / REPORT_FILE, summary, plan.jobs, log)
+        write_report(out / REPORT_FILE, summary, plan.jobs, log, vars(plan.sources))
     return summary

@@ -36,6 +36,7 @@ class RunRecord(BaseModel):
     code: str  # SHA-256 of ground3d's own files, since a checkout changes under one version number
     versions: dict[str, str]
     inputs: dict[str, str]  # SHA-256 by path
+    fitting_note: str = ""  # says so if the weights were fitted on these rooms
 
     @classmethod
     def of(cls, settings: dict[str, Any], files: Iterable[Path]) -> "RunRecord":

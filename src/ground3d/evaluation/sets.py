@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import BaseModel
 from scipy.optimize import linear_sum_assignment
 
+from ground3d.evaluation.percent import Percent
 from ground3d.geometry.box import iou
 from ground3d.geometry.objects import SceneObject
 
@@ -43,7 +44,7 @@ def mean_f1(scores: Sequence[SetScore]) -> dict[str, dict[str, float]] | None:
     return {
         name: {"queries": len(group)}
         | {
-            key: round(100 * float(np.mean([getattr(each, key) for each in group])), 2)
+            key: Percent(100 * float(np.mean([getattr(each, key) for each in group])))
             for key in ("f1_at_25", "f1_at_50")
         }
         for name, group in groups.items()

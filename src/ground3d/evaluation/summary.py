@@ -7,10 +7,12 @@ from typing import Any, get_args
 
 import numpy as np
 
-from ground3d.evaluation.accuracy import AccuracyTally, percent
+from ground3d.evaluation.accuracy import AccuracyTally
 from ground3d.evaluation.motion import count_motions
+from ground3d.evaluation.percent import percent
 from ground3d.evaluation.result import LOOSE_IOU, TIGHT_IOU, Cause, Result
 from ground3d.evaluation.sets import mean_f1
+from ground3d.evaluation.thresholds import answerable, threshold_curve
 from ground3d.evaluation.vote_fit import fit_votes, labelled_vote
 
 
@@ -20,7 +22,7 @@ def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
     counts: Counter[str] = Counter()
     stages: dict[str, array[float]] = defaultdict(lambda: array("d"))
     seconds, memory, gpu_memory = 0.0, own_memory_mb, 0
-    votes, motions, sets = [], [], []
+    votes, motions, sets, answers = [], [], [], []
     for result in results:
         cost = result.cost
         rooms.add(result.room)
@@ -29,6 +31,8 @@ def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
             tally.add(result, result.hits, result.score.true_ids)
         if vote := labelled_vote(result):
             votes.append(vote)
+        if answer := answerable(result):
+            answers.append(answer)
         if result.motion:
             motions.append(result.motion)
         if result.set_score:
@@ -50,6 +54,7 @@ def summarise(results: Iterable[Result], own_memory_mb: int) -> dict[str, Any]:
         "acc_when_found": percent(counts["found and right"], counts["found and scored"]),
         **{name: percent(counts[name], scored) for name in ("recall_at_3", "recall_at_5")},
         **{name: percent(counts[name], scored) for name in ("ceiling_at_25", "ceiling_at_50")},
+        "thresholds": threshold_curve(answers, scored),
         "causes": {name: counts[f"cause {name}"] for name in get_args(Cause)},
         "motion": count_motions(motions),
         "sets": mean_f1(sets),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from ground3d.evaluation.accuracy import percent
+from ground3d.evaluation.percent import percent
 from ground3d.evaluation.result import Result
 from ground3d.geometry.arrays import Floats
 from ground3d.vlm.multiple_choice import LETTERS, Vote

@@ -47,6 +47,10 @@ class Cloud:
     def take(self, rows: Indices) -> Cloud:
         return Cloud(self.xyz.take(rows, axis=0), None if self.rgb is None else self.rgb.take(rows, axis=0))
 
+    def sample(self, count: int) -> Cloud:
+        """Return at most `count` points, always the same. They are random, since every n-th of a grid makes stripes."""
+        return self if len(self) <= count else self.take(np.random.default_rng(0).integers(len(self), size=count))
+
     def moved(self, matrix: Matrix) -> Cloud:
         """Return the cloud under a (4, 4) rigid transform."""
         return Cloud.from_finite(transform(matrix, self.xyz), self.rgb)

@@ -12,6 +12,7 @@ from ground3d.answer import Answer
 from ground3d.context import Context, Trace
 from ground3d.demo.room import load_room
 from ground3d.dialogue.open_candidates import MIN_PROBABILITY_RATIO
+from ground3d.dialogue.renaming import renaming_sentence
 from ground3d.dialogue.replies import reads_as_reply
 from ground3d.drawing.answer import draw_answer
 from ground3d.errors import Ground3dError, InputError, ModelError
@@ -19,8 +20,9 @@ from ground3d.geometry.arrays import Image
 from ground3d.geometry.transforms import RobotPose
 from ground3d.grounding import Grounder
 from ground3d.integration.commands import Outcome, Request, Response, StepResponse
-from ground3d.integration.live_scene import SceneState
+from ground3d.integration.live_scene import LiveScene, SceneState
 from ground3d.navigation.approach import Approach, NoApproach, find_approach
+from ground3d.scene import edits
 from ground3d.scene.robot_pose import refers_to_robot
 from ground3d.scene.scene import Scene
 from ground3d.scoring.captions import preload_model
@@ -182,6 +184,17 @@ class VlmProbe:
             self.error = ""
         except Ground3dError as error:
             self.error = str(error)
+
+
+def with_renaming_done(response: Response, live: LiveScene) -> Response:
+    """Rename and save, if the response found the object of such a command, and make its explanation say so."""
+    answer, label = response.answer, response.answer.new_label
+    if not label or answer.status != "found":
+        return response
+    item = answer.candidates[0]
+    live.builder.edit(lambda scene: edits.rename(scene, item.id, label))
+    explanation = f"{renaming_sentence(item, label, is_done=True)} {live.save_correction()}".strip()
+    return replace(response, answer=replace(answer, explanation=explanation))
 
 
 def draw_response(response: Response) -> Image:

@@ -4,32 +4,50 @@ import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Lock
+from types import SimpleNamespace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ground3d.demo.room import load_room
 from ground3d.detection.user_labels import has_user_label
 from ground3d.errors import FrameError, InputError, NoSceneError
+from ground3d.geometry.box import Box
 from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.occupancy import Occupancy, decode_occupancy
 from ground3d.geometry.transforms import RobotPose
 from ground3d.io.bag import open_bag
 from ground3d.io.bag_topics import Role, missing_topic_error
 from ground3d.io.clouds import read_cloud
-from ground3d.io.detections import color_class
+from ground3d.io.detections import color_class, upright_box
 from ground3d.io.headers import frame_of
 from ground3d.io.point_cloud2 import pack_cloud
 from ground3d.io.tables import read_table
+from ground3d.scene import edits
+from ground3d.scene.archive import SceneFile
 from ground3d.scene.bag_replay import BagReplay
 from ground3d.scene.builder import SceneBuilder
 from ground3d.scene.live_detection import LiveDetection
 from ground3d.scene.robot_pose import locate_robot, robot_pose_for
 from ground3d.scene.scene import Scene
-from ground3d.scene.snapshot import is_saved_scene
+from ground3d.scene.snapshot import Snapshot, is_saved_scene
 from ground3d.scene.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 from ground3d.scoring.captions import text_encoder
 from ground3d.settings import IMAGE_TEXT_MODEL, BagSettings, SceneSettings
 
-__all__ = ["LiveScene", "SceneObject", "SceneState", "class_scores", "load_scene", "pack_cloud", "replay"]
+__all__ = [
+    "LiveScene",
+    "SceneObject",
+    "SceneState",
+    "Snapshot",
+    "box_of",
+    "class_scores",
+    "edits",
+    "load_scene",
+    "pack_cloud",
+    "replay",
+]
 
 _log = logging.getLogger(__name__)
 
@@ -57,17 +75,43 @@ class LiveScene:
         self.detection: LiveDetection | None = None
         self._settings, self._input_errors = settings, input_errors
         self._has_warned_of_misfit = False
+        self._file: SceneFile | None = None
+        self._file_epoch, self._saving = 0, Lock()  # the builder's epoch when the file was last read or written
 
     @property
     def scene(self) -> Scene:
         return Scene.from_snapshot(self.builder.scene, occupancy=self.grid)
 
     def load_scene_file(self, path: Path) -> None:
-        """Start from a saved scene, or from a PLY or PCD cloud."""
-        if is_saved_scene(path) or path.suffix.lower() not in (".ply", ".pcd"):
+        """Start from a saved scene or a PLY or PCD cloud, if the file exists, and take it as the one to save to."""
+        self._file = SceneFile(path)
+        if path.exists() and (is_saved_scene(path) or path.suffix.lower() not in (".ply", ".pcd")):
             self.builder.load(path)
-        else:
+        elif path.exists():
             self.builder.restore(Scene(read_cloud(path, self._settings)))
+        self._file_epoch = self.builder.epoch
+
+    def save(self) -> str:
+        """Write the scene to its file, and return a sentence that says so."""
+        if self._file is None:
+            raise InputError("There is no file to save to. Start the node with 'scene_file' set.")
+        with self._saving:
+            epoch, scene = self.builder.epoch, self.builder.save(self._file)
+            self._file_epoch = epoch
+        return f"Saved {len(scene.cloud):,} points and {len(scene.objects):,} objects to {self._file.path}."
+
+    def save_correction(self) -> str:
+        """Save the scene after an edit, and return "" or else why the edit will not outlive the node.
+
+        A scene that was cleared is not saved unasked, since it would replace the map in the file.
+        """
+        if self._file and self._file_epoch != self.builder.epoch:
+            return "It is not saved yet, since the scene was cleared. Call ~/save_scene."
+        try:
+            self.save()
+        except InputError as error:
+            return f"It is not saved. {error}"
+        return ""
 
     def load_objects_file(self, path: Path) -> None:
         """Load a table. A row that can't be used is left out with a warning, so that the others still answer."""
@@ -145,6 +189,14 @@ def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) 
     if not cloud and not objects:
         return load_room()
     return Scene.load(cloud, objects, **settings.model_dump(include=set(BagSettings.model_fields)))
+
+
+def box_of(pose: Any, size: Any) -> Box:
+    """Return the upright box that a geometry_msgs/Pose and a Vector3 in the map frame describe."""
+    try:
+        return upright_box(SimpleNamespace(center=pose, size=size), np.eye(4))
+    except InputError as error:
+        raise InputError(f"The box {error}") from None
 
 
 def class_scores(item: SceneObject) -> list[tuple[str, float]]:

@@ -52,7 +52,7 @@ def decode_detections(
 
 
 def _object_of(detection: Any, index: int, source_id: str | None, to_map: Matrix, names: dict[str, str]) -> SceneObject:
-    box, scores = _upright_box(detection.bbox, to_map), _scores(detection.results, names)
+    box, scores = upright_box(detection.bbox, to_map), _scores(detection.results, names)
     # A lone score of 1, or one left at 0, is how a known label is sent; it measures no doubt.
     is_certain = len(scores) == 1 and scores[0][1] in (0, 1)
     try:
@@ -126,7 +126,7 @@ def _scores(results: Any, names: dict[str, str]) -> tuple[tuple[str, float], ...
     return tuple(sorted(best.items(), key=lambda score: -score[1]))
 
 
-def _upright_box(bbox: Any, to_map: Matrix) -> Box:
+def upright_box(bbox: Any, to_map: Matrix) -> Box:
     """Return the same box if one of its axes is vertical, and otherwise the upright box around it."""
     center, size = vector_of(bbox.center.position), vector_of(bbox.size)
     quaternion = quaternion_of(bbox.center.orientation)

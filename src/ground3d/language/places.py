@@ -31,6 +31,12 @@ def read_place(text: str) -> PlaceText | None:
     return PlaceText(kind, words.text(match.end, joint), words.text(joint + 1, len(words)))
 
 
+def spoken_names(label: str) -> set[str]:
+    """Return the ways to say an own name: "Bay 7 area" is also "Bay 7". "Desk area" is not "desk"."""
+    short = label.removesuffix(" area")
+    return {label} if stems(short) in known_nouns() else {label, short}
+
+
 def is_area(label: str) -> bool:
     """Return whether a label names a part of a building, as "kitchen", "home" and "loading zone" do."""
     name = stems(label)

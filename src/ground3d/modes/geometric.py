@@ -47,16 +47,25 @@ class GeometricMode(Mode):
 
 def decide_by_geometry(context: Context, scores: Scores) -> Decision:
     """Decide from the scores alone. The setting `threshold` is the least probability at which an object is found."""
-    status, why = _status_and_explanation(scores, context.settings.threshold, context.command)
+    status, why = _status_and_explanation(scores, context.command)
+    if only_improbable := status == "found" and scores.ranked[0][1] < context.settings.threshold:
+        status, why = "ambiguous", explanation.why_ambiguous(scores.target, scores.ranked)
     if scores.query.intent in _HALTS and (status == "not_found" or not scores.query.target.noun):
         status, why = "not_found", _HALTS[scores.query.intent]
     candidates = tuple(Candidate.of(item, probability) for item, probability in scores.ranking)
-    return Decision(status=status, candidates=candidates, anchors=tuple(scores.anchors_of(0)), explanation=why)
+    return Decision(
+        status=status,
+        candidates=candidates,
+        anchors=tuple(scores.anchors_of(0)),
+        explanation=why,
+        only_improbable=only_improbable,
+    )
 
 
-def _status_and_explanation(scores: Scores, threshold: float, command: str) -> tuple[Status, str]:
+def _status_and_explanation(scores: Scores, command: str) -> tuple[Status, str]:
+    """Return what the scores allow, whatever the threshold."""
     query, scorer, target, missing = scores.query, scores.scorer, scores.target, scores.missing_anchors
-    best, probability = scores.ranked[0]
+    best = scores.order[0]
     stated = [term for term in target.terms if not term.clause.doubtful]
     truths = [term.probability_true(best) for term in stated]
     false_terms = [term for term, holds in zip(stated, truths, strict=True) if holds < _FALSE_BELOW]
@@ -83,7 +92,7 @@ def _status_and_explanation(scores: Scores, threshold: float, command: str) -> t
         or _is_contradicted(scores, stated)
     ):
         return "ambiguous", explanation.why_no_match(scorer, target, false_terms or stated, best, command)
-    if probability < threshold or _is_tied(scores):
+    if _is_tied(scores):
         return "ambiguous", explanation.why_ambiguous(target, scores.ranked)
     return "found", explanation.why_chosen(scorer, target, scores.order, command)
 

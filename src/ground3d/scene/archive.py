@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from math import prod
@@ -22,8 +22,8 @@ from ground3d.geometry.objects import ObjectTable
 from ground3d.io.columns import check_point_count
 from ground3d.io.files import reading, replacing
 from ground3d.io.images import open_picture, picture_size
-from ground3d.io.tables import check_object_count, parse_table, table_text
-from ground3d.scene.snapshot import MANIFEST, ObjectSource, Snapshot, check_replaceable, is_saved_scene
+from ground3d.io.tables import check_box, check_object_count, parse_table, table_text
+from ground3d.scene.snapshot import MANIFEST, Corrections, ObjectSource, Snapshot, check_replaceable, is_saved_scene
 from ground3d.settings import SceneSettings
 
 _FORMATS = 1, 2
@@ -32,7 +32,7 @@ _VECTORS = "embeddings.float32"
 _MAX_MEMBER_BYTES = 50_000_000  # of the manifest or a photograph
 _MAX_PHOTOGRAPH_PIXELS = 250_000_000  # of all together
 _MAX_EMBEDDING_SIZE, _MAX_KNOWN_LABELS, _MAX_NAME_LENGTH = 4096, 100_000, 4096
-_ADDED_IN_FORMAT_2 = {"embeddings", "embedding_size", "embedding_model", "known_labels"}
+_ADDED_IN_FORMAT_2 = {"embeddings", "embedding_size", "embedding_model", "known_labels", "corrections"}
 
 _Name = Annotated[str, Field(max_length=_MAX_NAME_LENGTH)]
 
@@ -48,16 +48,46 @@ class _Manifest(BaseModel):
     embedding_size: int = Field(0, ge=0, le=_MAX_EMBEDDING_SIZE)
     embedding_model: _Name = ""
     known_labels: list[_Name] = Field([], max_length=_MAX_KNOWN_LABELS)
+    corrections: Corrections = Corrections()
 
 
-def write_scene(path: Path, scene: Snapshot, frame: str = "") -> None:
+class SceneFile:
+    """Saves scenes to one path, unless another program has written to it since this object was made or last saved."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._stamp = _stamp_of(path)
+
+    def write(self, scene: Snapshot, frame: str = "") -> None:
+        write_scene(self.path, scene, frame, self._check_unchanged)
+        self._stamp = _stamp_of(self.path)
+
+    def _check_unchanged(self) -> None:
+        if _stamp_of(self.path) not in (None, self._stamp):
+            raise InputError(
+                f"{self.path} was changed by another program meanwhile, so it is left as it is. "
+                "Move it away and save again."
+            )
+
+
+def _stamp_of(path: Path) -> tuple[int, int, int] | None:
+    """Return what tells one version of a file from the next, or None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def write_scene(path: Path, scene: Snapshot, frame: str = "", last_check: Callable[[], None] = lambda: None) -> None:
     """Write the scene atomically: if the program dies, the file is either the earlier one or the new one.
 
-    It has format 1, which earlier releases read, unless it holds something that only format 2 can.
+    It has format 1, which earlier releases read, unless it holds something that only format 2 can. `last_check`
+    is called just before the file is replaced, and may raise to prevent that.
     """
     check_replaceable(path)
     _check_photograph_sizes(photograph.shape[:2] for photograph in scene.photographs.values())
-    needs_format_2 = bool(scene.embeddings or scene.embedding_model or scene.known_labels)
+    needs_format_2 = bool(scene.embeddings or scene.embedding_model or scene.known_labels or scene.corrections)
     vectors = np.array([embedding.vector for embedding in scene.embeddings.values()], "<f4")
     try:
         manifest = _Manifest(
@@ -70,6 +100,7 @@ def write_scene(path: Path, scene: Snapshot, frame: str = "") -> None:
             embedding_size=vectors.shape[-1],
             embedding_model=scene.embedding_model,
             known_labels=sorted(scene.known_labels),
+            corrections=scene.corrections,
         )
     except ValidationError as error:
         raise InputError(f"Can't write {path}: {_first_fault(error)}.") from None
@@ -85,6 +116,7 @@ def write_scene(path: Path, scene: Snapshot, frame: str = "") -> None:
             png = BytesIO()
             PIL.Image.fromarray(photograph).save(png, "PNG", compress_level=1)
             archive.writestr(_photograph_name(object_id), png.getvalue())
+        last_check()
 
 
 def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot:
@@ -97,6 +129,8 @@ def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot
             raise InputError(f"The scene was saved in the frame {manifest.frame!r}. Set 'map_frame' to that.")
         with archive.open(_TABLE) as table:
             objects = parse_table(table, archive.getinfo(_TABLE).file_size, settings.max_objects, is_saved=True)
+        for item in manifest.corrections.deleted:
+            check_box(item)
         return Snapshot(
             _read_cloud(archive, manifest.has_color, settings.max_points),
             objects,
@@ -105,7 +139,14 @@ def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot
             embeddings=_read_embeddings(archive, manifest, objects, settings.max_objects),
             embedding_model=manifest.embedding_model,
             known_labels=frozenset(manifest.known_labels),
+            corrections=manifest.corrections.within(objects),
         )
+
+
+def saved_frame(path: Path) -> str:
+    """Return the map frame that a saved scene names, or ""."""
+    with reading(path) as file, _open_zip(file) as archive:
+        return _read_manifest(archive).frame
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Matches new detections to known objects, so that an object seen twice keeps its id and is listed once."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import TypeVar
@@ -23,6 +23,7 @@ _PADDING = 0.03  # metres around each box, so that flat and tiny ones overlap de
 _MIN_CONTAINMENT = 0.4  # of the smaller box that must lie in the larger; a partial view gives a small box
 _ID_BONUS = 0.2  # IoU that a matching source id is worth, among boxes that overlap
 _MIN_IOU = 0.25  # where labels may differ
+_MIN_SHARE_AS_PART = 0.7  # of a box, that lies in a larger one of its label
 _MAX_NEIGHBOURS = 8
 
 
@@ -41,7 +42,9 @@ def match_detections(known: ObjectTable, seen: ObjectTable, displaced: ObjectTab
     return row_of
 
 
-def merge_detections(known: ObjectTable, seen: ObjectTable, row_of: Mapping[int, int]) -> ObjectTable:
+def merge_detections(
+    known: ObjectTable, seen: ObjectTable, row_of: Mapping[int, int], reserved_ids: Collection[int] = ()
+) -> ObjectTable:
     """Return `known` with the `seen` objects updated or added. Known objects keep their ids and their order."""
     # A source id names one object: the last that was seen with it.
     claimed = {item.source_id for item in seen if item.source_id}
@@ -52,7 +55,7 @@ def merge_detections(known: ObjectTable, seen: ObjectTable, row_of: Mapping[int,
         rows[row] = replace(new, id=old.id, color=new.color or old.color, source_id=new.source_id or old.source_id)
 
     added = [item for index, item in enumerate(seen) if index not in row_of]
-    taken = {item.id for item in known}
+    taken = {*reserved_ids, *(item.id for item in known)}
     wanted = [integer_id(item.source_id) for item in added]
     new_ids = count(max([-1, *taken, *(number for number in wanted if number is not None)]) + 1)
     for item, number in zip(added, wanted, strict=True):
@@ -88,7 +91,9 @@ def with_objects(scene: _Scene, table: ObjectTable) -> _Scene:
     def rekeyed(values: Mapping[int, _Value]) -> dict[int, _Value]:
         return {table[index].id: values[old.id] for index, old in former.items() if old.id in values}
 
-    return replace(scene, objects=table, photographs=rekeyed(scene.photographs), embeddings=rekeyed(scene.embeddings))
+    photographs, embeddings = rekeyed(scene.photographs), rekeyed(scene.embeddings)
+    corrections = scene.corrections.within(table)
+    return replace(scene, objects=table, photographs=photographs, embeddings=embeddings, corrections=corrections)
 
 
 def match_by_overlap(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneObject]:
@@ -105,6 +110,18 @@ def match_by_overlap(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneOb
 def match_by_label(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneObject]:
     """Return the known object of the same label that each row of `seen` is, or is a part or the whole of."""
     return {index: known[row] for index, row in _match(known, seen).items()} if known and seen else {}
+
+
+def repeated_ids(seen: ObjectTable, boxes: Sequence[SceneObject]) -> set[int]:
+    """Return the ids in `seen` that overlap one of the `boxes` well, or are a part of one that has their label."""
+    if not seen or not boxes:
+        return set()
+    known = ObjectTable(replace(item, id=number) for number, item in enumerate(boxes))
+    pairs = _neighbours(known, seen, list(range(len(seen))), list(range(len(known))))
+    overlap = BoxPairs(_padded(seen)[pairs[:, 0]], _padded(known)[pairs[:, 1]])
+    agree = np.array([detected_label(seen[index]) == detected_label(known[row]) for index, row in pairs.tolist()])
+    is_part = agree & (overlap.shared_volume >= _MIN_SHARE_AS_PART * overlap.first.volume)
+    return {seen[index].id for index in pairs[is_part | (overlap.iou >= _MIN_IOU), 0].tolist()}
 
 
 def _greedy_matches(pairs: Indices, affinity: Floats) -> dict[int, int]:

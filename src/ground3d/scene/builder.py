@@ -2,6 +2,7 @@
 
 import logging
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from threading import RLock
@@ -24,7 +25,8 @@ from ground3d.io.detections import decode_detections
 from ground3d.io.headers import decode_transform, frame_of, seconds_of
 from ground3d.io.images import is_raw_topic
 from ground3d.io.point_cloud2 import decode_cloud
-from ground3d.scene.archive import read_scene, write_scene
+from ground3d.io.tables import check_object_count
+from ground3d.scene.archive import SceneFile, read_scene
 from ground3d.scene.camera_checks import CameraChecks
 from ground3d.scene.frame_store import FrameStore
 from ground3d.scene.frame_sync import FrameSynchronizer, Stream
@@ -181,6 +183,15 @@ class SceneBuilder:
             self._store.set_table(table)
             self._publish(self._map_frame)
 
+    def edit(self, change: Callable[[Snapshot], Snapshot]) -> Snapshot:
+        """Apply one of the functions of `edits` to the scene as it is now, and return the result."""
+        with self._lock:
+            edited = change(self._scene)
+            check_object_count(len(edited.objects), self._settings.max_objects)
+            self._store.start_from(edited)
+            self._publish(self._map_frame)
+            return self._scene
+
     def next_keyframe(self) -> Keyframe | None:
         """Take the oldest keyframe from the detector's queue."""
         with self._lock:
@@ -226,12 +237,12 @@ class SceneBuilder:
                 self._store.set_cloud_objects(objects)
                 self._publish(self._map_frame)
 
-    def save(self, path: Path) -> Snapshot:
+    def save(self, file: SceneFile) -> Snapshot:
         """Write the current scene to a file and return it. Messages may be added meanwhile."""
         scene = self._scene
         if not scene.cloud and not scene.objects:
-            raise NoSceneError(f"There is no scene to save yet, so {path} is left as it is.")
-        write_scene(path, scene, self._map_frame)
+            raise NoSceneError(f"There is no scene to save yet, so {file.path} is left as it is.")
+        file.write(scene, self._map_frame)
         return scene
 
     def load(self, path: Path) -> None:

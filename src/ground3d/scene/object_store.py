@@ -16,9 +16,10 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import check_object_count
 from ground3d.scene.association import carry_over_ids, match_detections, merge_detections, with_objects
+from ground3d.scene.corrections import corrected, undrawn_objects
 from ground3d.scene.search_merge import merge_search
 from ground3d.scene.sightings import Sightings
-from ground3d.scene.snapshot import ObjectSource, Snapshot
+from ground3d.scene.snapshot import Corrections, ObjectSource, Snapshot
 from ground3d.settings import SceneSettings
 
 
@@ -26,10 +27,17 @@ class ObjectStore:
     """Holds a builder's objects and how they look. It uses `odom_to_map` so that a map correction doubles none."""
 
     def __init__(self, scene: Snapshot, settings: SceneSettings) -> None:
-        source = "table" if scene.objects and scene.objects_from == "none" else scene.objects_from
-        parts = {part.name: getattr(scene, part.name) for part in fields(Snapshot)}
-        self._state = replace(Snapshot(**parts), cloud=Cloud(), objects_from=source)  # the cloud is the builder's
         self._settings = settings
+        self.start_from(scene)
+
+    def start_from(self, scene: Snapshot) -> None:
+        """Take a scene's objects, and forget how the earlier ones were seen."""
+        objects = undrawn_objects(scene)
+        source = "table" if objects and scene.objects_from == "none" else scene.objects_from
+        parts = {part.name: getattr(scene, part.name) for part in fields(Snapshot)}
+        self._shown = replace(Snapshot(**parts), cloud=Cloud(), objects_from=source)  # the cloud is the builder's
+        # Detectors work on this one, which has no box that a person drew, and may have some that a person deleted.
+        self._state = self._last_state = replace(self._shown, objects=objects, corrections=Corrections())
         self._odom_poses: dict[int, Matrix] = {}  # `odom_to_map` when each id was last detected
         self._tracker: Tracker | None = None
         self._sightings = Sightings()
@@ -39,18 +47,20 @@ class ObjectStore:
         return self._state.objects_from in ("none", "cloud", source)
 
     def snapshot(self, cloud: Cloud, version: int) -> Snapshot:
-        state = self._state
-        self._state = replace(
-            state,
-            photographs={key: value for key, value in state.photographs.items() if state.objects.with_id(key)},
-            embeddings={key: value for key, value in state.embeddings.items() if state.objects.with_id(key)},
-        )
-        return replace(self._state, cloud=cloud, version=version)
+        """Return the objects as users see them, which is with their corrections."""
+        if (state := self._state) is not self._last_state:
+            self._state = self._last_state = replace(
+                state,
+                photographs={key: value for key, value in state.photographs.items() if state.objects.with_id(key)},
+                embeddings={key: value for key, value in state.embeddings.items() if state.objects.with_id(key)},
+            )
+            self._shown = corrected(self._state, self._shown, same_ids=True)
+        return replace(self._shown, cloud=cloud, version=version)
 
     def set_table(self, table: ObjectTable) -> None:
         check_object_count(len(table), self._settings.max_objects)
-        self._state = replace(with_objects(self._state, table), objects_from="table", known_labels=frozenset())
-        self._odom_poses, self._tracker, self._sightings = {}, None, Sightings()
+        given = replace(with_objects(self._state, table), objects_from="table", known_labels=frozenset())
+        self.start_from(corrected(given, self._shown, same_ids=False))
 
     def add_detections(self, seen: ObjectTable, odom_to_map: Matrix) -> None:
         known, source = self._state.objects, self._state.objects_from
@@ -63,7 +73,8 @@ class ObjectStore:
         row_of = match_detections(known, seen, displaced)
         row_of |= self._sightings.more_matches(known, seen, row_of)
         check_object_count(len(known) + len(seen) - len(row_of), self._settings.max_objects)
-        objects = merge_detections(known, self._sightings.voted(known, seen, row_of), row_of)
+        voted = self._sightings.voted(known, seen, row_of)
+        objects = merge_detections(known, voted, row_of, self._shown.corrections.reserved_ids)
         objects = self._sightings.without_duplicates(objects, len(known), row_of)
         centers = {item.center for item in seen}
         self._odom_poses = {key: pose for key, pose in self._odom_poses.items() if objects.with_id(key)}
@@ -98,7 +109,8 @@ class ObjectStore:
 
     def set_cloud_objects(self, found: ObjectTable) -> None:
         """Replace the objects with all those detected in the cloud, keeping earlier ids and names."""
-        objects = carry_over_ids(self._state.objects, found)
+        new_ids = self._shown.corrections.new_ids(self._state.objects)
+        objects = carry_over_ids(self._state.objects, found, new_ids=new_ids)
         check_object_count(len(objects), self._settings.max_objects)
         self._state = replace(self._state, objects=objects, objects_from="cloud", known_labels=recognisable_labels())
 
@@ -116,7 +128,13 @@ class ObjectStore:
     def _started_tracker(self, cloud: Cloud) -> Tracker:
         state = self._state
         self._tracker = self._tracker or Tracker(
-            state.objects, state.photographs, state.embeddings, cloud, self._settings, bool(state.embedding_model)
+            state.objects,
+            state.photographs,
+            state.embeddings,
+            cloud,
+            self._settings,
+            bool(state.embedding_model),
+            self._shown.corrections.reserved_ids,
         )
         return self._tracker
 

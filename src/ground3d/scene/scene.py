@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from os import PathLike
@@ -17,6 +17,7 @@ from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.occupancy import Occupancy
 from ground3d.io.clouds import cloud_from_arrays
 from ground3d.io.tables import table_from_rows
+from ground3d.scene import edits
 from ground3d.scene.archive import write_scene
 from ground3d.scene.loading import detect_in_cloud, detect_scene, load_scene
 from ground3d.scene.snapshot import Snapshot
@@ -28,7 +29,8 @@ from ground3d.settings import BagSettings, SceneSettings
 class Scene(Snapshot):
     """Holds a room's cloud and objects, in metres with z up. Make one with `load` or `from_arrays`.
 
-    It never changes, so an answer never mixes two versions of the room, and threads may share it.
+    It never changes, so an answer never mixes two versions of the room, and threads may share it. Each edit
+    returns a new scene, and raises `InputError` for an unknown id, an empty name or a box that can't be.
 
     Attributes:
         cloud: The points: `xyz` is (N, 3) float32, and `rgb` is (N, 3) uint8 or None.
@@ -39,6 +41,7 @@ class Scene(Snapshot):
         embeddings: How each object looks to an image-text model, by object id, where our own detection found it.
         embedding_model: The checkpoint that made the embeddings.
         known_labels: The labels that our own detection could have given. It is empty for others' objects.
+        corrections: What a person has edited, which later detection leaves as it is.
         occupancy: A map server's grid. Without one, free space is found from the cloud.
     """
 
@@ -158,8 +161,62 @@ class Scene(Snapshot):
         """
         return self._detection() if self._detection and not self.objects else self
 
+    def rename(self, object_id: int, label: str) -> Scene:
+        """Give an object a label that is trusted from now on.
+
+        Args:
+            object_id: The object.
+            label: What it is ("trash can"), or its own name, with a capital or a possessive ("Bertha", "my desk").
+                With a name it also remains what it was. Its present label confirms it.
+        """
+        return edits.rename(self._editable(), object_id, label)
+
+    def delete(self, object_id: int) -> Scene:
+        """Remove an object. Later detection lists no new object in its box."""
+        return edits.delete(self._editable(), object_id)
+
+    def merge(self, object_ids: Iterable[int]) -> Scene:
+        """Replace two or more objects by one box around them all, with the id and the label of the first."""
+        return edits.merge(self._editable(), object_ids)
+
+    def move(
+        self,
+        object_id: int,
+        *,
+        center: Sequence[float] | None = None,
+        size: Sequence[float] | None = None,
+        yaw: float | None = None,
+    ) -> Scene:
+        """Move, resize or turn an object's box. What is left out stays as it is.
+
+        Args:
+            object_id: The object.
+            center: (x, y, z), in metres.
+            size: The sides along the box's own axes, in metres.
+            yaw: Its turn about z, in radians.
+        """
+        return edits.move(self._editable(), object_id, center, size, yaw)
+
+    def add(self, label: str, center: Sequence[float], size: Sequence[float], yaw: float = 0.0) -> Scene:
+        """Add an object, whose box is given as for `move`. It is the new scene's `objects[-1]`."""
+        return edits.add(self._editable(), label, center, size, yaw)
+
+    def add_area(self, name: str, center: Sequence[float], size: Sequence[float], yaw: float = 0.0) -> Scene:
+        """Add a named rectangle of floor, as a destination and a scope. It is the new scene's `objects[-1]`.
+
+        Args:
+            name: Such as "kitchen". One that is no word for an area gets " area" after it, which commands may omit.
+            center: (x, y), in metres.
+            size: Its length and width.
+            yaw: Its turn about z, in radians.
+        """
+        return edits.add_area(self._editable(), name, center, size, yaw)
+
+    def _editable(self) -> Scene:
+        return replace(self.detected(), _detection=None)
+
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the cloud, the objects, their photographs and their embeddings as one file, which `load` reads.
+        """Write the cloud, the objects, their photographs, embeddings and corrections as one file, which `load` reads.
 
         Args:
             path: The file. An earlier saved scene there is replaced atomically.

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Literal
 from zipfile import BadZipFile, ZipFile
@@ -13,12 +14,38 @@ from ground3d.detection.image_text import Embedding
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Image
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable
+from ground3d.geometry.objects import ObjectTable, SceneObject
 
 ObjectSource = Literal["none", "table", "detections", "frames", "cloud"]
 
 MANIFEST = "scene.json"
 _FIRST_NAME_OFFSET = 30  # in a zip file
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """Records what a person changed in a scene's objects, so that no later detection undoes it."""
+
+    renamed: frozenset[int] = frozenset()  # the ids whose labels stay
+    drawn: frozenset[int] = frozenset()  # the ids whose whole rows stay: those that were added, moved or merged
+    deleted: tuple[SceneObject, ...] = ()  # boxes that are not to be listed again
+
+    def __bool__(self) -> bool:
+        return bool(self.renamed or self.drawn or self.deleted)
+
+    def within(self, table: ObjectTable) -> Corrections:
+        """Return the corrections without the ids that `table` lacks."""
+        renamed, drawn = (frozenset(filter(table.with_id, ids)) for ids in (self.renamed, self.drawn))
+        return Corrections(renamed, drawn, self.deleted)
+
+    @property
+    def reserved_ids(self) -> set[int]:
+        """Return the ids that a detector must not give to a new object."""
+        return {*self.drawn, *(item.id for item in self.deleted)}
+
+    def new_ids(self, objects: Iterable[SceneObject]) -> Iterator[int]:
+        """Count up from the first id that is past those of the `objects` and the reserved ones."""
+        return count(max([-1, *self.reserved_ids, *(item.id for item in objects)]) + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +60,7 @@ class Snapshot:
     embeddings: Mapping[int, Embedding] = field(default_factory=dict)  # by object id, of its photographs
     embedding_model: str = ""  # the checkpoint that made them
     known_labels: frozenset[str] = frozenset()  # what our own detection could have named; empty for others' objects
+    corrections: Corrections = Corrections()
 
 
 def is_saved_scene(path: Path) -> bool:

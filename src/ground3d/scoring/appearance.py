@@ -39,7 +39,7 @@ def phrases_to_embed(scene: Scene, query: Query) -> list[str]:
 
 def _is_open(scene: Scene, noun: str) -> bool:
     """Return whether no label stands for the noun, so that only the embeddings can find it."""
-    return not _has_label(noun, scene.known_labels.union(index_of(scene).labels))
+    return not _has_label(noun, scene.known_labels.union(index_of(scene).labels, index_of(scene).own_names.values()))
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -10,14 +9,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from ground3d.detection.user_labels import detected_label, has_user_label
+from ground3d.detection.user_labels import POSSESSIVE, detected_label, has_detector_scores, has_user_label
 from ground3d.geometry.box_array import Array, Rows
 from ground3d.geometry.objects import SceneObject
 from ground3d.language.label_match import LabelMatch, canonical_names, match_label
 from ground3d.language.lexicon import known_nouns, stems
 from ground3d.scoring.naming import is_placeholder
 
-_POSSESSIVE = re.compile(r"^(my|our|your|his|her|their) |\w['\N{RIGHT SINGLE QUOTATION MARK}]s ", re.IGNORECASE)
 _RULED_OUT = -5.0  # the log-confidence in an object that a person's label speaks against
 _BROADER_SHARE = 0.25  # of the things that a detector calls "table", though it knows desks, that are desks
 _EXPLAINED_AWAY = 3  # the power on a detector's score, where a person's label already accounts for the noun
@@ -42,7 +40,7 @@ class DetectorScores:
 
     @classmethod
     def of(cls, objects: Sequence[SceneObject]) -> DetectorScores:
-        scored = objects if any(item.scores for item in objects) else ()
+        scored = objects if any(map(has_detector_scores, objects)) else ()
         listed = [(row, *entry) for row, item in enumerate(scored) for entry in _effective_scores(item)]
         rows, names, scores, sources = zip(*listed, strict=True) if listed else ((), (), (), ())
         label_index = {label: number for number, label in enumerate(dict.fromkeys(names))}
@@ -102,16 +100,27 @@ def has_own_name(item: SceneObject) -> bool:
     return _is_possessive(item.label) or (is_renamed and stems(item.label) not in known_nouns())
 
 
+def kind_of(item: SceneObject) -> str:
+    """Return the label that says what an object is. For one that is called "Bertha", that is its earlier label."""
+    return detected_label(item) if item.label != detected_label(item) and not _is_corrected(item) else item.label
+
+
+def _is_corrected(item: SceneObject) -> bool:
+    """Return whether a person's label says that the object is not what its scores say."""
+    is_kind = any(stems(name) in known_nouns() for name in canonical_names(item.label))
+    return is_kind or any(score == 0 for _, score in item.scores[:1])
+
+
 def _effective_scores(item: SceneObject) -> list[tuple[str, float, _Source]]:
     """Return the scores that count. A corrected label overrules the detector's; a name like "Bertha" doesn't."""
     detected = [(label, score, _Source.DETECTOR) for label, score in item.scores]
     if not has_user_label(item) or is_placeholder(item.label):
         return detected
-    if any(stems(name) in known_nouns() for name in canonical_names(item.label)):
+    if _is_corrected(item):
         detected = [(label, 0.0, _Source.OVERRULED) for label, _ in item.scores[:1]]
     return [(item.label, 1.0, _Source.PERSON), *detected]
 
 
 @lru_cache(maxsize=4096)
 def _is_possessive(label: str) -> bool:
-    return bool(_POSSESSIVE.search(label))
+    return bool(POSSESSIVE.search(label))

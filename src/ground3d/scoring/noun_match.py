@@ -9,7 +9,7 @@ import numpy as np
 from ground3d.geometry.box_array import Array
 from ground3d.language.label_match import LabelMatch, canonical_names, corefer, match_label
 from ground3d.language.lexicon import singular, words
-from ground3d.language.places import is_area
+from ground3d.language.places import is_area, spoken_names
 from ground3d.language.query import Mention
 from ground3d.scene.scene import Scene
 from ground3d.scoring.appearance import open_noun_odds
@@ -53,8 +53,8 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
     as_anchor = matches
     if (odds := open_noun_odds(scene, noun)) is not None:
         as_anchor, matches = (_with_embedding_matches(matches, odds, least) for least in (_GOOD_ODDS, _FAIR_ODDS))
-    if (is_proper_name := index.has_own_name & (by_label[:, 0] == LabelMatch.SAME)).any():
-        matches = np.where(is_proper_name, matches, LabelMatch.NONE)
+    if called_so := [row for row, name in index.own_names.items() if _is_own_name(noun, name)]:
+        matches = as_anchor = np.where(np.isin(np.arange(len(index)), called_so), LabelMatch.SAME, LabelMatch.NONE)
     named, agrees = matches >= LabelMatch.BROADER, matches >= LabelMatch.SYNONYM
     size_fit = _size_fit(noun, index, weights)
     is_anchor = _any_of([anchor.noun for anchor in mention.anchors() if anchor.noun], index) & ~named
@@ -79,6 +79,11 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
     if odds is not None:
         keyed["open nouns", "embedding"] = np.clip(np.nan_to_num(odds, nan=_POOR_ODDS), _POOR_ODDS, -_POOR_ODDS)[None]
     return NounMatch(keyed, matches, weighted_sum(keyed, weights.coefficients), as_anchor.max() >= LabelMatch.ALIKE)
+
+
+def _is_own_name(noun: str, name: str) -> bool:
+    """Return whether a noun is an object's own name. The "area" that ends an area's may be left out."""
+    return any(match_label(noun, each) == LabelMatch.SAME for each in spoken_names(name))
 
 
 def _with_embedding_matches(matches: Array, odds: Array, least: float) -> Array:

@@ -14,10 +14,10 @@ from ground3d.geometry.floor import floor_level
 from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.walls import WallsFromBoxes
 from ground3d.language.label_match import LabelMatch, match_label
-from ground3d.language.places import is_area
+from ground3d.language.places import is_area, spoken_names
 from ground3d.language.tokenizer import Vocabulary
 from ground3d.scene.scene import Scene
-from ground3d.scoring.detector_scores import DetectorScores, has_own_name
+from ground3d.scoring.detector_scores import DetectorScores, has_own_name, kind_of
 
 _DUPLICATE_IOU = 0.5  # boxes that overlap more than this may be one object, detected twice
 _NEIGHBOURS = 14
@@ -40,11 +40,11 @@ class SceneIndex:
         self._rotation = _main_direction(table.sizes[is_inside], table.yaws[is_inside])
         position = self.from_map(table.centers[:, 0] + 1j * table.centers[:, 1])
         centers = np.column_stack([position.real, position.imag, table.centers[:, 2] - floor]).round(7)
-        labels, label_rows = np.unique([item.label for item in table], return_inverse=True)
+        labels, label_rows = np.unique([kind_of(item) for item in table], return_inverse=True)
         order = np.lexsort((label_rows, *table.sizes.T, *centers.T[::-1].round(4)))
 
         self.objects = [table[row] for row in order]
-        self.labels: list[str] = labels.tolist()
+        self.labels: list[str] = labels.tolist()  # of kinds; an object's own name is in `own_names`
         self.label_rows = label_rows[order]
         self.centers = centers[order]
         self.boxes = BoxArray.of(centers, table.sizes, table.yaws - np.angle(self._rotation))[order]
@@ -94,8 +94,9 @@ class SceneIndex:
         return DetectorScores.of(self.objects)
 
     @cached_property
-    def has_own_name(self) -> Array:
-        return np.asarray(np.array([has_own_name(item) for item in self.objects]) | self.is_area)
+    def own_names(self) -> dict[int, str]:
+        """Return, by row, the labels that name one object or area each."""
+        return {row: item.label for row, item in enumerate(self.objects) if has_own_name(item) or self.is_area[row]}
 
     @cached_property
     def is_area(self) -> Array:
@@ -103,7 +104,8 @@ class SceneIndex:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return _vocabulary(frozenset([*self.labels, *self.detector_scores.labels]), self.has_embeddings)
+        names = (each for name in self.own_names.values() for each in spoken_names(name))
+        return _vocabulary(frozenset([*self.labels, *names, *self.detector_scores.labels]), self.has_embeddings)
 
     @cached_property
     def walls(self) -> WallsFromBoxes:

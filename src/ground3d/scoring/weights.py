@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import zlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -29,9 +30,10 @@ _MAX_BYTES = 2_000_000
 class _WeightsFile(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    version: Literal[1, 2]  # 2 has a re-ranker
+    version: Literal[1, 2]  # 2 may have a re-ranker and rooms
     fitted_on: str = ""
     reranker: str = ""
+    rooms: str = ""
     weights: dict[str, dict[str, list[float]]]
     calibration: dict[str, dict[str, list[float]]] = Field(default_factory=dict)
     sizes: dict[str, tuple[float, float, float, float, float, float, float, float]] = Field(default_factory=dict)
@@ -50,6 +52,7 @@ class ScorerWeights:
     fitted_on: str = ""
     calibration: Weights = field(default_factory=dict)  # replaces these coefficients where a table has scores
     reranker: Path | None = None  # the file of the network that goes with these weights
+    rooms: frozenset[str] = frozenset()  # the `room_digest` of each room that they were fitted on
 
     @cached_property
     def calibrated(self) -> ScorerWeights:
@@ -71,15 +74,21 @@ class ScorerWeights:
 
     def save(self, path: Path) -> None:
         sizes = {label: values.round(2).tolist() for label, values in sorted(self.sizes.items())}
-        content: dict[str, object] = {"version": 2 if self.reranker else 1, "fitted_on": self.fitted_on}
+        content: dict[str, object] = {"version": 2 if self.reranker or self.rooms else 1, "fitted_on": self.fitted_on}
         content |= {"reranker": os.path.relpath(self.reranker, path.parent)} if self.reranker else {}
         content |= {"weights": _by_section(self.coefficients)}
         content |= {"calibration": _by_section(self.calibration)} if self.calibration else {}
         content |= {"sizes": sizes, "called": self.called, "confused": self.confused}
+        content |= {"rooms": " ".join(sorted(self.rooms))} if self.rooms else {}
         with replacing(path) as file:
             file.write(
                 (_HEADER + yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=120)).encode()
             )
+
+
+def room_digest(name: str) -> str:
+    """Return what stands for a room in a file of weights, so that a team can share those without its rooms' names."""
+    return f"{zlib.crc32(name.encode(errors='replace')):08x}"
 
 
 def check_own_weights(path: Path) -> None:
@@ -120,7 +129,14 @@ def load_weights_file(source: str) -> ScorerWeights:
     sizes = {label: np.array(values) for label, values in content.sizes.items()}
     reranker = (path.parent / content.reranker).absolute() if content.reranker else None
     return ScorerWeights(
-        judged | weights, sizes, content.called, content.confused, content.fitted_on, calibration, reranker
+        judged | weights,
+        sizes,
+        content.called,
+        content.confused,
+        content.fitted_on,
+        calibration,
+        reranker,
+        frozenset(content.rooms.split()),
     )
 
 

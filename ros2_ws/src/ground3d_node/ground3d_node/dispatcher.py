@@ -10,7 +10,7 @@ from typing import Any
 from rclpy.node import Node
 
 from ground3d.errors import InputError
-from ground3d.integration.command_handler import CommandHandler
+from ground3d.integration.command_handler import CommandHandler, with_renaming_done
 from ground3d.integration.commands import (
     STALL_SECONDS,
     BusyError,
@@ -93,7 +93,7 @@ class Dispatcher:
         response = self._handler.answer(request, state)
         if _moves(response):
             self._catch_up()
-        return response
+        return response if request.result.done() else with_renaming_done(response, self._inputs.live)
 
     def _cancel_all(self, reason: str) -> None:
         self.queue.cancel_all(reason)

@@ -18,13 +18,14 @@ from ground3d.integration.command_handler import CommandHandler
 from ground3d.integration.commands import Outcome, Request
 from ground3d.integration.live_scene import LiveScene
 from ground3d_node.cache_warmer import CacheWarmer
+from ground3d_node.command_actions import CommandActionServer
 from ground3d_node.diagnostics import Diagnostics
 from ground3d_node.dispatcher import Dispatcher
 from ground3d_node.ingest_worker import InputErrorLog, LibraryWarnings
 from ground3d_node.parameters import Parameters, path_of
 from ground3d_node.publishers import ResultPublishers, ScenePublishers
 from ground3d_node.scene_inputs import SceneInputs
-from ground3d_node.services import CommandActionServer, SceneServices
+from ground3d_node.scene_services import SceneServices
 from ground3d_node.subscription import BURST, AdaptiveSubscription
 
 _MATCH_SECONDS = 0.1
@@ -108,7 +109,7 @@ class Server:
             live.start_detection(log.warning)
         self._inputs = SceneInputs(node, live, errors, settings.transform_timeout)
         self._cache_warmer = CacheWarmer(live, handler.warm_caches, log.error)
-        self._services = SceneServices(node, self._inputs, handler, settings.scene_path)
+        self._services = SceneServices(node, self._inputs, handler)
         self._caught_up, self._read_until = Condition(), 0.0
         self._catch_up_guard = node.create_guard_condition(self._read_commands)
         self.dispatcher = Dispatcher(node, settings, handler, self._inputs, self._publish, self._catch_up)
@@ -174,9 +175,9 @@ def _initial_scene(node: Node, parameters: Parameters, errors: InputErrorLog) ->
     """Load the files that the parameters name. A bad scene file raises, since going on would end in saving over it."""
     settings = parameters.node
     live = LiveScene(settings.map_frame, settings.robot_frame, parameters.scene, errors.current)
-    if (path := settings.scene_path) and path.exists():
+    if path := settings.scene_path:
         live.load_scene_file(path)
-    elif path:
+    if path and not path.exists():
         node.get_logger().warning(f"There is no {path} ('scene_file') yet. ~/save_scene will write it.")
     if table := path_of(settings.objects_file):
         with errors.catching("objects_file"):

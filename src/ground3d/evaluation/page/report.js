@@ -3,7 +3,7 @@
 
 const PAGE = 24, MOST_BOXES = 600;
 const form = document.getElementById("filters"), list = document.getElementById("cases");
-const more = document.getElementById("more");
+const more = document.getElementById("more"), large = document.getElementById("large");
 const spaced = (name) => name.replaceAll("_", " ");
 const named = ([id, label]) => `${label} ${id}`;
 
@@ -29,11 +29,11 @@ function reach([, , , , length, width, yaw]) {
   return [(cos * length + sin * width) / 2, (sin * length + cos * width) / 2];
 }
 
-function frame(boxes) {
+function frame(boxes, rows) {
   const [xs, ys] = [0, 1].map((axis) => boxes.flatMap((box) => [-1, 1].map((side) => box[2 + axis] + side * reach(box)[axis])));
   const left = Math.min(...xs), top = -Math.max(...ys);
   const width = Math.max(...xs) - left, height = -Math.min(...ys) - top;
-  const unit = Math.max(width / 1.15, height, 2) / 27;
+  const unit = Math.max(width / 1.15, height, 2) / rows;
   return { unit, left: left - 2 * unit, top: top - 2 * unit, width: width + 4 * unit, height: height + 4 * unit };
 }
 
@@ -60,7 +60,7 @@ function letterer(picture, view) {
   };
 }
 
-function draw(item) {
+function draw(item, isLarge = false) {
   const right = item.outcome === "right";
   const marked = [
     [item.truth, "truth"],
@@ -72,7 +72,7 @@ function draw(item) {
   const others = [...item.objects].sort((a, b) => distance(a) - distance(b)).slice(0, MOST_BOXES);
   const boxes = [...others, ...marked.map(([box]) => box)];
   if (!boxes.length) return "";
-  const view = frame(boxes), { unit, left, top, width, height } = view;
+  const view = frame(boxes, isLarge ? 50 : 27), { unit, left, top, width, height } = view;
   const picture = svg("svg", { viewBox: `${left} ${top} ${width} ${height}`, role: "img", "aria-label": "The room from above" });
   if (item.photograph) {
     const [x, y, width, height] = item.photograph.covers;
@@ -85,24 +85,29 @@ function draw(item) {
   write("1 m", left + unit + 0.5, [bottom - 0.3 * unit], 0.8 * unit, "other");
   for (const [box, kind] of marked) {
     const edge = reach(box)[1], rows = [-edge - 0.3 * unit, edge + 1.1 * unit, -edge - 1.5 * unit, 0];
-    write(named(box).slice(-30), box[2], rows.map((row) => row - box[3]), 1.05 * unit, kind);
+    const text = kind === "truth" ? `true: ${box[1].slice(-24)}` : `${kind}: ${named(box).slice(-24)}`;
+    write(text, box[2], rows.map((row) => row - box[3]), 1.05 * unit, kind);
   }
-  for (const box of item.photograph ? [] : others) {
+  for (const box of item.photograph && !isLarge ? [] : others) {
     const isMarked = marked.some(([mark]) => mark[2] === box[2] && mark[3] === box[3]);
-    if (!isMarked) write(box[1].slice(0, 20), box[2], [0.25 * unit - box[3]], 0.75 * unit, "other");
+    if (!isMarked) write(isLarge ? named(box).slice(-24) : box[1].slice(0, 20), box[2], [0.25 * unit - box[3]], 0.75 * unit, "other");
   }
   return picture;
 }
 
 function card(item) {
   const byId = (id) => named(item.objects.find((box) => box[0] === id) ?? [id, "object"]);
-  const ranked = ([id, probability]) => byId(id) + (probability === null ? "" : ` (${Math.round(100 * probability)}%)`);
+  const ranked = ([id, probability]) =>
+    byId(id) + (probability === null ? "" : ` (${Math.round(100 * probability)}%)`) + (item.right_ids.includes(id) ? " \u2713 right" : "");
+  // A detector's ids have nothing to do with the true table's, so the true object goes by its box in this table.
+  const boxes = item.right_ids.map(byId).join(" and ");
+  const truth = item.truth && `${item.truth[1]}, ${boxes ? `which the table has as ${boxes}` : "which has no box in the table"}`;
   const facts = [
     ["said after", item.motion?.after],
     ["should", item.motion?.expect],
     ["true set", item.set_score && (item.set_score.true.map((id) => `id ${id}`).join(", ") || "none")],
     ["found set", item.set_score && (item.set_score.found.map(byId).join(", ") || "none")],
-    ["true", item.truth && named(item.truth), "truth"],
+    ["true", truth, "truth"],
     ["chosen", item.chosen && named(item.chosen) + (item.truth ? `, IoU ${item.iou}` : ""), item.outcome === "right" ? "truth" : "chosen"],
     ["anchors", item.anchors.map(byId).join(", "), "anchor"],
     ["read as", item.target_name && [item.target_name, item.anchor_names.join(", ")].filter(Boolean).join(", by ")],
@@ -112,12 +117,19 @@ function card(item) {
     ["fallback", item.fallback],
     ["depth text", item.depth_text],
   ].filter(([, text]) => text);
-  const place = [`${item.room} #${item.number}`, ...item.subsets.map(spaced)].join(" · ");
+  const link = html("a", { href: `#${new URLSearchParams({ room: item.room, number: item.number })}` }, `${item.room} #${item.number}`);
+  const subsets = item.subsets.map((name) => ` · ${spaced(name)}`), picture = draw(item);
+  if (picture) picture.addEventListener("click", () => enlarge(item));
   return html("article", {},
-    html("header", {}, html("b", {}, spaced(item.outcome)), html("span", { class: "faint" }, place)),
+    html("header", {}, html("b", {}, spaced(item.outcome)), html("span", { class: "faint" }, link, ...subsets)),
     html("h3", {}, item.command),
-    draw(item),
+    picture,
     html("dl", {}, ...facts.flatMap(([name, text, kind]) => [html("dt", {}, name), html("dd", { class: kind ?? "" }, text)])));
+}
+
+function enlarge(item) {
+  large.lastElementChild.replaceChildren(html("h3", {}, item.command), draw(item, true));
+  large.showModal();
 }
 
 const facets = {
@@ -132,23 +144,51 @@ function showMore() {
   more.hidden = list.childElementCount >= matches.length;
 }
 
-function filter() {
-  const wanted = Object.fromEntries(new FormData(form)), words = wanted.words.toLowerCase().split(/\s+/);
+// The address holds the view, so that a link, a reload and Back all bring it back.
+function showAddress() {
+  const wanted = new URLSearchParams(location.hash.slice(1) || FIRST_VIEW);
+  for (const name of [...Object.keys(facets), "words"]) {
+    const value = wanted.get(name) ?? "";
+    if (form.elements[name].value !== value) form.elements[name].value = value;
+  }
+  const words = form.elements.words.value.toLowerCase().split(/\s+/);
   matches = cases.filter((item) =>
-    Object.entries(facets).every(([name, values]) => !wanted[name] || values(item).includes(wanted[name])) &&
+    Object.entries(facets).every(([name, values]) => !wanted.get(name) || values(item).includes(wanted.get(name))) &&
+    (!wanted.has("number") || String(item.number) === wanted.get("number")) &&
     words.every((word) => item.command.toLowerCase().includes(word)));
   document.getElementById("count").value = `${matches.length} of ${cases.length}`;
   list.replaceChildren();
   showMore();
 }
 
+function showFromTop() {
+  showAddress();
+  document.getElementById("queries").scrollIntoView();
+}
+
+function go(wanted, replaces = false) {
+  const address = `#${new URLSearchParams(wanted.filter(([, value]) => value)).toString() || "all"}`;
+  history[replaces ? "replaceState" : "pushState"](null, "", address);
+}
+
 for (const [name, values] of Object.entries(facets)) {
   const present = [...new Set(cases.flatMap(values))].sort();
   const options = present.map((value) => new Option(name === "room" ? value : spaced(value), value));
   form.elements[name].append(new Option("any", ""), ...options);
-  form.elements[name].value = name === "outcome" && present.includes("wrong") ? "wrong" : "";
 }
-form.addEventListener("input", filter);
+form.addEventListener("input", (event) => {
+  // Each letter that is typed would otherwise be a step for Back.
+  go([...new FormData(form)], event.target.name === "words" && location.hash.includes("words="));
+  showFromTop();
+});
 form.addEventListener("submit", (event) => event.preventDefault());
+document.getElementById("clear").addEventListener("click", () => {
+  go([]);
+  showFromTop();
+});
+large.addEventListener("click", () => large.close());
 more.addEventListener("click", showMore);
-filter();
+addEventListener("hashchange", showFromTop);
+history.scrollRestoration = "manual";
+const FIRST_VIEW = cases.some((item) => facets.outcome(item).includes("wrong")) ? "outcome=wrong" : "";
+(location.hash ? showFromTop : showAddress)();

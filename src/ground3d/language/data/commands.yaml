@@ -230,6 +230,17 @@ area: >-
   office, study, lounge, hall, hallway, corridor, lobby, foyer, entryway, reception, garage, lab, laboratory, workshop,
   warehouse, balcony, patio, porch, basement, attic, nursery, den, cafeteria
 
+# Giving an object a label: "call the red chair Bertha", "the box is called Bob", "that is a trash can".
+verb of naming: >-
+  call, name, rename, label, relabel, let's call, let's name, we call, we'll call, we will call, i call, i'll call,
+  i will call, you can call
+is called: is called, s called, is named, is now called, will be called, should be called, shall be called
+around a naming: from now on, in future, in the future, remember, remember that
+last object: it, that, this, that one, this one, that thing, this thing, that object, this object
+is a: is, s, is actually, s actually, is really, s really, is just, s just
+# After a verb of naming, these are no name: "call it a day".
+no name: a day, a night, quits, even, back, up, off, over, out, in, again, first, here, there, done, good
+
 # What a step of an order does. "Take" ends with the robot holding the thing.
 verb of finding: >-
   find, locate, look for, search for, search, seek, spot, show me, point to, point at, point out, identify, where is,

@@ -53,6 +53,7 @@ def fuse(shortlist: Shortlist, vote: Vote, reason: str) -> Decision:
         candidates=tuple(Candidate.of(objects[rank], probabilities[rank]) for rank in order),
         anchors=tuple(scores.anchors_of(best)),
         decided_by="vlm",
+        only_improbable=status == "ambiguous" and _status(shortlist, best, True, vlm_agrees, absence) == "found",
         seen_by_vlm=vlm_agrees and bool(evidence and evidence.question.images),
         explanation=f"{_explanation(shortlist, chosen, objects[best], probabilities[best], status)} {reason}".strip(),
     )

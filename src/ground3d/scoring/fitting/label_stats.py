@@ -25,6 +25,7 @@ class LabelledRoom:
     truth: Scene
     detected: Sequence[Scene]  # the same room as each detector saw it
     commands: Sequence[tuple[str, int]]  # each with the id of its true object
+    name: str = ""
 
     def row_of(self, object_id: int) -> int:
         """Return the row of a true object in the true scene's index."""

@@ -34,6 +34,7 @@ class _Metadata(BaseModel):
     exact: Blend
     noisy: Blend
     trained_on: str
+    rooms: list[str] = []
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,7 @@ class Reranker:
     exact: Blend = (1.0, 0.0)
     noisy: Blend = (1.0, 0.0)
     trained_on: str = ""
+    rooms: frozenset[str] = frozenset()  # the `room_digest` of each room that it was trained on
 
     def logits(self, inputs: Sequence[RerankerInput]) -> list[Array]:
         """Return the networks' mean logits for the candidates of each input."""
@@ -59,7 +61,12 @@ class Reranker:
     def save(self, path: Path) -> None:
         """Write the file, in half precision. The first axis of each tensor runs over the networks."""
         metadata = _Metadata(
-            version=1, tokens=self.table.entries, exact=self.exact, noisy=self.noisy, trained_on=self.trained_on
+            version=1,
+            tokens=self.table.entries,
+            exact=self.exact,
+            noisy=self.noisy,
+            trained_on=self.trained_on,
+            rooms=sorted(self.rooms),
         )
         halves = {name: np.array([each[name] for each in self.networks], np.float16) for name in self.networks[0]}
         with replacing(path) as file:
@@ -79,7 +86,14 @@ def load_reranker(path: Path) -> Reranker:
     except ValidationError:
         raise InputError(f"{path} is no re-ranker of this release of ground3d.") from None
     networks = [dict(zip(stacked, values, strict=True)) for values in zip(*stacked.values(), strict=True)]
-    return Reranker(networks, TokenTable(metadata.tokens), metadata.exact, metadata.noisy, metadata.trained_on)
+    return Reranker(
+        networks,
+        TokenTable(metadata.tokens),
+        metadata.exact,
+        metadata.noisy,
+        metadata.trained_on,
+        frozenset(metadata.rooms),
+    )
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,18 @@
-"""Serves the actions ~/ground and ~/interpret and the scene's services, without blocking the executor."""
+"""Serves the actions ~/ground and ~/interpret, without blocking the executor."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
 from time import time
 from typing import Any
 
-import rclpy.task
 from ground3d_msgs.action import Ground, Interpret
 from ground3d_msgs.msg import Grounding
 from rclpy.action import CancelResponse
-from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
-from std_srvs.srv import Trigger
 
-from ground3d.errors import one_line
-from ground3d.integration.command_handler import CommandHandler
 from ground3d.integration.commands import Request
 from ground3d_node.dispatcher import Dispatcher
+from ground3d_node.futures import awaitable
 from ground3d_node.goal_arrivals import GoalArrivals, WatchedActionServer
-from ground3d_node.scene_inputs import SceneInputs
 from ground3d_node.subscription import BURST
 
 _SUCCESSFUL_OUTCOMES = (Grounding.FOUND, Grounding.AMBIGUOUS, Grounding.NOT_FOUND, Grounding.STOPPED)
@@ -73,7 +66,7 @@ class CommandActionServer:
         return CancelResponse.ACCEPT
 
     async def _execute(self, goal: Any) -> Any:
-        result, steps = await _awaitable(self._node, self._requests[_goal_id(goal)].result)
+        result, steps = await awaitable(self._node, self._requests[_goal_id(goal)].result)
         del self._requests[_goal_id(goal)]
         if result.outcome in _SUCCESSFUL_OUTCOMES:
             goal.succeed()
@@ -88,56 +81,5 @@ class CommandActionServer:
         )
 
 
-class SceneServices:
-    """Saves and clears the scene, each after the maps and detections that arrived before the request."""
-
-    def __init__(self, node: Node, inputs: SceneInputs, handler: CommandHandler, path: Path | None) -> None:
-        self._node, self._inputs, self._handler, self._path = node, inputs, handler, path
-        self._disk = ThreadPoolExecutor(1, "disk")
-        group = ReentrantCallbackGroup()  # in the node's own, a waiting service would hold up every other callback
-        self._services = (
-            node.create_service(Trigger, "~/save_scene", self._on_save, callback_group=group),
-            node.create_service(Trigger, "~/clear_scene", self._on_clear, callback_group=group),
-        )
-
-    def close(self) -> None:
-        """Remove the services, once a save that has begun is finished."""
-        self._disk.shutdown()
-        for service in self._services:
-            self._node.destroy_service(service)
-
-    async def _on_save(self, *_: object) -> Any:
-        return await _awaitable(self._node, self._disk.submit(self._save, self._inputs.flush()))
-
-    async def _on_clear(self, *_: object) -> Any:
-        self._handler.questions.close_all()  # the ids that they offer will belong to other objects
-        await _awaitable(self._node, self._inputs.clear())
-        return Trigger.Response(success=True, message="The cloud and the objects are forgotten. No file was changed.")
-
-    def _save(self, flushed: Future[None]) -> Any:
-        if self._path is None:
-            return Trigger.Response(message="There is no file to save to. Start the node with 'scene_file' set.")
-        try:
-            flushed.result()
-            scene = self._inputs.live.builder.save(self._path)
-        except Exception as error:
-            return Trigger.Response(message=one_line(error, limit=1000))
-        saved = f"Saved {len(scene.cloud):,} points and {len(scene.objects):,} objects to {self._path}."
-        return Trigger.Response(success=True, message=saved)
-
-
 def _goal_id(goal: Any) -> str:
     return bytes(goal.goal_id.uuid).hex()
-
-
-def _awaitable(node: Node, work: Future[Any]) -> Any:
-    """Wrap another thread's work so that a coroutine can await it. The work must not raise."""
-    executor = node.executor
-    outcome = rclpy.task.Future(executor=executor)
-
-    def on_done(_: object) -> None:
-        outcome.set_result(work.result())
-        executor.wake()
-
-    work.add_done_callback(on_done)
-    return outcome

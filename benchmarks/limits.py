@@ -1,0 +1,116 @@
+"""Time the refusal of inputs that are past a limit, under a memory cap of 2 GB, and the cost of a large grid.
+
+Each refusal is a whole `ground3d` process, and should take under 2 s. Ten times the grid should cost at most twelve
+times the CPU, and the same grid again almost nothing. Run it with PYTHONPATH=tests.
+"""
+
+import io
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import PIL.Image
+from support.sensor_messages import grid_message
+
+from ground3d.demo.room import export_room, load_room
+from ground3d.integration.live_scene import LiveScene
+from ground3d.navigation.approach import find_approach
+from ground3d.settings import SceneSettings, Settings
+
+CAP = 2 * 10**9
+PLY = "ply\nformat binary_little_endian 1.0\nelement vertex {}\n" + "".join(f"property float {a}\n" for a in "xyz")
+PCD = "VERSION 0.7\nFIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nCOUNT 1 1 1\nWIDTH {0}\nHEIGHT 1\nPOINTS {0}\nDATA binary\n"
+
+
+def row(number, label="chair"):
+    return {"bbox_id": number, "target": label, "bbox_3d": [1, 1, 0.5, 1, 1, 1]}
+
+
+def sparse(name, start, size):
+    with Path(name).open("wb") as file:
+        file.write(start.encode())
+        file.truncate(len(start) + size)
+
+
+def png(side):
+    PIL.Image.new("1", (side, side)).save(data := io.BytesIO(), "PNG")
+    return data.getvalue()
+
+
+def scene(name, photographs=(), points=0):
+    with ZipFile(name, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("scene.json", json.dumps({"ground3d_format": 1, "photographs": list(range(len(photographs)))}))
+        archive.writestr("objects.json", json.dumps(list(map(row, range(12)))))
+        archive.writestr("xyz.float32", bytes(12 * points))
+        for number, photograph in enumerate(photographs):
+            archive.writestr(f"photographs/{number}.png", photograph)
+
+
+def oversized_inputs():
+    """Write the inputs, and return the arguments that give each to `ground3d ground`."""
+    export_room(Path())
+    sparse("huge.ply", PLY.format(10**9) + "end_header\n", 12 * 10**9)
+    sparse("huge.pcd", PCD.format(10**9), 12 * 10**9)
+    sparse("huge.json", "[", 3 * 10**9)
+    sparse("huge.yaml", "version: 1\n", 3 * 10**9)
+    Path("rows.json").write_text(json.dumps(list(map(row, range(1_000_000)))))
+    Path("label.json").write_text(json.dumps([row(0, "very " * 3200)]))
+    scene("photographs.scene", [png(5000)] * 12)
+    scene("photograph.scene", [png(20_000)])
+    scene("points.scene", points=60_000_000)
+    room = ["room.ply", "the chair", "--objects", "room.json"]
+    return {
+        **{name: [name, "the chair", *room[2:]] for name in ("huge.ply", "huge.pcd")},
+        **{name: [name, "the chair"] for name in ("photographs.scene", "photograph.scene", "points.scene")},
+        **{name: [*room[:3], name] for name in ("huge.json", "rows.json", "label.json")},
+        "weights": [*room, "--set", "weights=huge.yaml"],
+        "settings": [*room, "--config", "huge.yaml"],
+        "template": [*room, "--set", "prompt_template=huge.yaml"],
+        "command": ["room.ply", "chair " * 20_000, *room[2:]],
+    }
+
+
+def refusal(arguments):
+    start = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, "-m", "ground3d", "ground", *arguments],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP)),
+    )
+    return f"{time.perf_counter() - start:.2f} s, exit {done.returncode}: {done.stderr.strip()[-110:]}"
+
+
+def grid_seconds(side):
+    """Return the CPU seconds from a grid of rooms to a place to stand, at first and when it is sent again."""
+    values, live, room = np.zeros((side, side), np.int8), LiveScene("map", "", SceneSettings(), {}), load_room()
+    values[::200], values[:, ::200] = 100, 100
+    seconds = []
+    for _ in range(2):
+        message, start = grid_message(values), time.process_time()
+        live.set_grid(message)
+        find_approach(room.objects[1], room.cloud, room.objects, Settings(), (0.9, 1.1, 0), live.grid)
+        seconds.append(time.process_time() - start)
+    return seconds
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name, arguments in oversized_inputs().items():
+            print(f"{name:18}{refusal(arguments)}")
+    grid_seconds(300)
+    (small, _), (large, again) = (np.min([grid_seconds(side) for _ in range(3)], axis=0) for side in (1265, 4000))
+    print(f"Grids of 1.6 and 16 million cells take {small:.2f} and {large:.2f} s: {large / small:.1f} times.")
+    print(f"The same one again takes {again:.3f} s.")
+
+
+if __name__ == "__main__":
+    main()

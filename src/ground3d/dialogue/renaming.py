@@ -1,0 +1,49 @@
+"""Finds the object that a command renames, and says what becomes of it."""
+
+from dataclasses import replace
+
+from ground3d.answer import Answer, Candidate, Decision
+from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
+from ground3d.geometry.objects import SceneObject
+from ground3d.language.intent import intent_of
+from ground3d.language.parser import parse_description
+from ground3d.language.query import Query
+from ground3d.language.renaming import read_renaming
+from ground3d.scene.scene import Scene
+from ground3d.scoring.naming import describe
+from ground3d.scoring.scores import vocabulary_of
+
+_NO_OBJECT = "I don't know which object you mean. Describe it, like 'call the red chair Bertha'."
+
+
+def renaming_query(scene: Scene, text: str, earlier: Answer | None) -> Query | None:
+    """Return the query for the object that a command renames, or None if it is no such command."""
+    vocabulary = vocabulary_of(scene)
+    if not (renaming := read_renaming(text, vocabulary, _last_object(scene, earlier) is not None)):
+        return None
+    query = parse_description(renaming.description, vocabulary) if renaming.description else NO_DESCRIPTION
+    if query.quantifier != "one":
+        return None
+    return replace(query, intent="negated" if intent_of(text) == "negated" else "refer", new_label=renaming.label)
+
+
+def renaming_turn(scene: Scene, query: Query, earlier: Answer | None) -> Turn:
+    """Settle "it" and "that" from the earlier answer. An object that is described is left for the mode to find."""
+    if query != NO_DESCRIPTION or query.unread:
+        return Turn(query.intent, query)
+    if item := _last_object(scene, earlier):
+        decision = Decision(status="found", candidates=(Candidate.of(item, 1.0),), explanation="")
+    else:
+        decision = Decision(status="not_found", candidates=(), explanation=_NO_OBJECT)
+    return Turn(query.intent, query, decision)
+
+
+def renaming_sentence(item: SceneObject, label: str, *, is_done: bool) -> str:
+    subject = describe(item, with_id=True)
+    return f"{subject[0].upper()}{subject[1:]} is {'now' if is_done else 'to be'} called '{label}'."
+
+
+def _last_object(scene: Scene, earlier: Answer | None) -> SceneObject | None:
+    if not isinstance(earlier, Answer) or earlier.status != "found" or (earlier.count or 1) > 1:
+        return None
+    return scene.objects.with_id(earlier.candidates[0].id)

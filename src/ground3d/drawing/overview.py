@@ -1,0 +1,113 @@
+"""Draws a plan of a room with every box and its id, beside a list of the ids with their names."""
+
+from collections.abc import Callable, Sequence
+from colorsys import hsv_to_rgb
+from math import ceil
+
+import numpy as np
+import PIL.Image
+from PIL import ImageDraw, ImageFont
+
+from ground3d.drawing.highlights import MUTED_COLOR, TEXT_COLOR, WHITE, Color
+from ground3d.drawing.top_view import top_view
+from ground3d.geometry.arrays import Image, Pixels
+from ground3d.geometry.objects import SceneObject
+from ground3d.scene.scene import Scene
+from ground3d.scoring.detector_scores import kind_of
+
+_SIDE, _MARGIN = 1400, 60  # pixels, of the plan
+_ROW_HEIGHT, _COLUMN_WIDTH = 22, 270
+_MAX_OBJECTS = 1000
+_MAX_NAME_LENGTH = 22
+_GOLDEN_RATIO = 0.618  # hues that step by it stay far apart
+# Steps in pixels from a box's centre to the places that its tag may take, nearest first.
+_TAG_STEPS = sorted(((x, y) for x in range(-120, 121, 15) for y in range(-132, 133, 11)), key=lambda s: np.hypot(*s))
+
+
+def draw_overview(scene: Scene) -> Image:
+    """Return the picture. Objects of one label share a colour. Of very many objects, the largest are drawn."""
+    largest_first = sorted(scene.objects, key=lambda item: -item.size[0] * item.size[1])[:_MAX_OBJECTS]
+    kinds = sorted(set(map(kind_of, largest_first)))
+    colors = {item.id: _color(kinds.index(kind_of(item))) for item in largest_first}
+    rows_per_column = (_SIDE - 2 * _MARGIN) // _ROW_HEIGHT
+    width = _SIDE + _COLUMN_WIDTH * ceil(len(largest_first) / rows_per_column)
+    picture = PIL.Image.new("RGB", (width, _SIDE), WHITE)
+    to_pixels = _draw_room(picture, scene, largest_first)
+    draw, font = ImageDraw.Draw(picture, "RGBA"), ImageFont.load_default(15)
+    for item in largest_first:
+        outline = to_pixels(item.corners[[0, 2, 6, 4, 0], :2]).ravel().tolist()
+        draw.line(outline, colors[item.id], 2, "curve")
+    _draw_tags(draw, largest_first[::-1], colors, to_pixels)
+    for number, item in enumerate(sorted(largest_first, key=lambda item: item.id)):
+        column, row = divmod(number, rows_per_column)
+        x, y = _SIDE + column * _COLUMN_WIDTH + 36, _MARGIN + row * _ROW_HEIGHT
+        draw.text((x, y), str(item.id), colors[item.id], font, "ra", stroke_width=0.4)
+        is_scored = item.scores and item.scores[0][0] == item.label
+        draw.text((x + 10, y), _name(item) + (f" {item.scores[0][1]:.0%}" if is_scored else ""), TEXT_COLOR, font)
+    shown = f", of which the {_MAX_OBJECTS:,} largest are shown" * (len(scene.objects) > _MAX_OBJECTS)
+    draw.text(
+        (_MARGIN, 16), f"{len(scene.objects):,} objects from above{shown}", TEXT_COLOR, ImageFont.load_default(24)
+    )
+    return np.array(picture)
+
+
+def _draw_room(picture: PIL.Image.Image, scene: Scene, objects: Sequence[SceneObject]) -> Callable[[Pixels], Pixels]:
+    """Draw the cloud, paled, and a scale bar. Return the function from the map's (x, y) to pixels."""
+    bounds = scene.cloud.bounds if scene.cloud else np.zeros((0 if objects else 1, 3))
+    corners = np.concatenate([bounds, *(item.corners for item in objects)])[:, :2]
+    middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
+    scale = (_SIDE - 2 * _MARGIN) / max(float(np.ptp(corners, axis=0).max()), 2.0)
+
+    def to_pixels(points: Pixels) -> Pixels:
+        return np.asarray((points - middle) * (scale, -scale) + _SIDE / 2)
+
+    if scene.cloud:
+        view, (x, y, width, height) = top_view(scene.cloud, _SIDE)
+        view = view.resize((ceil(width * scale), ceil(height * scale)))
+        left, top = to_pixels(np.array([x, y + height])).round().astype(int).tolist()
+        picture.paste(view, (left, top), PIL.Image.new("L", view.size, 150))
+    draw, row = ImageDraw.Draw(picture), _SIDE - _MARGIN // 2
+    draw.line([(_MARGIN, row), (_MARGIN + scale, row)], MUTED_COLOR, 3)
+    draw.text(
+        (_MARGIN + scale + 8, row),
+        "1 m. x is to the right, and y is up.",
+        MUTED_COLOR,
+        ImageFont.load_default(15),
+        "lm",
+    )
+    return to_pixels
+
+
+def _draw_tags(
+    draw: ImageDraw.ImageDraw,
+    objects: Sequence[SceneObject],
+    colors: dict[int, Color],
+    to_pixels: Callable[[Pixels], Pixels],
+) -> None:
+    """Write each id and name at the nearest free place. Where there is no room for a name, the id stands alone."""
+    font, taken, tags = ImageFont.load_default(14), np.zeros((_SIDE, _SIDE), bool), []
+    for item in objects:
+        x, y = to_pixels(np.array(item.center[:2])).astype(int).tolist()
+        for text in (f"{item.id} {_name(item)}", str(item.id)):
+            half = int(draw.textlength(text, font)) // 2 + 4
+            places = ((x + across - half, y + down - 9, x + across + half, y + down + 9) for across, down in _TAG_STEPS)
+            inside = (place for place in places if min(place) >= 0 and max(place) < _SIDE)
+            if place := next((each for each in inside if not taken[each[1] : each[3], each[0] : each[2]].any()), None):
+                taken[place[1] : place[3] + 2, place[0] : place[2] + 2] = True
+                middle = place[0] + half, place[1] + 9
+                draw.line([(x, y), middle], colors[item.id], 1)
+                draw.ellipse((x - 2, y - 2, x + 2, y + 2), colors[item.id])
+                tags.append((place, middle, text, colors[item.id]))
+                break
+    for place, middle, text, color in tags:
+        draw.rounded_rectangle(place, 4, color)
+        draw.text(middle, text, WHITE, font, "mm")
+
+
+def _name(item: SceneObject) -> str:
+    return item.label if len(item.label) <= _MAX_NAME_LENGTH else f"{item.label[: _MAX_NAME_LENGTH - 2]}..."
+
+
+def _color(number: int) -> Color:
+    red, green, blue = (round(255 * part) for part in hsv_to_rgb(number * _GOLDEN_RATIO % 1, 0.85, 0.62))
+    return red, green, blue

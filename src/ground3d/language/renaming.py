@@ -1,0 +1,84 @@
+"""Reads a command that gives an object a label: "call the red chair Bertha", or "that is a trash can"."""
+
+from typing import NamedTuple
+
+from ground3d.language.intent import intent_of
+from ground3d.language.lexicon import stems
+from ground3d.language.tokenizer import Vocabulary
+from ground3d.language.word_sequence import POLITE, WordSequence
+
+_MAX_NAME_WORDS = 4
+_ARTICLES, _OWNERS = ("a", "an", "the"), ("my", "our")
+_OPENING_QUOTES = '"\N{LEFT DOUBLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}'
+
+
+class Renaming(NamedTuple):
+    """Holds the words for an object, which are "" for the one last spoken of, and its new label."""
+
+    description: str
+    label: str
+
+
+def read_renaming(text: str, vocabulary: Vocabulary, has_last_object: bool) -> Renaming | None:
+    """Return what a command renames, if it does nothing else. "That is a chair" does so only after a found object."""
+    words = WordSequence(text)
+    start = words.skip(0, *POLITE, "around a naming", "refusal", "correction")
+    end = words.skip_back(len(words), "hesitation", "courtesy", "around a naming", limit=start)
+    if verb := words.match(start, "verb of naming"):
+        renaming = _after_verb(words, verb.end, end, takes_to=words[start].startswith("re"))
+    elif copula := words.find(start + 1, end, "is called"):
+        renaming = _renaming(words, start, copula.start, copula.end, end)
+    else:
+        renaming = _statement(words, start, end, vocabulary) if has_last_object else None
+    is_question = "?" in words.punctuation_before(len(words)) and not words.find(0, start, "request")
+    return renaming if renaming and not is_question and intent_of(text) not in ("stop", "go") else None
+
+
+def _after_verb(words: WordSequence, start: int, end: int, takes_to: bool) -> Renaming | None:
+    """Find where the object's words end and the name begins, trying the surest signs first."""
+    later = range(start + 1, end)
+    links = [index for index in later if words[index] == "as" or (takes_to and words[index] == "to")]
+    if links and words[links[-1] - 1] not in ("next", "close", "closest"):
+        return _renaming(words, start, links[-1], links[-1] + 1, end)
+    pronoun = words.match(start, "last object")
+    if pronoun and (words[start] == "it" or words.kind(pronoun.end) not in ("noun", "trait", "look", "link")):
+        return _renaming(words, start, pronoun.end, pronoun.end, end)
+    possible = [index for index in later if words.kind(index - 1) not in ("determiner", "link")]
+    possible = [index for index in possible if words[index - 1] not in ("of", "to", "from", *_OWNERS)]
+    quoted = [index for index in possible if words.punctuation_before(index).endswith((*_OPENING_QUOTES, " '"))]
+    determined = [index for index in possible[::-1] if words[index] in (*_ARTICLES, *_OWNERS)]
+    capitalised = [index for index in possible if words.text(index, index + 1).istitle()]
+    unknown = [index for index in possible[-1:] if index == end - 1 and words.kind(index) == "unknown"]
+    splits = (*quoted, *determined, *capitalised, *unknown)
+    return next(filter(None, (_renaming(words, start, split, split, end) for split in splits)), None)
+
+
+def _statement(words: WordSequence, start: int, end: int, vocabulary: Vocabulary) -> Renaming | None:
+    """Read "that is a trash can". Its noun must be a known one, or "that is a mistake" would rename an object."""
+    if denial := words.match(start, "objection"):  # "that's not a chair, it's a trash can"
+        start = next(index for index in range(denial.end, len(words) + 1) if words.is_pause(index))
+    subject = words.match(start, "last object")
+    verb = subject and words.match(subject.end, "is a")
+    if not subject or not verb or words[verb.end] not in ("a", "an", *_OWNERS):
+        return None
+    is_warning = "!" in words.punctuation_before(len(words))
+    if is_warning or stems(words.text(verb.end + 1, end)) not in vocabulary.nouns:
+        return None
+    return _renaming(words, start, subject.end, verb.end, end)
+
+
+def _renaming(words: WordSequence, start: int, object_end: int, name_start: int, end: int) -> Renaming | None:
+    """Return the renaming that two stretches of words make, unless they are no object or no name."""
+    first = name_start + (words[name_start] in _ARTICLES)
+    name = range(first, end)
+    is_idiom = words.match(name_start, "no name", "postpones", "condition") or words.match(start, "recipient")
+    runs_on = any(words.kind(index) == "link" or words[index] in ("and", "then") for index in name)
+    if not 0 < len(name) <= _MAX_NAME_WORDS or is_idiom or runs_on or len(words.sentences()) > 2:
+        return None
+    label = words.text(first, end)
+    if words[name_start] in ("a", "an"):
+        label = label.lower()
+    elif first == name_start and words[first] not in _OWNERS:
+        label = label[0].upper() + label[1:]  # which marks it as the object's own name
+    is_last_object = words.match(start, "last object", limit=object_end) == ("last object", start, object_end)
+    return Renaming("" if is_last_object else words.text(start, object_end), label)

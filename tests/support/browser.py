@@ -1,0 +1,82 @@
+"""Drives headless Chromium, and starts `ground3d view` in a process of its own."""
+
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+# WebGL in software, and none of Chromium's own traffic.
+FLAGS = [
+    *("--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync"),
+]
+TIMEOUT_MS = 120_000
+
+
+@contextmanager
+def chromium_page(width=1400, height=1000):
+    """Yield a page that can reach only files and loopback. Its `problems` lists script errors and other requests."""
+    expect.set_options(timeout=TIMEOUT_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        page = browser.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(TIMEOUT_MS)
+        page.problems = []
+
+        def refuse(route):
+            page.problems.append(route.request.url)
+            route.abort()
+
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), refuse)
+        page.on("pageerror", lambda error: page.problems.append(str(error)))
+        yield page
+        browser.close()
+
+
+@pytest.fixture
+def page():
+    if not shutil.which("chromium"):
+        pytest.skip("Needs Chromium: make references")
+    with chromium_page() as page:
+        yield page
+    assert not page.problems
+
+
+@contextmanager
+def viewer(folder, *arguments):
+    """Yield the viewer's `url`, and `stop`, which signals it and returns what it printed as errors."""
+    command = [sys.executable, "-m", "ground3d", "view", "--no-browser", *map(str, arguments)]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+
+        def stop(number=signal.SIGINT):
+            process.send_signal(number)
+            errors = process.communicate(timeout=60)[1]
+            assert process.returncode == 0, errors
+            return errors
+
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())
+            assert url, process.stderr.read()
+            yield SimpleNamespace(url=url[0], stop=stop)
+        finally:
+            process.kill()
+
+
+def enter(page, field, text, key="Enter"):
+    page.get_by_label(field, exact=True).fill(text)
+    page.get_by_label(field, exact=True).press(key)
+
+
+def press(page, button):
+    page.get_by_role("button", name=button, exact=True).click()
+
+
+def choose(page, field, text):
+    page.get_by_label(field, exact=True).first.click()
+    page.get_by_role("option", name=text, exact=True).locator("visible=true").click()

@@ -1,0 +1,61 @@
+"""Tests the viewer's saving, its order of objects and its picking, without a browser."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support.rooms import scene_of, thing
+
+from ground3d import Ground3dError, Grounder, Scene
+from ground3d.demo.room import load_room
+from ground3d.scene.archive import SceneFile, saved_frame, write_scene
+from ground3d.viewer.picking import Ray, object_at
+from ground3d.viewer.session import Session, most_doubtful_first
+
+ROOM = load_room()
+
+
+@pytest.fixture
+def session(tmp_path):
+    path = tmp_path / "room.scene"
+    write_scene(path, scene := scene_of(thing("chair", 0, 0), thing("desk", 2, 0)), "odom")
+    return Session(scene, Grounder(), SceneFile(path), path, "odom")
+
+
+def test_a_spoken_name_is_an_edit_that_can_be_saved_and_undone(session):
+    session.ask("the chair")
+    session.ask("that is a trash can")
+    assert not session.is_saved
+    session.save("room.scene")
+    assert (Scene.load(session.path).objects[0].label, saved_frame(session.path)) == ("trash can", "odom")
+    session.undo()
+    assert (session.scene.objects[0].label, session.is_saved) == ("chair", False)
+
+
+@pytest.mark.parametrize("name", ["other.scene", "../room.scene", "", ".."])
+def test_a_save_replaces_no_other_file_and_stays_in_its_folder(session, name):
+    ROOM.save(session.path.with_name("other.scene"))
+    with pytest.raises(Ground3dError):
+        session.save(name)
+    assert len(Scene.load(session.path.with_name("other.scene")).objects) == len(ROOM.objects)
+
+
+def test_a_file_that_changes_during_the_save_is_left_as_it_is(session, monkeypatch):
+    monkeypatch.setattr("ground3d.scene.archive.table_text", lambda _: session.path.write_bytes(b"theirs") and "[]")
+    session.edit(lambda scene: scene.delete(0))
+    with pytest.raises(Ground3dError, match="changed by another program"):
+        session.save("room.scene")
+    assert ([path.read_bytes() for path in session.path.parent.iterdir()], session.is_saved) == ([b"theirs"], False)
+
+
+def test_the_unnamed_come_first_and_what_a_person_labelled_last():
+    scores = {"chair": 0.9, "lamp": 0.2, "object": 0.9, "desk": 0.1}
+    scene = scene_of(*(replace(thing("box", 0, 0), label=name, scores=((name, p),)) for name, p in scores.items()))
+    assert [item.label for item in most_doubtful_first(scene.rename(3, "desk"))] == ["object", "lamp", "chair", "desk"]
+
+
+@pytest.mark.parametrize("points", [ROOM.cloud.xyz, np.empty((0, 3))], ids=["cloud", "no cloud"])
+@pytest.mark.parametrize("label", ["cup", "monitor", "armchair"])
+def test_a_click_picks_the_small_thing_and_not_what_it_stands_on(label, points):
+    item = next(item for item in ROOM.objects if item.label == label)
+    assert object_at(Ray(np.add(item.center, (0, 0, 1.2)), np.array([0, 0, -1.0])), points, ROOM.objects) is item
