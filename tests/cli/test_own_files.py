@@ -21,7 +21,7 @@ def run(cli):  # noqa: F811
     for name in ("demo", "out"):
         Path(name).mkdir()
     export_room(Path("demo"))
-    Path("said.csv").write_text("scan_id,target_id,utterance\n" + "room,1,the sofa\n" * 3)
+    Path("said.csv").write_text("scan_id,target_id,utterance\n" + "room,33,the cup on the desk\n" * 3)
     return cli
 
 

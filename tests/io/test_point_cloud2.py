@@ -111,5 +111,6 @@ def test_real_lidar_cloud_with_unaligned_points(data):
     raw = (data / "formats" / "lidar_pointcloud2.cdr").read_bytes()
     message = get_typestore(Stores.ROS2_JAZZY).deserialize_cdr(raw, "sensor_msgs/msg/PointCloud2")
     cloud = decode_cloud(message, LIMIT)
-    assert (len(cloud), cloud.rgb) == (64_000, None)
-    np.testing.assert_array_equal(cloud.xyz, message.data.reshape(-1, 26)[:, :12].copy().view("<f4"))
+    xyz = message.data.reshape(-1, 26)[:, :12].copy().view("<f4")
+    assert (len(xyz), len(cloud), cloud.rgb) == (64_000, 59_422, None)  # its driver writes no return as (0, 0, 0)
+    np.testing.assert_array_equal(cloud.xyz, xyz[xyz.any(axis=1)])

@@ -1,5 +1,6 @@
 """A camera that is set up wrongly gives the right room, or a warning that names what to mend."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -77,7 +78,8 @@ def test_depth_in_another_unit_is_warned_of_and_the_setting_mends_it(scale, tmp_
     bag = recorded(tmp_path, depth=image(np.rint(FRAME.depth * scale).astype(np.uint16), "16UC1"))
     assert distance_to_walls(Scene.load(bag, depth_scale=scale)) < 0.05
     assert not caplog.text
-    Scene.load(bag)
+    with suppress(InputError):  # if no depth at all is within range
+        Scene.load(bag)
     assert "'depth_scale'" in caplog.text
 
 

@@ -34,7 +34,7 @@ SENTENCES = [
     "the chair left of the desk",
     "facing the window, the box in the corner",
     "this is a brown chair. it is tucked under the table, by a lamp.",
-    "the second plant from the right",
+    "the plant on the right",
 ]
 OFFICE = scene_of(
     thing("chair", -1.1, 2.6), thing("chair", 1.1, 2.6), thing("desk", 0, 2.6), thing("lamp", 2, -2), *walls()
@@ -100,6 +100,7 @@ def test_ids_row_order_and_the_maps_frame_change_no_probability(seed, labels):
         ("the chair left of the desk", (0, 0, 1.5)),
         ("the black chair behind you", (0, 0, 0)),
         ("the left chair about 1 m from the desk", None),
+        ("the second chair from the left", None),
         ("all the chairs left of the desk", None),
     ],
 )
@@ -111,8 +112,9 @@ def test_what_geometry_settles_is_left_to_it(text, pose):
 @pytest.mark.parametrize("labels", ["exact", "noisy"])
 @pytest.mark.parametrize("opening", ["", "go to "])
 def test_it_never_makes_found_what_the_cues_contradict(opening, labels, contrarian):
-    scene = scattered(30)
-    for room, text in [(OFFICE, SENTENCES[0]), *((scene, text) for text in SENTENCES)]:
+    red, blue = thing("chair", -1, 2.6, color=(200, 30, 30)), thing("chair", 2, -2.5, color=(30, 30, 200))
+    room = scene_of(red, blue, thing("desk", 0, 2.6), *walls())
+    for text in ("the red chair", "the red chair by the desk", "the chair by the desk. it is far from the corner."):
         by_cues, answer = (
             Grounder(weights=contrarian, labels=labels, rerank=rerank).ground(room, opening + text)
             for rerank in (False, True)
@@ -122,7 +124,7 @@ def test_it_never_makes_found_what_the_cues_contradict(opening, labels, contrari
 
 
 def test_judged_weights_and_a_file_of_version_1_have_no_reranker(tmp_path):
-    replace(FITTED, reranker=None).save(tmp_path / "old.yaml")
+    replace(FITTED, reranker=None, rooms=frozenset()).save(tmp_path / "old.yaml")
     assert "version: 1" in (tmp_path / "old.yaml").read_text()
     assert load_weights_file("judged").reranker is None
     unranked = probabilities(OFFICE, SENTENCES[0], rerank=False)

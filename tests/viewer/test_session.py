@@ -1,7 +1,5 @@
 """Tests the viewer's saving, its order of objects and its picking, without a browser."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from support.rooms import scene_of, thing
@@ -50,7 +48,7 @@ def test_a_file_that_changes_during_the_save_is_left_as_it_is(session, monkeypat
 
 def test_the_unnamed_come_first_and_what_a_person_labelled_last():
     scores = {"chair": 0.9, "lamp": 0.2, "object": 0.9, "desk": 0.1}
-    scene = scene_of(*(replace(thing("box", 0, 0), label=name, scores=((name, p),)) for name, p in scores.items()))
+    scene = scene_of(*(thing(name, 0, 0, size=(1, 1, 1), scores=((name, p),)) for name, p in scores.items()))
     assert [item.label for item in most_doubtful_first(scene.rename(3, "desk"))] == ["object", "lamp", "chair", "desk"]
 
 

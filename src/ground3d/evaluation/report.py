@@ -42,7 +42,7 @@ def write_report(
         tables=summary_tables(summary),
         record=read_record(log.folder),
         data=_page_data(jobs, log),
-        sources={name: Path(*path.absolute().parts[-2:]) for name, path in sources.items() if path},
+        sources={name: path and Path(*path.absolute().parts[-2:]) for name, path in sources.items()},
     )
     logging.disable(logging.WARNING)  # the scenes are read again, and the run has given their warnings
     try:

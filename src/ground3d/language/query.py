@@ -37,7 +37,6 @@ class Clause:
     negated: bool = False
     ordinal: int = 1  # 2 in "second from the left"
     doubtful: bool = False  # the grammar also allows that this was said of something else
-    new_label: str | None = field(default=None, compare=False)  # what the command asks to call the target
     text: str = field(default="", compare=False)  # as it was spoken: "metal", where the name is "grey"
     measure: Measure | None = None  # for "measures", "distance_from" and "your_distance"
 

@@ -71,8 +71,9 @@ def _renaming(words: WordSequence, start: int, object_end: int, name_start: int,
     """Return the renaming that two stretches of words make, unless they are no object or no name."""
     first = name_start + (words[name_start] in _ARTICLES)
     name = range(first, end)
-    is_idiom = words.match(name_start, "no name", "postpones", "condition") or words.match(start, "recipient")
+    is_idiom = words.match(name_start, "no name") or words.match(start, "recipient")
     runs_on = any(words.kind(index) == "link" or words[index] in ("and", "then") for index in name)
+    runs_on |= bool(words.find(name_start, end, "postpones", "condition"))
     if not 0 < len(name) <= _MAX_NAME_WORDS or is_idiom or runs_on or len(words.sentences()) > 2:
         return None
     label = words.text(first, end)

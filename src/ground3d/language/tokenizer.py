@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from ground3d.language import lexicon
 from ground3d.language.lexicon import singular, stems
 from ground3d.language.measures import find_measures, spell_out_units, spoken_number
-from ground3d.language.places import is_area
+from ground3d.language.places import is_area, spoken_names
 from ground3d.language.query import Measure
 from ground3d.language.things import is_keyword, root
 
@@ -49,7 +49,7 @@ class Vocabulary:
         self.is_open = is_open
         self.names = sorted(labels)
         self.labels = frozenset(filter(None, map(stems, self.names)))
-        self.areas = frozenset(stems(label) for label in self.names if is_area(label))
+        self.areas = frozenset(stems(name) for label in self.names if is_area(label) for name in spoken_names(label))
         self.nouns = lexicon.known_nouns() | self.labels
         grammar = lexicon.grammar()
         self.words = {word for phrase in (*self.nouns, *grammar) for word in phrase}

@@ -23,6 +23,7 @@ _FALSE_BELOW = 0.1  # the probability that a clause holds
 _DOUBTFUL_BELOW = 0.2  # an object of which no clause holds better is worth a question
 _MIN_CLAUSE_MARGIN = 0.3  # log-odds from the clauses; less is no reason to prefer one chair to another
 _MIN_LEARNED_MARGIN = 1.0  # the same, with what the re-ranker adds
+_MAX_CUE_DEFICIT = 3.0  # log-odds by which the cues may prefer another object to the one that is found
 _RIVAL_SHARE = 0.5  # of the best candidate's score for the noun, which another needs to be of its kind
 _NOTHING_NAMED = "The command names no object. Say which, like 'the chair left of the desk'."
 _HALTS = {"stop": "The command is to stop.", "negated": "The command is not to go."}
@@ -107,14 +108,14 @@ def _is_absent(scores: Scores, stated: list[Term], is_overruled: Array) -> bool:
 
 
 def _is_contradicted(scores: Scores, stated: list[Term]) -> bool:
-    """Return whether the re-ranker prefers to the cues' favourite an object that a clause or a true label denies."""
+    """Return whether the re-ranker prefers to the cues' favourite an object that they or a true label deny."""
     target, best, favourite = scores.target, scores.order[0], scores.passed_over
     if favourite is None:
         return False
     is_misnamed = target.label_match[best] < min(target.label_match[favourite], LabelMatch.BROADER)
-    return bool(is_misnamed and not doubts_label(scores.scorer, target, best)) or any(
-        fails(term, best) for term in stated
-    )
+    by_cues = target.noun_scores + target.clause_scores
+    is_ruled_out = by_cues[favourite] - by_cues[best] > _MAX_CUE_DEFICIT or any(fails(term, best) for term in stated)
+    return bool(is_ruled_out or (is_misnamed and not doubts_label(scores.scorer, target, best)))
 
 
 def _is_tied(scores: Scores) -> bool:

@@ -14,6 +14,7 @@ _VOTES = 9  # the latest sightings, which vote on an object's label
 _MIN_SIGHTINGS = 3  # after which a box of another label, or one that hardly overlaps, may be the same object
 _MAX_JITTER = 0.3  # metres
 _MAX_SIZE_RATIO = 1.5
+_MIN_MEETINGS = 3  # times that two boxes are seen at once, after which they are two objects for good
 _MAX_TURNS = 4  # times that one of two boxes in one place is seen without the other, before they count as one
 
 
@@ -24,6 +25,7 @@ class _History:
     count: int = 1
     keeps_id: bool = False  # its last two sightings had one source id, so the detector tracks it
     turns: Counter[int] = field(default_factory=Counter)  # by id: how often that object was seen in its place
+    meetings: Counter[int] = field(default_factory=Counter)  # by id: how often that object was seen beside it
 
 
 class Sightings:
@@ -68,8 +70,10 @@ class Sightings:
             rarer, commoner = sorted((objects[row], objects[other]), key=self._seniority)
             history = self._histories[rarer.id]
             history.turns[commoner.id] = 0 if other in present else history.turns[commoner.id] + 1
+            history.meetings[commoner.id] += other in present and row < other
             is_named = bool(rarer.scores) and has_user_label(rarer)
-            if history.turns[commoner.id] >= _MAX_TURNS and history.is_detected and not is_named:
+            is_apart = is_named or not history.is_detected or history.meetings[commoner.id] >= _MIN_MEETINGS
+            if history.turns[commoner.id] >= _MAX_TURNS and not is_apart:
                 duplicates.add(rarer.id)
         return ObjectTable(item for item in objects if item.id not in duplicates) if duplicates else objects
 

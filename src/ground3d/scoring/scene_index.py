@@ -48,7 +48,7 @@ class SceneIndex:
         self.label_rows = label_rows[order]
         self.centers = centers[order]
         self.boxes = BoxArray.of(centers, table.sizes, table.yaws - np.angle(self._rotation))[order]
-        self._is_inside = is_inside[order]
+        self.is_inside = is_inside[order]  # False for a stray box far from the room
         self.north = 1j / self._rotation
         self.cloud = cloud
         self.has_embeddings = bool(scene.embeddings)
@@ -109,7 +109,7 @@ class SceneIndex:
 
     @cached_property
     def walls(self) -> WallsFromBoxes:
-        inside = self._is_inside
+        inside = self.is_inside
         is_wall, is_fixture = self.has_label("wall", LabelMatch.SAME), self.has_label("wall fixture")
         return WallsFromBoxes.around(self.boxes[inside], is_wall[inside], is_fixture[inside], self._points)
 

@@ -62,8 +62,9 @@ def seated_heading(index: SceneIndex, rows: Rows) -> Array:
     if not len(index.tables) or not index.is_seat[rows].any():
         return np.zeros(len(rows), complex)
     seats = index.boxes[rows]
-    gaps = BoxPairs(seats[:, None], index.tables).floor_gap
-    table = index.tables[gaps.argmin(axis=1)]
+    pairs = BoxPairs(seats[:, None], index.tables)
+    gaps = pairs.floor_gap
+    table = index.tables[(gaps + 1e-6 * pairs.distance).argmin(axis=1)]  # of two that it touches, the nearer
     offset = (table.position - seats.position) / table.axis
     # Cubing picks the side of the table that the seat is at.
     inwards = unit((offset.real / table.length) ** 3 + 1j * (offset.imag / table.width) ** 3) * table.axis

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ground3d.errors import InputError
 from ground3d.geometry.box_array import Array, Rows
 from ground3d.scoring.scorer import MentionScores
 from ground3d.scoring.terms import Term
@@ -51,6 +52,10 @@ class Likelihood:
                 terms[names].append(_block_rows(term, kept, slots, clause_names))
             credits.append(credit[kept])
             count += len(kept)
+        if not credits:
+            raise InputError(
+                "No command has its object among its candidates, so there is nothing to fit. Check the ids."
+            )
         self.commands = len(credits)
         self._credit = np.concatenate(credits)
         self._command = np.repeat(np.arange(len(credits)), [len(credit) for credit in credits])

@@ -17,7 +17,7 @@ from ground3d.scoring.fitting.reranker_examples import Example, common_words, ex
 from ground3d.scoring.fitting.torch_layers import Optimiser, TorchLayers
 from ground3d.scoring.reranker.batch import MASKED, Batch, batch_of, padded
 from ground3d.scoring.reranker.model import Parameters, Reranker
-from ground3d.scoring.reranker.network import run_network
+from ground3d.scoring.reranker.network import WIDTH, run_network
 from ground3d.scoring.reranker.tokens import MARKERS, UNKNOWN, TokenTable
 from ground3d.scoring.weights import ScorerWeights
 
@@ -25,7 +25,8 @@ _BATCH_SIZE = 64
 _WARM_UP_STEPS, _DECAY_SHARE = 100, 0.7
 _WORD_DROPOUT, _LABEL_DROPOUT = 0.05, 0.02
 _CHECKPOINT_STEPS = 250
-_TUNING_EPOCHS, _MIN_TUNING_STEPS = 3, 60
+_TUNING_EPOCHS, _MIN_TUNING_STEPS = 3, 100
+_NEW_WORD_SPREAD = 0.5
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,10 @@ def tune(
         raise InputError("No command has its object among its candidates, so there is nothing to tune on.")
     steps = max(_TUNING_EPOCHS * len(examples) // _BATCH_SIZE, _MIN_TUNING_STEPS)
     schedule = Schedule(steps, pace=0.1, label_weight=0)
-    widened = (network | {"tokens": network["tokens"][rows]} for network in start.networks)
+    # New words start apart from each other, or a few steps could not tell them apart.
+    offsets = np.random.default_rng(0).normal(0, _NEW_WORD_SPREAD, (len(table), WIDTH)).astype(np.float32)
+    offsets[: len(start.table)] = 0
+    widened = (network | {"tokens": network["tokens"][rows] + offsets} for network in start.networks)
     return replace(start, table=table, networks=[train(each, table, examples, schedule, report) for each in widened])
 
 

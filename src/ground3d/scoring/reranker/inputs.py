@@ -69,7 +69,7 @@ def describe_query(scorer: Scorer, query: Query, target: MentionScores, table: T
         log_probabilities=target.log_probabilities[entries].astype(np.float32),
         tokens=table.rows_of([*words, *(clause_token(term.clause) for term in terms)]),
         word_count=len(words),
-        labels=table.rows_of([label_token(index.objects[row].label) for row in rows]),
+        labels=table.rows_of([label_token(index.labels[index.label_rows[row]]) for row in rows]),
         boxes=np.array([offset.real, offset.imag, boxes.level, boxes.length, boxes.width, boxes.height], np.float32).T,
         yaws=np.angle(boxes.axis).astype(np.float32),
         objects=np.array(features, np.float32).T,
@@ -107,8 +107,8 @@ def _with_context(index: SceneIndex, candidates: Rows, word_match: Array, anchor
     is_named = np.select([word_match >= LabelMatch.BROADER, word_match > LabelMatch.NONE], [2.0, 0.7])
     priority = is_named + 2 * np.sqrt(anchor_probabilities) + np.log1p(boxes.long_side) / 2 - np.log1p(distance)
     priority -= 1.0 * index.is_structure
-    priority[candidates] = -np.inf
-    count = min(MAX_OBJECTS, len(index)) - len(candidates)
+    priority[candidates] = priority[~index.is_inside] = -np.inf
+    count = min(MAX_OBJECTS - len(candidates), int(np.isfinite(priority).sum()))
     return np.concatenate([candidates, np.argpartition(-priority, count)[:count]])
 
 

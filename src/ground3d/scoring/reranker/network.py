@@ -33,9 +33,8 @@ def run_network(layers: Layers, batch: Batch) -> tuple[Tensor, Tensor]:
     """Return the candidates' logits, as (queries, objects), and the objects' last hidden states."""
     text = _read_text(layers, batch)
     x = _describe_objects(layers, batch, text)
-    attention = layers.softmax(
-        0 * batch.objects[..., :_HEADS, None] + batch.object_mask[:, None, None]
-    )  # even, to begin with
+    # To begin with, each object attends to all alike.
+    attention = layers.softmax(0 * batch.objects[..., :_HEADS, None] + batch.object_mask[:, None, None])
     for layer in range(_OBJECT_LAYERS):
         name = f"objects.{layer}"
         x = x + layers.dropout(_attend_to_text(layers, f"{name}.text", x, text, batch))

@@ -45,6 +45,6 @@ def _is_plain(scores: Scores) -> bool:
 
 
 def _is_exact(term: Term) -> bool:
-    """Return whether a clause rests on a stated measure or on the robot's pose, which leave nothing to guess."""
+    """Return whether a clause rests on a measure, a count or the robot's pose, which leave nothing to guess."""
     uses_robot = ("view", "from the robot") in term.heading_features or any(CUES[cue].needs_robot for cue in term.cues)
-    return uses_robot or term.clause.measure is not None
+    return uses_robot or term.clause.measure is not None or term.clause.ordinal > 1
