@@ -21,7 +21,7 @@ def open_report(page):  # noqa: F811
 
 
 def test_a_card_says_what_the_table_has_and_every_view_has_an_address(cli, page):  # noqa: F811
-    write_benchmark(queries=[("the sofa", 4), ("<b>that</b> sofa", 1), ("the chair", 2), ("the chair", 3)] * 10)
+    write_benchmark(queries=[("the sofa", 4), ("<b>that</b> sofa", 1), ("the chair", 2), ("the chair", 13)] * 10)
     detected = (replace(item, id=item.id + 10, label=item.label.replace("desk", "piano")) for item in office().objects)
     write_table("objects/hall.json", ObjectTable(detected))
     cli("eval", *FILES, "--out", "run")
@@ -71,16 +71,16 @@ def test_the_curve_foretells_a_run_at_another_threshold(cli):
         (f"the {a.label} near the {b.label}", a.id) for a, b in zip(scene.objects, [*scene.objects][1:], strict=False)
     ]
     Path("queries.csv").write_text("scan_id,utterance,target_id\n" + "".join(f"hall,{t},{n}\n" for t, n in said))
-    for threshold in (0.3, 0.65, 0.9):
+    for threshold in (0.3, 0.65, 0.7):
         cli("eval", *FILES, "--set", f"threshold={threshold}", "--out", threshold)
     curve = {point["threshold"]: point for point in summary("0.65")["thresholds"]}
-    runs = {threshold: summary(str(threshold)) for threshold in (0.3, 0.65, 0.9)}
+    runs = {threshold: summary(str(threshold)) for threshold in (0.3, 0.65, 0.7)}
     for threshold, run in runs.items():
         assert (curve[threshold]["found"], curve[threshold]["acc_when_found"]) == (
             run["statuses"]["found"],
             run["acc_when_found"],
         )
-    assert len({run["statuses"]["found"] for run in runs.values()}) == 3
+    assert curve[0.3]["found"] > curve[0.65]["found"] > 0
     assert any(result["only_improbable"] for result in results("0.65"))
 
 

@@ -16,7 +16,7 @@ FLAGS = [
     *("--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
 ]
-TIMEOUT_MS = 120_000
+TIMEOUT_MS = 40_000
 
 
 @contextmanager
@@ -68,9 +68,13 @@ def viewer(folder, *arguments):
             process.kill()
 
 
-def enter(page, field, text, key="Enter"):
-    page.get_by_label(field, exact=True).fill(text)
-    page.get_by_label(field, exact=True).press(key)
+def field_of(page, label):
+    return page.locator(f"xpath=//label[.='{label}']/following::input[1]")
+
+
+def enter(page, field, text):
+    field_of(page, field).fill(text)
+    field_of(page, field).press("Enter")
 
 
 def press(page, button):
@@ -78,5 +82,5 @@ def press(page, button):
 
 
 def choose(page, field, text):
-    page.get_by_label(field, exact=True).first.click()
+    field_of(page, field).click()
     page.get_by_role("option", name=text, exact=True).locator("visible=true").click()

@@ -17,12 +17,13 @@ from ground3d.geometry.objects import ObjectTable
 
 ROOM = load_room()
 SOFA = next(item for item in ROOM.objects if item.label == "sofa")
+FEW_POINTS = ("--points", 20_000)  # since Chromium draws in software here
 MIDDLE = (700, 500)
 
 
 @pytest.fixture
 def small_room(tmp_path):
-    """Save the demo room with few points, which software draws faster, and with a doubtful, photographed sofa."""
+    """Save the demo room with few points, and with a doubtful, photographed sofa."""
     doubtful = replace(SOFA, scores=(("sofa", 0.4), ("<b>x</b>", 0.3)))
     objects = ObjectTable(doubtful if item is SOFA else item for item in ROOM.objects)
     Scene(ROOM.cloud.sample(20_000), objects, photographs={SOFA.id: np.full((40, 60, 3), 99, np.uint8)}).save(
@@ -41,10 +42,11 @@ def pixels_of(page, color):  # noqa: F811
 
 
 def test_ask_rename_ask_by_the_new_name_save_and_reopen(page, tmp_path):  # noqa: F811
-    with viewer(tmp_path) as demo:
+    with viewer(tmp_path, *FEW_POINTS) as demo:
         page.goto(demo.url)
+        shows(page, "message", f"20,000 of the {len(ROOM.cloud):,} points are shown.")
         enter(page, "Command", "go to the chair")
-        shows(page, "answer", "Which chair do you mean")
+        shows(page, "answer", "Which one do you mean")
         enter(page, "Command", "the red one")
         shows(page, "answer", "Stand at")
         assert any(pixels_of(page, ANSWER_COLOR) > 300 for _ in range(5))
@@ -60,7 +62,7 @@ def test_ask_rename_ask_by_the_new_name_save_and_reopen(page, tmp_path):  # noqa
         shows(page, "message", f"Saved to {tmp_path / 'demo.scene'}.")
         assert "unsaved" not in demo.stop()
 
-    with viewer(tmp_path, "demo.scene") as reopened:
+    with viewer(tmp_path, "demo.scene", *FEW_POINTS) as reopened:
         page.goto(reopened.url)
         enter(page, "Command", "where is Bertha?")
         shows(page, "answer", f"Bertha {SOFA.id} (")
@@ -72,7 +74,7 @@ def test_every_edit_and_undo_and_an_exit_that_loses_none(page, small_room):  # n
         choose(page, "Object", f"{SOFA.id}: sofa (doubt 60%)")
         shows(page, "object", "Likely names: sofa 40%, <b>x</b> 30%")
         expect(page.locator("img[src^='blob:']")).to_be_visible()
-        enter(page, "Turn in degrees", "45", "Tab")
+        enter(page, "Turn in degrees", "45")
         press(page, "Set box")
         shows(page, "message", "has its new box")
         press(page, "Delete")
@@ -87,14 +89,14 @@ def test_every_edit_and_undo_and_an_exit_that_loses_none(page, small_room):  # n
         press(page, "Merge")
         shows(page, "message", "is now a part of")
 
-        enter(page, "New name", "[x](y) <b>x</b>", "Tab")
+        enter(page, "New name", "[x](y) <b>x</b>")
         press(page, "Object")
         shows(page, "message", "Click on the object")
         page.mouse.click(*MIDDLE)
         shows(page, "message", "'[x](y) <b>x</b>' is added")
         shows(page, "object", "[x](y) <b>x</b>, id")
         assert not page.locator("a[href='y'], b:text-is('x')").count()
-        enter(page, "New name", "Bay 7", "Tab")
+        enter(page, "New name", "Bay 7")
         press(page, "Area")
         for corner, asked in (((560, 600), "one corner"), ((660, 680), "opposite corner")):
             shows(page, "message", asked)

@@ -23,6 +23,7 @@ def view(
     ] = None,
     objects: Annotated[Path | None, option("TABLE", "A JSON table. Else objects are detected.")] = None,
     port: Annotated[int, option("N", "The port on 127.0.0.1. If it is taken, the next.", min=1, max=65000)] = 8080,
+    points: Annotated[int, option("N", "The most points to show. Lower it if the view is slow.", min=1)] = 1_000_000,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
     assignments: options.SetOption = None,
     config: options.ConfigOption = None,
@@ -44,7 +45,7 @@ def view(
     with redirect_stdout(sys.stderr):
         scene = Scene.load(source, objects, **loading).detected() if source or objects else load_room()
         session = Session(scene, Grounder(**grounding), file, path, saved_frame(path) if file else "")
-        viewer = Viewer(session, port)
+        viewer = Viewer(session, port, points)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

@@ -16,7 +16,7 @@ from ground3d.geometry.objects import SceneObject
 from ground3d.viewer.controls import Controls, id_of
 from ground3d.viewer.panel_text import answer_html, message_html
 from ground3d.viewer.picking import Ray, object_at
-from ground3d.viewer.room_view import MAX_POINTS, RoomView
+from ground3d.viewer.room_view import RoomView
 from ground3d.viewer.session import Session, most_doubtful_first
 
 HOST = "127.0.0.1"
@@ -30,12 +30,12 @@ class Viewer:
     Each action returns the message to show. If the `port` is taken, the next free one is used.
     """
 
-    def __init__(self, session: Session, port: int) -> None:
+    def __init__(self, session: Session, port: int, max_points: int) -> None:
         self._session, self._lock = session, Lock()
         self._selected_id: int | None = None
         self._on_next_click: Callable[[Ray], str] | None = None
         self._server = viser.ViserServer(HOST, port, label="ground3d", verbose=False)
-        self._room = RoomView(self._server, session.scene)
+        self._room = RoomView(self._server, session.scene, max_points)
         self._controls = controls = Controls(self._server.gui, session.path.name)
         self._handle = self._server.scene.add_transform_controls(
             "/handle", 0.6, disable_rotations=True, depth_test=False
@@ -62,7 +62,7 @@ class Viewer:
         self._handle.on_drag_end(lambda _: self._act(self._drag))
         self._server.scene.on_click()(lambda event: self._act(partial(self._click, event)))
         count = len(session.scene.cloud)
-        self._act(lambda: f"{MAX_POINTS:,} of the {count:,} points are shown." * (count > MAX_POINTS))
+        self._act(lambda: f"{max_points:,} of the {count:,} points are shown." * (count > max_points))
 
     @property
     def url(self) -> str:

@@ -23,6 +23,7 @@ class Controls:
 
     def __init__(self, gui: viser.GuiApi, file_name: str) -> None:
         gui.configure_theme(control_width="large", show_logo=False, show_share_button=False)
+        gui.main_panel.dock_right()
         with gui.add_form(None) as self.ask:
             self.command = gui.add_text("Command", "")
         self.answer = gui.add_html(answer_html(None))

@@ -16,8 +16,6 @@ from ground3d.rendering.render import color_ramp
 from ground3d.scene.edits import floor_height
 from ground3d.scene.scene import Scene
 
-MAX_POINTS = 1_000_000
-
 _MAX_NAMES, _MAX_NAME_LENGTH = 200, 40
 _BOX_COLOR, _SELECTED_COLOR = (70, 76, 90), (200, 40, 190)
 _LOW_TO_HIGH = np.array([(205, 208, 215), (120, 150, 190), (60, 80, 130)])
@@ -28,11 +26,11 @@ _RING_RADIUS = 0.25
 class RoomView:
     """Shows one scene's cloud for good, and its objects as they change."""
 
-    def __init__(self, server: viser.ViserServer, scene: Scene) -> None:
+    def __init__(self, server: viser.ViserServer, scene: Scene, max_points: int) -> None:
         self._view, self.floor = server.scene, floor_height(scene)
         self._names: dict[tuple[str, Vector], viser.LabelHandle] = {}
         self._name_count = 0
-        cloud = scene.cloud.sample(MAX_POINTS)
+        cloud = scene.cloud.sample(max_points)
         is_high = cloud.xyz[:, 2] > self.floor + _CEILING_HEIGHT
         self._cloud, self._low_points = cloud, cloud.xyz[~is_high]
         extent = _extent(cloud, scene)
@@ -64,7 +62,7 @@ class RoomView:
         self._draw("/boxes", [(_edges(item), _BOX_COLOR) for item in objects], 1.2)
 
     def show_selected(self, box: Box | None) -> None:
-        self._draw("/selected", [(_edges(box), _SELECTED_COLOR)] if box else [], 4)
+        self._draw("/selected", [(_edges(box), _SELECTED_COLOR)] if box else [], 6)
 
     def show_answer(self, answer: Answer | None) -> None:
         """Draw the answer, its anchors and its rivals as the pictures do, and a ring at the place to stand."""
@@ -93,8 +91,9 @@ class RoomView:
     def _draw(self, name: str, lines: Sequence[tuple[Floats, Color]], pixels: float) -> None:
         segments = np.concatenate([np.empty((0, 2, 3)), *(points for points, _ in lines)])
         colors = np.repeat([color for _, color in lines], [2 * len(points) for points, _ in lines] or 0, axis=0)
+        linear = 255 * (colors / 255) ** 2.2  # lines take linear light, unlike points
         self._view.add_line_segments(
-            name, segments, colors.reshape(-1, 2, 3).astype(np.uint8), thickness=pixels, thickness_units="screen"
+            name, segments, linear.reshape(-1, 2, 3).astype(np.uint8), thickness=pixels, thickness_units="screen"
         )
 
 
@@ -126,7 +125,7 @@ def _extent(cloud: Cloud, scene: Scene) -> Floats:
 def _look_at_room(server: viser.ViserServer, extent: Floats, floor: float) -> None:
     """Start from so steep a view that the near wall hides little."""
     middle = np.array([*extent.mean(axis=0)[:2], floor + 0.5])
-    distance = 1.25 * max(float(np.ptp(extent[:, :2], axis=0).max()), 3.0) + 2
+    distance = 1.4 * max(float(np.ptp(extent[:, :2], axis=0).max()), 3.0) + 2
     server.initial_camera.fov = np.radians(45)
-    server.initial_camera.position = middle + distance * np.array([0.0, -0.42, 0.9])
+    server.initial_camera.position = middle + distance * np.array([0.0, -0.3, 0.95])
     server.initial_camera.look_at = middle
