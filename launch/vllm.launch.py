@@ -24,7 +24,7 @@ def generate_launch_description() -> LaunchDescription:
 
 def server(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
-    command = shutil.which(Path(given["vllm_command"]).expanduser())
+    command = shutil.which(str(Path(given["vllm_command"]).expanduser()))
     if command is None:  # launch would only log that, and leave the node running without its model
         raise FileNotFoundError(f"vllm: There is no program {given['vllm_command']}. Give its path.")
     environment = {

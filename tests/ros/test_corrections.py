@@ -7,7 +7,7 @@ from geometry_msgs.msg import Point, Pose, Vector3
 from ground3d_msgs.msg import Grounding
 from ground3d_msgs.srv import AddObject, DeleteObject, MergeObjects, MoveObject, RenameObject
 from support.color_models import ColorModels, detect_in_frames
-from support.ros_camera import frame_messages
+from support.ros_camera import detection_process, object_count, publish_frame
 from support.ros_client import RosClient
 from support.tiny_detector import save_tiny_owl
 from support.world import CHAIR, DESK, tour
@@ -38,9 +38,9 @@ def test_names_outlive_more_frames_and_a_kill(tmp_path):
         assert client.call("rename_object", RenameObject, id=ids["desk"], label="Anna's desk").success
         assert "is now called 'Bertha'" in client.ask("Call the red chair Bertha").explanation
         for frame in tour([CHAIR, DESK], start=100.0):
-            for topic, message in frame_messages(frame).items():
-                client.publish(topic, message)
-        client.wait_for(lambda: client.health("detection").values["searches"] != "0", timeout=300)
+            publish_frame(client, frame)
+        process = detection_process(client)
+        client.wait_for(lambda: object_count(client, process) > len(scene.objects), timeout=300)
         assert client.call("save_scene").success
         client.stop(signal.SIGKILL)
     with RosClient(**settings) as client:

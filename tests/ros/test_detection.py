@@ -2,11 +2,10 @@
 
 import os
 import signal
-from contextlib import suppress
 from pathlib import Path
 
 from ground3d_msgs.msg import Grounding
-from support.ros_camera import frame_messages
+from support.ros_camera import detection_process, object_count, publish_frame
 from support.ros_client import RosClient
 from support.tiny_detector import save_tiny_owl
 from support.world import CHAIR, DESK, tour
@@ -14,22 +13,6 @@ from vision_msgs.msg import Detection3DArray
 
 from ground3d import Scene
 from ground3d_node.subscription import LATCHED
-
-
-def publish_frame(client, frame):
-    for topic, message in frame_messages(frame).items():
-        client.publish(topic, message)
-
-
-def detection_process(client, other_than=None):
-    status = client.health("detection", lambda status: status.values["pid"] not in ("", str(other_than)))
-    return int(status.values["pid"])
-
-
-def has_objects(client, process):
-    with suppress(PermissionError):  # at its own low priority, it would get no time on a busy machine
-        os.setpriority(os.PRIO_PROCESS, process, os.getpriority(os.PRIO_PROCESS, 0))
-    return client.health("scene").values["objects"] != "0"
 
 
 def test_frames_become_objects_though_the_process_is_killed_and_no_command_is_lost(tmp_path):
@@ -43,7 +26,7 @@ def test_frames_become_objects_though_the_process_is_killed_and_no_command_is_lo
         assert (meanwhile.outcome, "built-in detection" in meanwhile.explanation) == (Grounding.NO_SCENE, True)
 
         second = detection_process(client, other_than=first)
-        client.wait_for(lambda: has_objects(client, second), timeout=300)
+        client.wait_for(lambda: object_count(client, second), timeout=300)
         found = client.next(Detection3DArray, "ground3d/detections", lambda array: array.detections, LATCHED)
         commands = [f"the {found.detections[0].results[0].hypothesis.class_id}"] * 20
         for number, command in enumerate(commands):

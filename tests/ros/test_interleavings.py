@@ -92,7 +92,7 @@ class World:
         handler().questions = OpenQuestions(3000)
         node = SimpleNamespace(get_clock=lambda: SimpleNamespace(now=self.ros_time))
         settings = SimpleNamespace(command_timeout=3000.0, max_queued_commands=100)
-        inputs = SimpleNamespace(state_for=lambda _: scene_state())
+        inputs = SimpleNamespace(state_for=lambda _: scene_state(), live=None)
         self.node = dispatcher.Dispatcher(node, settings, handler(), inputs, self.publish, self.read_all)
         self.node.activate()
         self.gate = self.new_gate()

@@ -1,6 +1,8 @@
 """Builds the rclpy messages that a depth camera sends."""
 
+import os
 from array import array
+from contextlib import suppress
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -26,3 +28,19 @@ def frame_messages(frame):
         "color": color,
         "depth": depth,
     }
+
+
+def publish_frame(client, frame):
+    for topic, message in frame_messages(frame).items():
+        client.publish(topic, message)
+
+
+def detection_process(client, other_than=None):
+    status = client.health("detection", lambda status: status.values["pid"] not in ("", str(other_than)))
+    return int(status.values["pid"])
+
+
+def object_count(client, process):
+    with suppress(PermissionError):  # at its own low priority, it would get no time on a busy machine
+        os.setpriority(os.PRIO_PROCESS, process, os.getpriority(os.PRIO_PROCESS, 0))
+    return int(client.health("scene").values["objects"])

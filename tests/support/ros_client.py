@@ -49,6 +49,7 @@ OPTICAL = (-0.5, 0.5, -0.5, 0.5)  # the turn of a level camera that looks along 
 # The profile is for the client alone: the node is tested as users run it.
 NODE_ENVIRONMENT = os.environ | {"ROS_PYTHON_CHECK_FIELDS": "1"}
 os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("quick_heartbeat.xml")))
+os.environ.setdefault("FASTDDS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("quick_heartbeat_3.xml")))
 
 
 def header(frame="map", stamp=0.0):
