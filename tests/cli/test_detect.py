@@ -2,6 +2,7 @@ import json
 import sys
 from pathlib import Path
 
+import PIL.Image
 import pytest
 import trimesh
 from support.benchmark import cli  # noqa: F401
@@ -45,6 +46,28 @@ def test_frames_give_a_table_and_a_scene_and_a_name_lasts(run):
         assert scene.photographs.keys() == scene.embeddings.keys()
         assert sorted(named[key] for key in scene.photographs) == furniture(named)
     assert best(run("ground", "room.scene", "go to my desk", "--json"))["label"] == "my desk"
+
+
+def test_a_saved_scenes_corrections_outlive_another_detection(run):
+    run("detect", "frames", "--save", "room.scene")
+    scene = Scene.load("room.scene")
+    ids = {item.label: item.id for item in scene.objects}
+    scene.rename(ids["desk"], "Bertha").delete(ids["chair"]).add("mug", (0, 0, 2), (0.1, 0.1, 0.1)).save("room.scene")
+
+    assert "Keeping the corrections" in run("detect", "frames", "--save", "room.scene").err
+    objects = Scene.load("room.scene").objects
+    assert furniture({item.id: item.label for item in objects}) == ["Bertha", "mug"]
+    assert objects.with_id(ids["desk"]).label == "Bertha"
+
+
+def test_an_overview_is_written_but_not_over_a_users_picture(run):
+    assert "See them in room.overview.png" in run("detect", "frames", "--out", "room.json").err
+    with PIL.Image.open("room.overview.png") as picture:
+        assert len(picture.getcolors(1 << 24)) > 10
+
+    Path("room.overview.png").write_text("mine")
+    assert "No overview was written" in run("detect", "frames", "--out", "room.json").err
+    assert Path("room.overview.png").read_text() == "mine"
 
 
 @pytest.mark.parametrize(("label", "as_a_chair"), [("trash can", "not_found"), ("Bertha", "found")])

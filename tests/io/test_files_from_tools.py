@@ -13,8 +13,11 @@ from support.bags import points, thing
 
 from ground3d import Grounder, Scene
 from ground3d.errors import InputError
+from ground3d.evaluation.queries import read_queries, read_rooms
+from ground3d.evaluation.run_folder import read_record
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.point_cloud2 import decode_cloud
+from ground3d.io.scannet import read_alignment
 
 XYZ = np.array([(1, 2, 0), (3, 4, 0), (5, 6, 1)], "<f4")
 ROWS = "".join(f"{x} {y} {z}\n" for x, y, z in XYZ)
@@ -123,3 +126,19 @@ def test_a_very_long_label_is_refused_in_a_table_and_still_opens_in_a_saved_scen
         Scene.from_arrays(XYZ, objects=objects)
     Scene(objects=ObjectTable(objects)).save(tmp_path / "room.scene")
     assert Grounder().ground(Scene.load(tmp_path / "room.scene"), "the chair").candidates[0].label == objects[0].label
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("queries.csv", read_queries),
+        ("rooms.txt", read_rooms),
+        ("scene0000_00.txt", read_alignment),
+        ("run.json", lambda path: read_record(path.parent)),
+    ],
+)
+def test_a_huge_text_file_is_refused_by_its_size(name, read, tmp_path):
+    with (tmp_path / name).open("wb") as file:
+        file.truncate(10**9)
+    with pytest.raises(InputError, match=f"{name}: The file is too large"):
+        read(tmp_path / name)

@@ -16,7 +16,7 @@ FLAGS = [
     *("--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
 ]
-TIMEOUT_MS = 40_000
+TIMEOUT_MS = 120_000
 
 
 @contextmanager

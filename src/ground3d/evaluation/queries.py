@@ -54,6 +54,7 @@ _LABELS_OF_CLASS = {
 _CLASS_OF_LABEL = {label: name for name, labels in _LABELS_OF_CLASS.items() for label in labels.split(", ")}
 
 _REQUIRED_FIELDS = "scan_id, target_id and utterance, or scene_id, object_id and description"
+_MAX_FILE_BYTES = 200_000_000
 _TOKEN = re.compile(r"[\w-]+")
 
 
@@ -136,12 +137,12 @@ def read_queries(path: Path, rooms: Collection[str] | None = None) -> list[Bench
 
 def read_rooms(path: Path) -> set[str]:
     """Return a split's rooms, listed one a line as in ScanNet's scannetv2_val.txt."""
-    with reading(path) as file:
+    with reading(path, _MAX_FILE_BYTES) as file:
         return {line.strip() for line in _lines(file)}
 
 
 def _read_rows(path: Path) -> Iterator[_Row]:
-    with reading(path) as file:
+    with reading(path, _MAX_FILE_BYTES) as file:
         for number, fields in _json_rows(file) if path.suffix.lower() == ".json" else _csv_rows(file):
             try:
                 row = _Row.model_validate(fields)

@@ -23,6 +23,7 @@ from ground3d.io.files import reading, refuse_to_replace
 
 RECORD_FILE, RESULTS_FILE = "run.json", "results.jsonl"
 
+_MAX_RECORD_BYTES = 50_000_000
 _PACKAGES = ("ground3d", "numpy", "scipy", "numba", "pillow", "openai", "rosbags", "torch", "transformers", "ray")
 _IGNORED_SETTINGS = ("vlm_timeout",)  # it changes no answer, and a run that it stopped needs more of it
 
@@ -92,7 +93,7 @@ def read_record(folder: Path) -> RunRecord:
         raise InputError(
             f"{folder}: There is no {RECORD_FILE} here, so this is not a folder that 'ground3d eval' wrote."
         )
-    with reading(folder / RECORD_FILE) as file:
+    with reading(folder / RECORD_FILE, _MAX_RECORD_BYTES) as file:
         try:
             return RunRecord.model_validate_json(file.read())
         except ValidationError:

@@ -18,6 +18,7 @@ _MESH = "_vh_clean_2.ply"
 _INFO = ".txt"
 _SEGMENTS = "_vh_clean_2.0.010000.segs.json"
 _AGGREGATION = ".aggregation.json"
+_MAX_TEXT_BYTES = 200_000_000
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
@@ -73,7 +74,7 @@ def read_scan_objects(folder: Path, max_points: int) -> ObjectTable:
 
 def read_alignment(info: Path) -> Matrix:
     """Return the (4, 4) `axisAlignment` in a scan's text file, or the identity for a test scan that has none."""
-    with reading(info) as file:
+    with reading(info, _MAX_TEXT_BYTES) as file:
         lines = (line.partition("=") for line in file.read().decode("utf-8-sig", errors="replace").splitlines())
         values = {name.strip(): value for name, equals, value in lines if equals}
         if not values:
@@ -95,7 +96,7 @@ def _file(folder: Path, suffix: str) -> Path:
 
 
 def _read_json(path: Path, model: type[_Model]) -> _Model:
-    with reading(path) as file:
+    with reading(path, _MAX_TEXT_BYTES) as file:
         try:
             return model.model_validate_json(file.read().decode("utf-8-sig", errors="replace"))
         except ValidationError as error:
