@@ -34,6 +34,12 @@ def write_objects(*labels):
     Path("room.json").write_text(json.dumps(rows))
 
 
+def write_demo_room():
+    for name in ("room.ply", "room.json"):
+        Path(name).unlink()
+    export_room(Path())
+
+
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
@@ -57,14 +63,14 @@ def test_json_is_all_of_stdout_even_with_out(run):
 
 
 def test_text_shows_the_same_place_to_stand_as_json(run):
-    export_room(Path())
+    write_demo_room()
     x, y, yaw = json.loads(run(*SOFA, "--json")[1])["approach"]
     assert run(*SOFA)[1].splitlines()[2:] == [f"  stand at ({x:.2f}, {y:.2f}), yaw {yaw:.2f} rad"]
 
 
 @pytest.mark.parametrize("command", ["the piano", "the chair", "don't go to the sofa"])
 def test_there_is_no_place_to_stand_without_a_target_to_go_to(run, command):
-    export_room(Path())
+    write_demo_room()
     arguments = ["ground", "room.ply", command, "--objects", "room.json"]
     assert json.loads(run(*arguments, "--json")[1])["approach"] is None
     assert "stand at" not in run(*arguments)[1]

@@ -60,7 +60,7 @@ def test_progress_goes_to_stderr_as_lines_or_on_a_terminal_as_bars(cli, detector
     printed = cli(*DETECT)
     assert printed.out == ""
     assert printed.err.splitlines()[:4] == [f"Frames: {done} of 3" for done in range(4)]
-    assert printed.err.splitlines()[-2].startswith("Naming photographs: ")
+    assert printed.err.splitlines()[-3].startswith("Naming photographs: ")
 
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")

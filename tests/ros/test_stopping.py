@@ -208,7 +208,8 @@ def test_a_restarted_navigator_cancels_the_trip_that_it_began():
 
 def test_the_navigator_cancels_its_trip_when_launch_is_terminated(tmp_path):
     with RosClient() as client:
-        processes = launched("robot.launch.py", navigator="true", namespace=client.namespace, rviz="true", vllm="true")
+        everything = {"navigator": "true", "rviz": "true", "vllm": sys.executable}  # only the navigator is started
+        processes = launched("robot.launch.py", namespace=client.namespace, **everything)
         assert {process.prefix for process in processes.values()} == {"setpriv --pdeathsig TERM"}
         launch = [sys.executable, "-c", "import subprocess, sys; subprocess.run(sys.argv[1:])"]
         with (log := tmp_path / "log").open("w") as file:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 # The ROS wheels set these for this Python, and would lend another one their libraries.
-ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "LD_LIBRARY_PATH")}
+SET_BY_WHEELS = ("PYTHONPATH", "LD_LIBRARY_PATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE")
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in SET_BY_WHEELS}
 
 
 def copy_repository(folder):
