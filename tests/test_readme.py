@@ -16,14 +16,14 @@ TOLERANCE = 1  # in right answers, which is under a quarter of a point of any sa
 # By the README's column: the query file, the objects and their labels, the sample's size, and its right answers.
 # A change that moves a count must measure the whole split again, and update the README with it.
 BENCHMARKS = {
-    "Nr3D, true labels": ("nr3d_check.csv", "truth", "exact", 441, {"acc_at_25": 319}),
-    "Nr3D, predicted labels": ("nr3d_check.csv", "predicted_labels", "noisy", 441, {"acc_at_25": 267}),
+    "Nr3D, true labels": ("nr3d_check.csv", "truth", "exact", 441, {"acc_at_25": 329}),
+    "Nr3D, predicted labels": ("nr3d_check.csv", "predicted_labels", "noisy", 441, {"acc_at_25": 277}),
     "ScanRefer with Mask3D, IoU 0.25 / 0.5": (
         "scanrefer_check.json",
         "mask3d",
         "noisy",
         526,
-        {"acc_at_25": 300, "acc_at_50": 267},
+        {"acc_at_25": 306, "acc_at_50": 270},
     ),
     "Sr3D": ("sr3d_check.csv", "truth", "exact", 714, {"acc_at_25": 707}),
 }
