@@ -37,6 +37,7 @@ def draw_overview(scene: Scene) -> Image:
     for item in largest_first:
         outline = to_pixels(item.corners[[0, 2, 6, 4, 0], :2]).ravel().tolist()
         draw.line(outline, colors[item.id], 2, "curve")
+    draw.rectangle((_SIDE, 0, width, _SIDE), WHITE)  # a floor's outline may reach into the list
     _draw_tags(draw, largest_first[::-1], colors, to_pixels)
     for number, item in enumerate(sorted(largest_first, key=lambda item: item.id)):
         column, row = divmod(number, rows_per_column)
@@ -53,16 +54,16 @@ def draw_overview(scene: Scene) -> Image:
 
 def _draw_room(picture: PIL.Image.Image, scene: Scene, objects: Sequence[SceneObject]) -> Callable[[Pixels], Pixels]:
     """Draw the cloud, paled, and a scale bar. Return the function from the map's (x, y) to pixels."""
-    bounds = scene.cloud.bounds if scene.cloud else np.zeros((0 if objects else 1, 3))
-    corners = np.concatenate([bounds, *(item.corners for item in objects)])[:, :2]
+    corners = _points_to_fit(scene, objects)
     middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
     scale = (_SIDE - 2 * _MARGIN) / max(float(np.ptp(corners, axis=0).max()), 2.0)
 
     def to_pixels(points: Pixels) -> Pixels:
         return np.asarray((points - middle) * (scale, -scale) + _SIDE / 2)
 
-    if scene.cloud:
-        view, (x, y, width, height) = top_view(scene.cloud, _SIDE)
+    is_shown = (np.abs(scene.cloud.xyz[:, :2] - middle) < (_SIDE - _MARGIN) / 2 / scale).all(axis=1)
+    if cloud := scene.cloud.take(np.flatnonzero(is_shown)):
+        view, (x, y, width, height) = top_view(cloud, _SIDE)
         view = view.resize((ceil(width * scale), ceil(height * scale)))
         left, top = to_pixels(np.array([x, y + height])).round().astype(int).tolist()
         picture.paste(view, (left, top), PIL.Image.new("L", view.size, 150))
@@ -76,6 +77,14 @@ def _draw_room(picture: PIL.Image.Image, scene: Scene, objects: Sequence[SceneOb
         "lm",
     )
     return to_pixels
+
+
+def _points_to_fit(scene: Scene, objects: Sequence[SceneObject]) -> Pixels:
+    """Return the (x, y) that the plan must show. Stray points, as seen through a window, also stretch a floor's box."""
+    parts = [item.corners for item in objects if not scene.cloud or item.label not in ("floor", "ceiling")]
+    if scene.cloud:
+        parts.append(np.percentile(scene.cloud.sample(20_000).xyz, (3, 97), axis=0))
+    return np.concatenate(parts or [np.zeros((1, 3))])[:, :2]
 
 
 def _draw_tags(
