@@ -46,7 +46,8 @@ def segment_floor(surface: Surface) -> FloorSegmentation:
         ridge = np.diag([0, 1, 1, 30, 30, 30])  # keeps a small patch of floor from bending the whole room
         for tolerance in (0.12, 0.1, 0.08, 0.06, 0.05):
             inliers = terms[is_floor]
-            height = height - terms @ np.linalg.lstsq(inliers.T @ inliers + ridge, inliers.T @ height[is_floor])[0]
+            bend = np.linalg.lstsq(inliers.T @ inliers + ridge, inliers.T @ height[is_floor], rcond=None)[0]
+            height = height - terms @ bend
             is_floor = level & (np.abs(height) < tolerance)
         is_floor = height < np.where(level, 0.08, 0.04)
     overhead = level & (height > _MIN_CEILING_HEIGHT)

@@ -82,8 +82,9 @@ def _felzenszwalb(
     surface: Surface, a: Indices, b: Indices, weights: Floats, tolerance: float, min_area: float
 ) -> list[int]:
     """Return each point's component in Felzenszwalb and Huttenlocher's segmentation of the edges from `a` to `b`."""
+    ends = a.astype(np.int32), b.astype(np.int32)  # the only kind that scipy for Python 3.10 takes here
     # Only edges of the spanning tree can ever merge two components, which leaves a tenth of the work for Python.
-    tree = minimum_spanning_tree(coo_array((weights, (a, b)), shape=(len(surface),) * 2)).tocoo()
+    tree = minimum_spanning_tree(coo_array((weights, ends), shape=(len(surface),) * 2)).tocoo()
     order = np.argsort(tree.data, kind="stable")
     edges = list(zip(tree.row[order].tolist(), tree.col[order].tolist(), tree.data[order].tolist(), strict=True))
     parent, area, limit = list(range(len(surface))), surface.area.tolist(), (tolerance / surface.area).tolist()
