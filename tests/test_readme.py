@@ -23,9 +23,9 @@ BENCHMARKS = {
         "mask3d",
         "noisy",
         526,
-        {"acc_at_25": 306, "acc_at_50": 270},
+        {"acc_at_25": 308, "acc_at_50": 273},
     ),
-    "Sr3D": ("sr3d_check.csv", "truth", "exact", 714, {"acc_at_25": 707}),
+    "Sr3D": ("sr3d_check.csv", "truth", "exact", 714, {"acc_at_25": 705}),
 }
 
 
