@@ -28,6 +28,7 @@ class RoomView:
 
     def __init__(self, server: viser.ViserServer, scene: Scene, max_points: int) -> None:
         self._view, self.floor = server.scene, floor_height(scene)
+        self._view.configure_environment_map(None)  # nothing here is lit, and the view stays blank until one has loaded
         self._names: dict[tuple[str, Vector], viser.LabelHandle] = {}
         self._name_count = 0
         cloud = scene.cloud.sample(max_points)
