@@ -17,6 +17,7 @@ import tempfile
 import time
 from array import array
 from contextlib import AbstractContextManager, contextmanager
+from importlib.metadata import version
 from math import cos, sin
 from pathlib import Path
 from types import SimpleNamespace
@@ -48,8 +49,10 @@ OPTICAL = (-0.5, 0.5, -0.5, 0.5)  # the turn of a level camera that looks along 
 
 # The profile is for the client alone: the node is tested as users run it.
 NODE_ENVIRONMENT = os.environ | {"ROS_PYTHON_CHECK_FIELDS": "1"}
-os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("quick_heartbeat.xml")))
-os.environ.setdefault("FASTDDS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("quick_heartbeat_3.xml")))
+if int(version("rclpy").partition(".")[0]) >= 9:  # Kilted
+    os.environ.setdefault("FASTDDS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("quick_heartbeat_3.xml")))
+else:
+    os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("quick_heartbeat.xml")))
 
 
 def header(frame="map", stamp=0.0):
