@@ -117,13 +117,13 @@ def calls(cases, labels="exact"):
     }
 
 
-def votes(lessons, cases):
+def votes(training, cases):
     def right(answers):
         return np.array([answer.candidates[0].id for answer in answers]) == [query.target_id for _, query in cases]
 
     geometric, columns = Grounder(), {}
     wrong = ~right([geometric.ground(scene, query.text) for scene, query in cases])
-    for name, fit, answers, unfitted in simulate(lessons, cases):
+    for name, fit, answers, unfitted in simulate(training, cases):
         asked, hits = np.array([answer.decided_by == "vlm" for answer in answers]), right(answers)
         columns[name] = {
             "`geometric` is right, %": 100 * np.mean(~wrong),
@@ -134,7 +134,7 @@ def votes(lessons, cases):
             "errors mended": np.sum(hits & wrong),
             "right answers spoilt": np.sum(~hits & ~wrong),
         }
-    table(f"SIMULATED VLMs, fitted on {len(lessons)} queries of other rooms", columns)
+    table(f"SIMULATED VLMs, fitted on {len(training)} queries of other rooms", columns)
 
 
 def recall(cases):

@@ -12,6 +12,7 @@ from ground3d.geometry.camera import project
 from ground3d.language.parser import parse
 from ground3d.modes.hybrid.shortlist import Shortlist
 from ground3d.modes.hybrid.views import render_pictures
+from ground3d.scoring.reranker.rerank import rerank
 from ground3d.scoring.scores import score, vocabulary_of
 from ground3d.settings import Settings
 
@@ -21,7 +22,8 @@ MIN_GAP = 0.1  # metres between two centres, for their order to count
 
 def shortlist_for(scene, text, labels="auto"):
     settings = Settings(mode="hybrid", labels=labels)
-    return Shortlist(Context(scene, text, settings), score(scene, parse(text, vocabulary_of(scene)), settings))
+    scores = rerank(score(scene, parse(text, vocabulary_of(scene)), settings))
+    return Shortlist(Context(scene, text, settings), scores)
 
 
 def guessed(view, noise, random):
