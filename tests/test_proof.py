@@ -48,7 +48,9 @@ def test_a_remark_leaves_the_question_open():
     assert (remark.status, answer.intent, answer.status, answer.candidates[0].id) == ("ambiguous", "go", "found", 41)
 
 
-@pytest.mark.parametrize("command", ["the sofa upstairs", "where is the sofa upstairs?", "find the leather sofa"])
+@pytest.mark.parametrize(
+    "command", ["the sofa upstairs", "where is the sofa upstairs?", "find the leather sofa", "where is the comfy sofa?"]
+)
 def test_a_command_that_moves_nothing_keeps_its_best_guess(command):
     answer = ground(ROOM, command)
     assert (answer.status, answer.candidates[0].id, len(answer.unused)) == ("found", SOFA, 1)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ground3d.language.label_match import LabelMatch
 from ground3d.scoring.cues import CUES
 from ground3d.scoring.reranker.inputs import describe_query
 from ground3d.scoring.reranker.model import load_reranker
@@ -29,10 +30,10 @@ def can_rerank(scores: Scores) -> bool:
     """Return whether the query describes one object, beyond naming it, in terms that training sentences have too."""
     query, target = scores.query, scores.target
     mention = query.target
-    is_described = bool(target.terms or mention.looks or query.unread or query.anchors())
+    is_described = bool(target.terms or query.unread or query.anchors())  # not by looks, which it cannot see
     is_one_object = query.quantifier == "one" and mention.object_id is None and not mention.fits
     has_choice = len(target.rows) > 1 and not scores.is_partial and query.intent != "stop"
-    is_settled = any(map(_is_exact, target.terms)) or _is_plain(scores)
+    is_settled = any(map(_is_exact, target.terms)) or _is_plain(scores) or _is_unique(scores)
     return bool(query.text) and is_described and is_one_object and has_choice and not is_settled
 
 
@@ -42,6 +43,13 @@ def _is_plain(scores: Scores) -> bool:
     if scores.scorer.noisy or len(terms) != 1 or query.unread or query.target.looks or scores.missing_anchors:
         return False
     return bool(terms[0].clause.anchors) and not (terms[0].clause.doubtful or terms[0].heading_features)
+
+
+def _is_unique(scores: Scores) -> bool:
+    """Return whether labels are trusted, one object alone is so named, and no clause could speak for another."""
+    target = scores.target
+    is_only_named = not (scores.scorer.noisy or target.terms or scores.query.anchors())
+    return is_only_named and np.count_nonzero(target.label_match >= LabelMatch.NARROWER) == 1
 
 
 def _is_exact(term: Term) -> bool:
