@@ -30,7 +30,8 @@ def can_rerank(scores: Scores) -> bool:
     """Return whether the query describes one object, beyond naming it, in terms that training sentences have too."""
     query, target = scores.query, scores.target
     mention = query.target
-    is_described = bool(target.terms or query.unread or query.anchors())  # not by looks, which it cannot see
+    looks = mention.looks if query.intent != "go" else ()  # in an order, they are for a picture to settle
+    is_described = bool(target.terms or looks or query.unread or query.anchors())
     is_one_object = query.quantifier == "one" and mention.object_id is None and not mention.fits
     has_choice = len(target.rows) > 1 and not scores.is_partial and query.intent != "stop"
     is_settled = any(map(_is_exact, target.terms)) or _is_plain(scores) or _is_unique(scores)
