@@ -12,6 +12,7 @@ import pytest
 from ground3d_msgs.action import Ground
 from ground3d_msgs.msg import Grounding
 from rclpy.action import ActionClient
+from rclpy.qos import QoSProfile
 from rosgraph_msgs.msg import Clock
 from support.launch_stand_in import launched
 from support.robot import Robot, connected, robot_of, room_of
@@ -36,7 +37,9 @@ def table(tmp_path_factory):
 def shared(table):
     with room_of(table) as client, robot_of(client, max_age=MAX_AGE) as robot:
         client.goal("the sofa").wait()
-        action = ActionClient(client.node, Ground, "ground3d/ground")
+        deep = QoSProfile(depth=100)  # or this client itself would drop responses of a burst, past ten
+        queues = {"goal_service_qos_profile": deep, "result_service_qos_profile": deep}
+        action = ActionClient(client.node, Ground, "ground3d/ground", **queues)
         client.wait_for(action.server_is_ready)
         yield SimpleNamespace(robot=connected(robot), action=action)
         action.destroy()
