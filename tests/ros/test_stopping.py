@@ -22,7 +22,7 @@ from ground3d.demo.room import load_room
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import write_table
 
-MAX_AGE = 2.0
+MAX_AGE = 8.0  # under the default, to show that it is read, and over the 3 s by which a stall can hold up messages
 
 
 @pytest.fixture(scope="module")
