@@ -45,6 +45,9 @@ class CommandActionServer:
     def is_idle(self) -> bool:
         return not self._requests
 
+    def drain(self) -> None:
+        self._server.drain()
+
     def close(self) -> None:
         self._server.destroy()
 

@@ -1,11 +1,13 @@
 """Dates the action's goals, which rclpy hands over without the time at which they were sent."""
 
+from contextlib import suppress
 from time import monotonic, time
 from typing import Any
 
 from rclpy.action import ActionServer
 
 from ground3d.integration.commands import STALL_SECONDS
+from ground3d_node.subscription import BURST
 
 
 class GoalArrivals:
@@ -41,3 +43,13 @@ class WatchedActionServer(ActionServer):  # type: ignore[misc]
         taken = super().take_data()
         self._arrivals.record(is_goal_waiting="goal" in taken)
         return taken
+
+    def drain(self) -> None:
+        """Accept all the goals that have arrived now. The executor takes only one in each round."""
+        for _ in range(BURST):
+            self._is_goal_request_ready = True  # or rclpy would not look
+            taken = self.take_data()
+            with suppress(StopIteration):
+                self.execute(taken).send(None)  # a coroutine, which ends in one step since no callback of ours awaits
+            if "goal" not in taken:
+                return
