@@ -12,7 +12,7 @@ from ground3d.errors import InputError
 from ground3d.geometry.arrays import Matrix
 from ground3d.geometry.transforms import rotation_matrix
 from ground3d.io.files import reading
-from ground3d.io.images import MAX_SKEW, Intrinsics
+from ground3d.io.images import DEFAULT_DEPTH_SCALE, MAX_SKEW, Intrinsics
 from ground3d.io.scannet import read_alignment
 
 _log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Recording:
     frames: list[FrameFiles]
     color_intrinsics: Intrinsics
     depth_intrinsics: Intrinsics
-    depth_scale: float = 1000.0
+    depth_scale: float = DEFAULT_DEPTH_SCALE
 
 
 def is_frames_folder(folder: Path) -> bool:

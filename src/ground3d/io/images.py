@@ -16,6 +16,7 @@ from ground3d.geometry.arrays import Image, Matrix
 from ground3d.geometry.camera import Camera
 
 MAX_SKEW = 0.04  # seconds between the two images of one frame
+DEFAULT_DEPTH_SCALE = 1000.0  # units in a metre: integer depth is usually in millimetres
 MAX_PICTURE_BYTES = 200_000_000
 _MAX_PIXELS = 50_000_000
 _SATURATED = 65535  # some drivers write this, and not 0, for no return
@@ -86,7 +87,7 @@ def decode_color(message: Any) -> Image:
     return np.take(_pixels(message, kind, samples), order, axis=2)
 
 
-def decode_depth(message: Any, scale: float = 1000.0) -> NDArray[np.float32]:
+def decode_depth(message: Any, scale: float = DEFAULT_DEPTH_SCALE) -> NDArray[np.float32]:
     """Return (H, W) depths in metres, with NaN where nothing was measured. `scale` is the integers in a metre."""
     if hasattr(message, "format"):  # a CompressedImage
         return _compressed_depth(message.format, bytes(message.data), scale)

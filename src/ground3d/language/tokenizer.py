@@ -198,6 +198,8 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
         and " " not in token.text
     ):
         return Token("func", "request", token.text)  # "water the plant"
+    if token.is_a("noun") and before.text in ("i", "we", "they"):
+        return Token("unknown", token.text, token.text)  # a verb: "the desk where I work"
     if token.is_a("trait", "look", "view", "filler") and key in vocabulary.nouns and modified and ends_a_phrase:
         return Token("noun", " ".join(key), token.text)  # "the light", "an orange", "a tv stand"
     if token.is_a("filler") and token.text in ("for", "outside") and before.is_a("noun") and after.is_a("noun"):

@@ -23,7 +23,7 @@ from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.transforms import TransformBuffer, frame_name
 from ground3d.io.detections import decode_detections
 from ground3d.io.headers import decode_transform, frame_of, seconds_of
-from ground3d.io.images import is_raw_topic
+from ground3d.io.images import DEFAULT_DEPTH_SCALE, is_raw_topic
 from ground3d.io.point_cloud2 import decode_cloud
 from ground3d.io.tables import check_object_count
 from ground3d.scene.archive import SceneFile, read_scene
@@ -35,7 +35,6 @@ from ground3d.scene.robot_pose import Odometry
 from ground3d.scene.snapshot import Snapshot
 from ground3d.settings import SceneSettings
 
-_MILLIMETRES = 1000.0  # in a metre; the unit of integer depth in ROS
 _MAX_QUEUED_KEYFRAMES = 48  # if the detector falls further behind, the oldest are dropped
 
 
@@ -75,7 +74,7 @@ class SceneBuilder:
         self._map_frame = frame_name(map_frame)
         self._settings = settings
         self._scene = Snapshot()
-        self._synchronizer = FrameSynchronizer(self.transforms, settings.depth_scale or _MILLIMETRES)
+        self._synchronizer = FrameSynchronizer(self.transforms, settings.depth_scale or DEFAULT_DEPTH_SCALE)
         self._camera_checks, self._warn = CameraChecks(), WarnOnce(logging.getLogger(__name__))
         self._odometry = Odometry(self.transforms, settings.odom_frame)
         self._voxels: Voxels | None = None  # made from the cloud when a scan is first added to it
