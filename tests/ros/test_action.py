@@ -51,7 +51,8 @@ def test_a_goal_gives_its_stages_and_one_result_that_the_topics_get_too(client):
     assert result.request_id == bytes(goal.handle.goal_id.uuid).hex()
     assert goal.stages[:3] == ["queue", "scene", "geometry"]
     assert goal.stages.count("geometry") == 1
-    assert set(goal.stages) - {"queue"} == {timing.stage for timing in result.timings} - {"total"}
+    timed = {timing.stage for timing in result.timings} - {"delivery"}  # which a busy machine adds
+    assert set(goal.stages) - {"queue"} == timed - {"total"}
     assert client.pose_of(result).pose == result.candidates[0].pose
     client.wait_for(lambda: result.request_id in [each.request_id for each in client.results])
 

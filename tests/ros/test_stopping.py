@@ -116,6 +116,7 @@ def test_an_order_that_waited_for_a_stalled_node_is_too_old(robot, send, channel
     wait_for_results(robot.client, earlier, 1)
     state, detail = robot.status(robot.client.results[-1])
     assert (state, "'max_age'" in detail, robot.nav2.goals) == ("refused", True, [])
+    assert {timing.stage: timing.seconds for timing in robot.client.results[-1].timings}["delivery"] > MAX_AGE
 
 
 def test_a_result_that_comes_again_drives_once(robot):
