@@ -24,7 +24,7 @@ from ground3d.settings import SceneSettings
 
 
 def wait_for(condition):
-    deadline = monotonic() + 180
+    deadline = monotonic() + 900  # the detection process has a low priority, and gets little of a busy machine
     while not condition():
         assert monotonic() < deadline
         sleep(0.02)
