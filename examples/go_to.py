@@ -12,6 +12,7 @@ import time
 import rclpy
 from ground3d_msgs.action import Ground
 from ground3d_msgs.msg import Grounding
+from lifecycle_msgs.srv import GetState
 from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -19,6 +20,15 @@ from rclpy.utilities import remove_ros_args
 from std_msgs.msg import String
 
 DISCOVERY_SECONDS = 7  # ROS may take this long to find a navigator that is running
+
+
+def wait_until_discovered(node: Node) -> None:
+    """Call a service until it responds, since all that ground3d sends before it has discovered this node is lost."""
+    service = node.create_client(GetState, "ground3d/get_state")  # made last, so it is discovered last
+    calls = []
+    while not any(call.done() for call in calls):
+        calls.append(service.call_async(GetState.Request()))
+        rclpy.spin_until_future_complete(node, calls[-1], timeout_sec=0.5)
 
 
 def ground(node: Node, client: ActionClient, command: str, reply_to: str = "") -> Grounding:
@@ -37,6 +47,7 @@ def main(command: str) -> int:
     client = ActionClient(node, Ground, "ground3d/ground")
     if not client.wait_for_server(timeout_sec=30):
         sys.exit("The ground3d node is not running in this namespace.")
+    wait_until_discovered(node)
 
     result = ground(node, client, command)
     while result.outcome == Grounding.AMBIGUOUS and result.question:

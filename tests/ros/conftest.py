@@ -1,5 +1,7 @@
 import os
 import socket
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -33,6 +35,15 @@ def furniture_file(furniture, tmp_path_factory):
     path = tmp_path_factory.mktemp("table") / "furniture.json"
     write_table(path, furniture)
     return path
+
+
+@pytest.fixture(scope="session")
+def discovered_late(tmp_path_factory):
+    """Return a prefix for a command, whose subscriptions other nodes then discover seconds after its publishers."""
+    library = tmp_path_factory.mktemp("preload") / "late_subscriptions.so"
+    source = Path(__file__).parents[1] / "support/late_subscriptions.c"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source, "-ldl"], check=True)
+    return ["env", f"LD_PRELOAD={library}"]
 
 
 @pytest.fixture

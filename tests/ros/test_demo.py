@@ -14,6 +14,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import PointCloud2
 from support.launch_stand_in import SHARE, launched
 from support.mock_nav2 import MockNav2
+from support.robot import wait_for_navigator
 from support.ros_client import NODE_ENVIRONMENT, WORKSPACE, RosClient, auxiliary_node, tf_message
 from vision_msgs.msg import Detection3DArray
 
@@ -64,8 +65,8 @@ def demo(tmp_path_factory):
 
 
 @contextmanager
-def example(client, command, replies=""):
-    words = [sys.executable, WORKSPACE.parent / "examples/go_to.py", command, "--ros-args", "-r"]
+def example(client, command, replies="", prefix=()):
+    words = [*prefix, sys.executable, WORKSPACE.parent / "examples/go_to.py", command, "--ros-args", "-r"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with running([*words, f"__ns:={client.namespace}"], client._log, **pipes) as process:
         process.stdin.write(replies)
@@ -90,6 +91,7 @@ def take_a_first_trip(client, nav2):
         client.ask(command)
         return client.wait_for(lambda: reports(command)[earlier:]) == ["driving"]
 
+    wait_for_navigator(client)
     client.wait_for(lambda: (client.ask("go to the piano"), client.pause(0.2)) and reports("go to the piano"))
     client.wait_for(lambda: drives("go to the nearest speaker"))
     nav2.end("succeed")
@@ -137,6 +139,13 @@ def test_the_example_says_when_there_is_nowhere_to_go(demo):
     with example(demo, "go to the piano") as ending:
         code, said = ending()
     assert (code, said.splitlines()[-1]) == (1, "There is nowhere to go.")
+
+
+def test_the_example_gets_its_answer_though_the_node_discovers_it_late(demo, discovered_late):
+    with example(demo, "where is the nearest speaker?", prefix=discovered_late) as ending:
+        code, said = ending()
+    assert said.startswith("Losing announcements.")
+    assert (code, "For speaker 26, stand at" in said) == (0, True)
 
 
 def test_the_example_replies_to_a_question_and_follows_the_trip(demo):

@@ -33,11 +33,11 @@ def client(node):
     return node
 
 
-def play(client, bag, commands):
+def play(client, bag, commands, prefix=()):
     """Play a bag, and return the lines that the player printed."""
     names = ["-r", f"__ns:={client.namespace}", "-r", "/tf:=tf", "-r", "/tf_static:=tf_static"]
     with tempfile.TemporaryFile("w+") as out:
-        player = subprocess.Popen([PLAY, bag, "--ros-args", *names, "-p", "rate:=1000"], stdout=out)
+        player = subprocess.Popen([*prefix, PLAY, bag, "--ros-args", *names, "-p", "rate:=1000"], stdout=out)
         try:
             client.wait_for(lambda: player.poll() or (player.returncode == 0 and len(client.results) >= commands), 120)
         finally:
@@ -84,6 +84,13 @@ def test_the_node_meets_each_command_in_the_room_as_it_stood_then(client, tmp_pa
     play(client, record(tmp_path / "run", patrol(), storage), commands=3)
 
     assert [result.candidates[0].pose.position.x for result in client.results] == pytest.approx([3, 7, 8.5])
+
+
+def test_the_player_gets_each_answer_though_the_node_discovers_it_late(client, tmp_path, discovered_late):
+    notice, *answers = play(client, record(tmp_path / "run", patrol()), commands=3, prefix=discovered_late)
+
+    assert notice == "Losing announcements."
+    assert answers == [f"{result.command!r}: {result.explanation}" for result in client.results]
 
 
 def test_a_real_ros_1_cloud_reaches_the_node(client, data):

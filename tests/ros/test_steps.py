@@ -3,7 +3,6 @@
 import pytest
 from ground3d_msgs.action import Interpret
 from ground3d_msgs.msg import Grounding, Step, Steps
-from rclpy.action import ActionClient
 from support.robot import connected, robot_of, room_of
 
 from ground3d.demo.room import TABLE_FILE
@@ -14,9 +13,8 @@ def shared():
     with room_of(TABLE_FILE) as client, robot_of(client) as robot:
         published = []
         client.node.create_subscription(Steps, "ground3d/steps", published.append, 100)
-        connected(robot)
-        client.wait_for(lambda: client.ask("the sofa") and published)
-        yield robot, published
+        client.wait_until_discovered()
+        yield connected(robot), published
 
 
 @pytest.fixture
@@ -38,8 +36,7 @@ def steps_of(shared):
 
 def test_the_action_tells_an_order_from_a_remark(robot):
     client = robot.client
-    action = ActionClient(client.node, Interpret, "ground3d/interpret")
-    client.wait_for(action.server_is_ready)
+    action = client.action_client(Interpret)
 
     def steps(command):
         handle = client.wait_for(action.send_goal_async(Interpret.Goal(command=command)).result)

@@ -11,7 +11,6 @@ from types import SimpleNamespace
 import pytest
 from ground3d_msgs.action import Ground
 from ground3d_msgs.msg import Grounding
-from rclpy.action import ActionClient
 from rclpy.qos import QoSProfile
 from rosgraph_msgs.msg import Clock
 from support.launch_stand_in import launched
@@ -38,9 +37,7 @@ def shared(table):
     with room_of(table) as client, robot_of(client, max_age=MAX_AGE) as robot:
         client.goal("the sofa").wait()
         deep = QoSProfile(depth=100)  # or this client itself would drop responses of a burst, past ten
-        queues = {"goal_service_qos_profile": deep, "result_service_qos_profile": deep}
-        action = ActionClient(client.node, Ground, "ground3d/ground", **queues)
-        client.wait_for(action.server_is_ready)
+        action = client.action_client(Ground, goal_service_qos_profile=deep, result_service_qos_profile=deep)
         yield SimpleNamespace(robot=connected(robot), action=action)
         action.destroy()
 

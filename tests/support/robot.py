@@ -18,6 +18,16 @@ from ground3d.geometry.cloud import Cloud
 GOAL_POSE = PoseStamped(header=Header(frame_id="map"), pose=Pose(position=Point(x=1.5, y=-2.0)))
 
 
+def wait_for_navigator(client):
+    """Wait until the client and a navigator that is ready have discovered each other."""
+
+    def subscribers():  # to results, which is the last subscription that a navigator makes
+        return client.node.get_subscriptions_info_by_topic(f"{client.namespace}/ground3d/result")
+
+    client.wait_for(lambda: "ground3d_navigator" in [each.node_name for each in subscribers()])
+    client.wait_until_discovered("ground3d_navigator")
+
+
 class Robot:
     def __init__(self, client, navigator):
         self.client, self.navigator, self.nav2, self._statuses = client, navigator, MockNav2(client), []
@@ -25,9 +35,10 @@ class Robot:
             String, "ground3d_navigator/status", lambda each: self._statuses.append(json.loads(each.data)), 100
         )
         client.wait_for(lambda: statuses.get_publisher_count() and "Ready" in navigator.log())
+        wait_for_navigator(client)
 
     def connect(self, send_refusable):
-        """Wait until both ends have discovered each other, since what is published before that is lost."""
+        """Wait until the navigator hears whoever publishes results, since what is published before that is lost."""
         self.client.wait_for(lambda: (send_refusable(), self.client.pause(0.2)) and self._statuses)
 
     def result(self, age=0.0, **fields):

@@ -41,6 +41,7 @@ from vision_msgs.msg import BoundingBox3D, Detection3D, Detection3DArray, Object
 from visualization_msgs.msg import MarkerArray
 
 from ground3d.io.point_cloud2 import pack_cloud
+from ground3d_node.discovery import DiscoveryCheck
 
 WORKSPACE = Path(__file__).parents[2] / "ros2_ws"
 NODE = WORKSPACE / "install/ground3d_node/lib/ground3d_node/ground3d"
@@ -143,6 +144,11 @@ class RosClient(AbstractContextManager):
         ]
         self.publisher(String, "command")
         self.wait_for(lambda: all(each.get_publisher_count() for each in subscriptions))
+        self.wait_until_discovered()
+
+    def wait_until_discovered(self, name="ground3d"):
+        """Wait until a node knows all of this client's subscriptions and clients so far."""
+        self.wait_for(DiscoveryCheck(self.node, name).has_passed)
 
     @property
     def log(self):
@@ -195,11 +201,16 @@ class RosClient(AbstractContextManager):
         self.send(command)
         return self.wait_for(lambda: [each for each in self.results[earlier:] if each.command == command], timeout)[0]
 
+    def action_client(self, action, **qos):
+        client = ActionClient(self.node, action, f"ground3d/{action.__name__.lower()}", **qos)
+        self.wait_for(client.server_is_ready)
+        self.wait_until_discovered()
+        return client
+
     def goal(self, command, timeout=0.0, reply_to=""):
         """Send a goal. What comes back has its `handle`, its `stages` so far, and `wait()` for (status, result)."""
         if "ground" not in self._clients:
-            self._clients["ground"] = ActionClient(self.node, Ground, "ground3d/ground")
-            self.wait_for(self._clients["ground"].server_is_ready)
+            self._clients["ground"] = self.action_client(Ground)
         stages = []
         request = Ground.Goal(command=command, reply_to=reply_to, timeout=Duration(seconds=timeout).to_msg())
         sent = self._clients["ground"].send_goal_async(request, lambda each: stages.append(each.feedback.stage))
@@ -215,6 +226,7 @@ class RosClient(AbstractContextManager):
     def call(self, service, message_type=Trigger, **request):
         if service not in self._clients:
             self._clients[service] = self.node.create_client(message_type, f"ground3d/{service}")
+            self.wait_until_discovered()
         self.wait_for(self._clients[service].service_is_ready)
         return self.wait_for(self._clients[service].call_async(message_type.Request(**request)).result)
 

@@ -42,11 +42,12 @@ class Navigator:
         self._gate = MotionGate(self._nav2, self._report, settings.max_age, started=time())
         # It hears commands itself, so that a stop does not wait for the grounding node, or need it.
         self._commands = AdaptiveSubscription(node, String, "command", self._on_command, depth=BURST, history=False)
-        self._results = AdaptiveSubscription(
-            node, Grounding, "ground3d/result", self._on_result, depth=BURST, history=False
-        )
         self._steps = AdaptiveSubscription(
             node, Steps, "ground3d/steps", self._gate.on_steps, depth=BURST, history=False
+        )
+        # Endpoints are discovered in the order of their creation, so once a result comes, its steps come too.
+        self._results = AdaptiveSubscription(
+            node, Grounding, "ground3d/result", self._on_result, depth=BURST, history=False
         )
         read_halt("no, go to the door")  # so that the first stop does not wait for the word lists to load
         self._hung_up = Event()

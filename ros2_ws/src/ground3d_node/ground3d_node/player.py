@@ -23,6 +23,7 @@ from vision_msgs.msg import Detection3DArray
 from ground3d.errors import Ground3dError, InputError, printable
 from ground3d.integration.live_scene import replay
 from ground3d.settings import BagSettings
+from ground3d_node.discovery import DiscoveryCheck
 from ground3d_node.parameters import declare
 
 # Each part's type, its topic, and how many messages may be on their way.
@@ -56,7 +57,9 @@ class Player:
             self._publish(records)
 
     def _publish(self, records: Iterable[tuple[str, Any]]) -> None:
-        self._wait_for(self._is_connected, f"No node publishes {self._subscription.topic_name} and hears this player")
+        failure = f"No node publishes {self._subscription.topic_name} and hears this player"
+        self._wait_for(self._is_connected, failure)
+        self._wait_for(DiscoveryCheck(self._node, self._answering_nodes()[0]).has_passed, failure)
         origin = None  # the monotonic time at which the recorder's clock would have read 0
         for part, record in records:
             due = record.time / self._settings.rate
@@ -72,9 +75,14 @@ class Player:
 
     def _is_connected(self) -> bool:
         publishers = self._publishers.values()
-        return bool(self._subscription.get_publisher_count()) and all(
-            each.get_subscription_count() for each in publishers
-        )
+        return bool(self._answering_nodes()) and all(each.get_subscription_count() for each in publishers)
+
+    def _answering_nodes(self) -> list[str]:
+        """Return the full names of the nodes that publish results, as far as ROS knows their names yet."""
+        known = self._node.get_node_names_and_namespaces()
+        publishers = self._node.get_publishers_info_by_topic(self._subscription.topic_name)
+        names = [(each.node_name, each.node_namespace) for each in publishers]
+        return [f"{namespace.rstrip('/')}/{name}" for name, namespace in names if (name, namespace) in known]
 
     def _ask(self, text: str, serialized: bytes) -> None:
         self._flush()

@@ -38,8 +38,8 @@ class ResultPublishers:
 
     def __init__(self, node: Node, map_frame: str) -> None:
         self._node, self._map_frame, self._log = node, map_frame, node.get_logger()
+        self._steps = node.create_publisher(Steps, "~/steps", BURST)  # first, so that the navigator discovers it first
         self._result = node.create_publisher(Grounding, "~/result", BURST)
-        self._steps = node.create_publisher(Steps, "~/steps", BURST)
         # Markers are latched for an RViz that starts late. Poses are not, since an old goal must not move a robot.
         self._markers = node.create_publisher(MarkerArray, "~/markers", LATCHED)
         self._target = node.create_publisher(PoseStamped, "~/target_pose", BURST)

@@ -18,7 +18,7 @@ from ground3d_node.auxiliary_node import run
 from ground3d_node.parameters import declare
 from ground3d_node.subscription import AdaptiveSubscription
 
-_HINT_TIMEOUT_SECONDS = 1.0
+_HINT_TIMEOUT_SECONDS = 5.0  # since DDS repeats a lost announcement of the subscription only once a second
 
 
 class VoiceSettings(ListenerSettings):
