@@ -129,6 +129,8 @@ def test_a_loop_closure_doubles_no_object(client):
 
 def test_stamps_follow_a_simulated_clock_that_jumps_back(client):
     chair = thing(1, "chair", 1.0)
+    client.publisher(Clock, "clock")
+    client.wait_until_discovered()  # ROS hears the clock best-effort, so nothing that it missed is sent again
     for now, x in ((500, 0.1), (20, 0.2)):
         client.publish("clock", Clock(clock=header(stamp=now).stamp))
         client.wait_for(lambda now=now: client.ask("stop").header.stamp.sec == now)

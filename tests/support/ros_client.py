@@ -109,6 +109,7 @@ class RosClient(AbstractContextManager):
         self._publishers, self._clients = {}, {}
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name) / "node.log"
+        self._log.touch()
         self._context = rclpy.Context()
         rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
         self.node = rclpy.create_node("client", namespace=self.namespace, context=self._context)
@@ -147,7 +148,7 @@ class RosClient(AbstractContextManager):
         self.wait_until_discovered()
 
     def wait_until_discovered(self, name="ground3d"):
-        """Wait until a node knows all of this client's subscriptions and clients so far."""
+        """Wait until a node knows all of this client's publishers, subscriptions and clients so far."""
         self.wait_for(DiscoveryCheck(self.node, name).has_passed)
 
     @property

@@ -10,7 +10,7 @@ _RETRY_SECONDS = 0.5
 
 
 class DiscoveryCheck:
-    """Passes once the node of the given name knows each subscription and client that `node` had when it was made.
+    """Passes once the named node knows every publisher, subscription and client that `node` has made so far.
 
     Seeing the other node's publishers does not show that. But DDS announces endpoints in the order of their creation,
     so a response to a new client does.
