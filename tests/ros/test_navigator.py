@@ -10,7 +10,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 from support.mock_nav2 import MockNav2
 from support.robot import GOAL_POSE, robot_of
-from support.ros_client import RosClient, tf_message
+from support.ros_client import TIMEOUT_SECONDS, RosClient, tf_message
 
 from ground3d.demo.room import TABLE_FILE, load_room
 from ground3d.geometry.cloud import Cloud
@@ -28,7 +28,7 @@ def shared_robot():
 @pytest.fixture
 def robot(shared_robot):
     nav2 = shared_robot.nav2
-    nav2.goals, nav2.accepts, nav2.cancels, nav2.on_goal = [], True, True, lambda: None
+    nav2.goals, nav2.endings, nav2.accepts, nav2.cancels, nav2.on_goal = [], [], True, True, lambda: None
     return shared_robot
 
 
@@ -122,6 +122,19 @@ def test_a_new_order_replaces_the_last(robot):
     assert robot.status(second) == ("arrived", "")
 
 
+def test_a_goal_without_a_response_fails_and_is_canceled_if_nav2_takes_it_after_all(robot):
+    def freeze_until_given_up():
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while "did not respond" not in robot.navigator.log() and time.monotonic() < deadline:
+            time.sleep(0.1)
+
+    robot.nav2.on_goal = freeze_until_given_up
+    trip = robot.send()
+    assert robot.status(trip) == ("failed", "Nav2 did not respond within 10 s.")
+    robot.client.wait_for(lambda: robot.nav2.endings == ["canceled"])
+    assert robot.navigator.log().split("did not respond")[1].count("driving") == 0
+
+
 def test_no_goal_waits_for_a_nav2_that_has_gone(robot):
     trip = robot.drive()
     robot.nav2.close()
@@ -129,6 +142,7 @@ def test_no_goal_waits_for_a_nav2_that_has_gone(robot):
     assert "Is Nav2 running?" in robot.status(robot.send())[1]
 
     robot.nav2 = MockNav2(robot.client)
+    robot.client.wait_until_discovered("ground3d_navigator")
     trip = robot.drive()
     robot.nav2.end("succeed")
     assert (robot.status(trip), len(robot.nav2.goals)) == (("arrived", ""), 1)

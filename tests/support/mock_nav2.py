@@ -8,6 +8,7 @@ from rclpy.task import Future
 class MockNav2:
     def __init__(self, client):
         self.goals = []  # of all that were sent
+        self.endings = []  # how each goal ended
         self.accepts, self.cancels, self.on_goal = True, True, lambda: None
         self._client, self._active = client, None
         self._server = ActionServer(
@@ -28,6 +29,7 @@ class MockNav2:
         """End the active goal. `how` is "succeed", "abort" or "canceled"."""
         handle, result_future = self._client.wait_for(lambda: self._active)
         self._active = None
+        self.endings.append(how)
         getattr(handle, how)()
         result_future.set_result(NavigateToPose.Result(**result))
 

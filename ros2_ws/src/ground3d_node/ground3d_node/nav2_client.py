@@ -1,7 +1,7 @@
 """Sends goals to Nav2's NavigateToPose action, and reports on each until it ends."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from hashlib import sha256
 from os import urandom
@@ -24,12 +24,14 @@ Report = Callable[[Grounding, str, str], None]  # the result that gave the goal,
 REPLACED = "A newer command took its place."
 _NAME_BYTES, _RUN_BYTES = 6, 4  # of the sixteen in a goal's id
 _RETRY_SECONDS = 0.5
+_RESPONSE_SECONDS = 10.0  # a goal or its response can be lost while Nav2 and the navigator discover each other
 
 
 @dataclass(eq=False)
 class _Goal:
     grounding: Grounding
     id: UUID
+    sent_at: float = field(default_factory=monotonic)
     handle: Any = None  # once Nav2 has accepted it
     cancel_requested: bool = False
     replaced: bool = False  # by a later goal
@@ -111,12 +113,18 @@ class Nav2Client:
                 self._orphans.abandon(goal.id)
 
     def check_server(self) -> None:
-        """Fail the goals if Nav2 has gone, and cancel them on its return, since the robot may still be driving."""
+        """Fail the goals if Nav2 has gone, and each goal that it has not responded to in time."""
         self._orphans.cancel()
-        if self._goals and not self._client.server_is_ready():
-            for goal in list(self._goals):
-                self._orphans.abandon(goal.id)
-                self._end(goal, "failed", "Nav2 has gone away.")
+        for goal in list(self._goals):
+            if not self._client.server_is_ready():
+                self._give_up(goal, "Nav2 has gone away.")
+            elif not goal.handle and monotonic() - goal.sent_at > _RESPONSE_SECONDS:
+                self._give_up(goal, f"Nav2 did not respond within {_RESPONSE_SECONDS:g} s.")
+
+    def _give_up(self, goal: _Goal, detail: str) -> None:
+        """Fail a goal, and have it canceled should Nav2 list it as active, since the robot may be driving."""
+        self._orphans.abandon(goal.id)
+        self._end(goal, "failed", detail)
 
     def _cancel(self, goal: _Goal) -> None:
         goal.handle.cancel_goal_async().add_done_callback(partial(self._on_cancel_response, goal))
@@ -126,6 +134,9 @@ class Nav2Client:
             self._end(goal, "failed", "Nav2 rejected the goal.")
             return
         goal.handle = future.result()
+        if goal not in self._goals:  # it was given up
+            self._cancel(goal)
+            return
         if goal.cancel_requested:
             self._cancel(goal)
         self._report(goal.grounding, "driving", "")
