@@ -112,6 +112,8 @@ def test_a_missing_extra_is_named(cli, monkeypatch):  # noqa: F811
     monkeypatch.setitem(sys.modules, "transformers", None)
 
     assert "pip install '.[models]'" in cli("ground", "frames", "the chair", code=1).err
+    monkeypatch.setitem(sys.modules, "viser", None)
+    assert "pip install '.[view]'" in cli("view", code=1).err
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from ground3d.rendering.render import NEAR
 
 ROOT = Path(__file__).parents[2]
 HOME = ROOT / ".cache" / "pytorch3d"
+BACKEND = ROOT / "src" / "ground3d" / "rendering" / "pytorch3d_backend.py"
 
 _PROGRAM = """
 import runpy, sys, time
@@ -40,7 +41,6 @@ def rasterize(xyz, camera, radius):
             shape=(camera.height, camera.width),
             lengths=(radius, NEAR),
         )
-        backend = ROOT / "src" / "ground3d" / "rendering" / "pytorch3d_backend.py"
-        subprocess.run([HOME / "bin" / "python", "-I", "-c", _PROGRAM, backend, folder], check=True)
+        subprocess.run([HOME / "bin" / "python", "-I", "-c", _PROGRAM, BACKEND, folder], check=True)
         with np.load(f"{folder}/out.npz") as result:
             return result["depth"], result["point_index"], float(result["seconds"])
