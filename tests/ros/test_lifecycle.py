@@ -43,6 +43,7 @@ def test_a_managed_node_keeps_a_scene_when_configured_and_answers_when_active(tm
         assert change(client, "deactivate") == (True, "inactive")
         assert change(client, "cleanup") == (True, "unconfigured")
         client.wait_for(lambda: not client.node.count_publishers("ground3d/result"))
+        client.wait_for(lambda: not client.node.count_subscribers("command"))  # or a goal may go to the old server
         assert change(client, "configure") == (True, "inactive")
         assert change(client, "activate") == (True, "active")
         _, result = client.goal("the sofa").wait()  # from the file
