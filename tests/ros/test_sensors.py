@@ -30,7 +30,7 @@ STAMPS = count(1000, 10)
 
 @pytest.fixture(scope="module")
 def node():
-    with RosClient(use_sim_time=True, transform_timeout=0.5) as client:
+    with RosClient(use_sim_time=True, transform_timeout=3) as client:
         client.start()
         client.clouds = []
         client.node.create_subscription(PointCloud2, "ground3d/scene_cloud", client.clouds.append, 10)

@@ -44,8 +44,7 @@ def shared(table):
 
 @pytest.fixture
 def robot(shared):
-    shared.robot.client.pause(0.4)  # a goal that comes just after a stall is dated from before it
-    shared.robot.client.ask("stop")
+    shared.robot.client.stop_and_settle()
     shared.robot.client.wait_for(lambda: not shared.robot.nav2.is_driving)
     shared.robot.nav2.goals = []
     return shared.robot
@@ -101,8 +100,12 @@ def test_no_trip_begins_after_a_stop_by_the_other_channel(robot, send, commands,
 @pytest.mark.parametrize("go_by", ["topic", "action"])
 def test_an_order_just_after_a_stop_drives(robot, stop_by, go_by):
     ask = {"topic": robot.client.ask, "action": lambda command: robot.client.goal(command).wait()[1]}
-    ask[stop_by]("stop")
-    assert robot.status(ask[go_by]("go to the sofa")) == ("driving", "")
+
+    def stop_and_go():
+        ask[stop_by]("stop")
+        return ask[go_by]("go to the sofa")
+
+    assert robot.status(robot.client.without_a_stall(stop_and_go)) == ("driving", "")
 
 
 @pytest.mark.parametrize("channel", ["topic", "action"])

@@ -40,6 +40,7 @@ from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import BoundingBox3D, Detection3D, Detection3DArray, ObjectHypothesis, ObjectHypothesisWithPose
 from visualization_msgs.msg import MarkerArray
 
+from ground3d.integration.commands import STALL_SECONDS
 from ground3d.io.point_cloud2 import pack_cloud
 from ground3d_node.discovery import DiscoveryCheck
 
@@ -223,6 +224,20 @@ class RosClient(AbstractContextManager):
             return response.status, response.result.grounding
 
         return SimpleNamespace(handle=handle, stages=stages, wait=wait)
+
+    def without_a_stall(self, send):
+        """Repeat `send` until its result was not held up. A goal just after a stall loses to a stop just before it."""
+
+        def is_prompt(result):
+            return "delivery" not in [timing.stage for timing in result.timings]
+
+        return self.wait_for(lambda: is_prompt(result := send()) and result)
+
+    def stop_and_settle(self):
+        """Say stop, and wait until the node dates each goal after that."""
+        self.ask("stop")
+        self.pause(STALL_SECONDS)
+        self.without_a_stall(lambda: self.goal("the sofa").wait()[1])
 
     def call(self, service, message_type=Trigger, **request):
         if service not in self._clients:
