@@ -77,6 +77,7 @@ class Question:
     options: tuple[Option, ...]  # in the order of the text
     probabilities: dict[int, float]  # by id, for every object that is still in question
     unread: tuple[str, ...] = ()  # words of the order that were not understood; only a yes to one option removes them
+    overheard: bool = False  # the order may have been said to someone else, so a yes must call the robot
 
 
 @dataclass(frozen=True, kw_only=True)

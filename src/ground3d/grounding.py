@@ -10,7 +10,7 @@ from ground3d.context import Context, Trace, check_inputs
 from ground3d.dialogue.follow_ups import with_referent
 from ground3d.dialogue.questions import question_for
 from ground3d.dialogue.renaming import renaming_query, renaming_sentence
-from ground3d.dialogue.replies import read_turn
+from ground3d.dialogue.replies import read_turn, with_addressee
 from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.errors import ModelError, NoSceneError
 from ground3d.evidence import Evidence
@@ -302,7 +302,7 @@ def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision) ->
     scene, trace, intent, question = context.scene, context.trace, turn.intent, None
     if decision.status == "ambiguous":
         with context.watch.stage("question"):
-            question = question_for(context, scores, decision)
+            question = with_addressee(question_for(context, scores, decision), turn)
     elif decision.status == "found" and turn.new_label:
         decision = replace(
             decision, explanation=renaming_sentence(decision.candidates[0], turn.new_label, is_done=False)

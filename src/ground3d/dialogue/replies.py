@@ -14,6 +14,7 @@ from ground3d.dialogue.renaming import renaming_query, renaming_turn
 from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.errors import InputError
 from ground3d.geometry.objects import SceneObject
+from ground3d.language.addressee import may_be_overheard, names_robot
 from ground3d.language.intent import read_command
 from ground3d.language.label_match import corefer
 from ground3d.language.lexicon import words
@@ -24,10 +25,12 @@ from ground3d.scene.scene import Scene
 from ground3d.scoring.naming import is_placeholder
 from ground3d.scoring.scores import scorer_for, vocabulary_of
 
+_CALL_ME = "If that was for me, say 'yes, robot'."
+
 
 def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
     """Return what a command amounts to after `earlier`. `command` is what it would mean on its own."""
-    alone = Turn(command.intent, command)
+    alone = Turn(command.intent, command, overheard=may_be_overheard(context.command))
     if not isinstance(earlier, Answer | None):
         raise InputError(f"'reply_to' must be an earlier answer, not {earlier!r:.80}.")
     if command.new_label:
@@ -38,6 +41,8 @@ def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
         reply, query = _read(context.scene, context.command)
         if with_referent(context.command, earlier) != context.command and not refers_back(reply, query):
             return alone
+        if _is_beside_the_question(context.command, reply, query, earlier):
+            return alone
         if question := earlier.open_question:
             turn = _reply_to_question(context, reply, query, earlier, question)
         else:
@@ -47,7 +52,32 @@ def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
         if turn and turn.decision and turn.decision.status == "not_found" and command.intent == "negated":
             return replace(turn, intent="negated")  # "no" has closed the question
         label = earlier.new_label if question and query.intent == "refer" else None
-        return replace(turn, earlier_place=earlier.place, earlier_label=label) if turn else alone
+        overheard = alone.overheard or bool(question and question.overheard and not names_robot(context.command))
+        return replace(turn, earlier_place=earlier.place, earlier_label=label, overheard=overheard) if turn else alone
+
+
+def with_addressee(question: Question | None, turn: Turn) -> Question | None:
+    """Mark the question about an order that may have been overheard. If it wants a yes, it says how to give one."""
+    if question is None or not turn.overheard:
+        return question
+    text = f"{question.text} {_CALL_ME}" if len(question.probabilities) == 1 else question.text
+    return replace(question, text=text, overheard=True)
+
+
+def _is_beside_the_question(text: str, reply: ReplyText, query: Query, earlier: Answer) -> bool:
+    """Return whether `text` is no reply to a question about an order: it is small talk, or a yes to someone else."""
+    question = earlier.open_question
+    if question is None or not (earlier.intent == "go" or earlier.new_label):
+        return False
+    if question.overheard and len(question.probabilities) == 1 and not names_robot(text):
+        return not _only_declines(reply)
+    if reply.rest:
+        return False
+    return not (reply.agrees or reply.corrects or reply.meanings & {"any", "other"})  # "thanks", "hmm"
+
+
+def _only_declines(reply: ReplyText) -> bool:
+    return "declines" in reply.meanings and not reply.rest and "other" not in reply.meanings
 
 
 def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
@@ -64,6 +94,8 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
         has_pronoun = with_referent(text, earlier) != text
         is_another = means_same_kind(reply, query) and (reply.redirects or not query.anchors())
         return earlier.status == "found" and (has_pronoun or is_another or refers_back(reply, query))
+    if _is_beside_the_question(text, reply, query, earlier):
+        return False
     noun = query.target.noun
     if not noun or id_chosen(reply.rest, scene) in question.probabilities:
         return True

@@ -22,6 +22,7 @@ class Turn:
         remark: The words that kept a reply from being a choice. They do not bind the next one.
         earlier_place: The place of the order that it settles or corrects, such as behind the object.
         earlier_label: The new label in the command that it settles.
+        overheard: Whether the order may have been said to someone else, as "Tom, go to the door" is.
     """
 
     intent: Intent
@@ -32,6 +33,7 @@ class Turn:
     remark: tuple[str, ...] = ()
     earlier_place: Place | None = None
     earlier_label: str | None = None
+    overheard: bool = False
 
     @property
     def place(self) -> Place | None:

@@ -61,6 +61,7 @@ def find_order(words: WordSequence) -> Order | None:
             description = f"{said}. Go to {description}"
         else:
             unread = (said, *unread)
+    own -= {index for index in own if words[index] == "wait" and words.match(index + 1, "sequence")}  # "wait, then go"
     own.update(range(later, words.skip(later, "sequence")))
     own.update(index for index in range(later, len(words)) if opens_later_step(words, index))
     return Order(description, corrected, unread + qualifying_words(words, later), frozenset(own), later)

@@ -1,6 +1,6 @@
 """Splits an order into steps, and each step into its action and the ways to tell its object from its destination."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ground3d.language.go_verbs import OPENING, verb_at
@@ -31,13 +31,15 @@ class StepText:
     action: Action
     text: str
     splits: tuple[Split, ...]
+    waits: bool = False  # the robot is to stay at the place of this step to go: "wait by the desk"
 
 
 def split_steps(command: str) -> list[StepText]:
     """Return the steps of a command. Anything but an order, such as a remark or a stop, is one step."""
     reading, words = read_command(command), WordSequence(command)
     if reading.order:
-        steps, start = [StepText("go", command, (Split(command),))], reading.order.later_steps
+        start = reading.order.later_steps
+        steps = [StepText("go", command, (Split(command),), _waits(words, 0, start))]
     else:
         verb = _verb(words, 0)
         is_request = reading.intent == "ask" and words.find(0, verb.start if verb else 0, "request")
@@ -63,9 +65,25 @@ def split_steps(command: str) -> list[StepText]:
             if (
                 is_called and step.action == "go"
             ):  # the name may be someone else's, so each order to go must be asked about
-                step = StepText("go", step.text, (Split(f"{words[first]}, {step.text}"),))
+                step = replace(step, splits=(Split(f"{words[first]}, {step.text}"),))
             steps.append(step)
     return steps
+
+
+def gives_order(command: str) -> bool:
+    """Return whether a command tells the robot to go somewhere, or to take or carry something."""
+    return any(step.action in ("go", "take", "carry") for step in split_steps(command))
+
+
+def _waits(words: WordSequence, start: int, end: int) -> bool:
+    """Return whether the verb of a step to go is one of waiting, as in "go and wait by the desk"."""
+    verb = next(filter(None, (verb_at(words, index) for index in range(start, end))), None)
+    return bool(verb and words.find(verb.start, verb.end, "verb of waiting"))
+
+
+def _last_own_word(words: WordSequence, verb: Match) -> int:
+    """Return the index of a word that surely belongs to a verb's step. In "wait, then go" that is the verb itself."""
+    return verb.end - 1 if words.match(verb.end, "sequence") else verb.end
 
 
 def _verb(words: WordSequence, start: int) -> Match | None:
@@ -83,11 +101,11 @@ def _step_at(words: WordSequence, start: int, follows_go: bool) -> tuple[StepTex
     first = words.skip(start, *OPENING)
     go = verb_at(words, start) or verb_at(words, first)
     verb = None if go else _verb(words, start)
-    end = end_of_step(words, go.end if go else verb.end if verb else start)
+    end = end_of_step(words, go.end if go else _last_own_word(words, verb) if verb else start)
     text = words.text(start, end)
     if go or (follows_go and not verb and words[first] in ("the", "to", "over", "back", "on")):
         order = text if go else f"go {'to ' * (words[first] == 'the')}{text}"  # "then the desk"
-        return StepText("go", order, (Split(order),)), end
+        return StepText("go", order, (Split(order),), _waits(words, start, end)), end
     if not verb or verb.name == "action":
         return StepText("other", text, (Split(text),)), end
 

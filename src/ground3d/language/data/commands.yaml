@@ -41,6 +41,9 @@ closing: >-
   for a sec, for a second, for a moment, for a minute, for a bit, for a while, for now, over there, over here, yeah,
   no rush, take your time, hurry, hurry up, too, as well, no hurry, there you go, chop chop, i'm here, i'm over here,
   on the double, step on it, good robot, good boy, good girl, that's a good robot, go ahead, with you, off you go
+# An order with the first of these is plainly said to the robot. One that opens with the second may be said to anyone.
+calls the robot: robot, bot
+includes the speaker: let's, let us, we
 
 # The ways to send a robot somewhere: a verb, any particles, and a preposition.
 verb of motion: >-
@@ -58,6 +61,8 @@ verb of position: >-
   wait, wait for me, wait for us, stand, park, park up, park yourself, position yourself, station yourself,
   place yourself, put yourself, post yourself, take up position, take up a position, pull up, line up, meet me, meet us,
   join me, join us, i need you, i want you, i'd like you, hang out
+# A route ends at a step with one of these.
+verb of waiting: wait, stay, stop, hang out, meet me, meet us
 verb after go: stay, sit, be, stop
 errand after go: check out, check on, check, have a look at, take a look at, look at, see, inspect, say hi to
 verb with an object: >-
