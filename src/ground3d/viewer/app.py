@@ -16,10 +16,9 @@ from ground3d.geometry.objects import SceneObject
 from ground3d.viewer.controls import Controls, id_of
 from ground3d.viewer.panel_text import answer_html, message_html
 from ground3d.viewer.picking import Ray, object_at
+from ground3d.viewer.private_server import HOST, PrivateServer
 from ground3d.viewer.room_view import RoomView
 from ground3d.viewer.session import Session, most_doubtful_first
-
-HOST = "127.0.0.1"
 
 _NEW_SIZE = (0.4, 0.4, 0.4)
 
@@ -34,7 +33,7 @@ class Viewer:
         self._session, self._lock = session, Lock()
         self._selected_id: int | None = None
         self._on_next_click: Callable[[Ray], str] | None = None
-        self._server = viser.ViserServer(HOST, port, label="ground3d", verbose=False)
+        self._server = PrivateServer(port, label="ground3d")
         self._room = RoomView(self._server, session.scene, max_points)
         self._controls = controls = Controls(self._server.gui, session.path.name)
         self._handle = self._server.scene.add_transform_controls(

@@ -1,0 +1,76 @@
+"""Serves viser to its own page alone. Plain viser lets in any web page that the user has open."""
+
+import re
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+from unittest.mock import patch
+
+import viser
+import websockets.asyncio.server
+from websockets.asyncio.server import ServerConnection
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+from ground3d.errors import Ground3dError
+
+HOST = "127.0.0.1"
+
+# Any port will do, since an SSH tunnel may end at another one.
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
+_REFUSAL = "The viewer answers only its own page, at 127.0.0.1 or localhost.\n"
+
+Responder = Callable[[ServerConnection, Request], Response | None]
+
+
+class PrivateServer(viser.ViserServer):
+    """A viser server on loopback that refuses other pages, and has no public share link."""
+
+    def __init__(self, port: int, label: str) -> None:
+        serve = websockets.asyncio.server.serve
+
+        def serve_guarded(*arguments: Any, process_request: Responder, **options: Any) -> Any:
+            return serve(*arguments, process_request=_guarded(process_request), **options)
+
+        # viser has no hook for requests, so ours is put in while it opens its socket.
+        with patch.object(websockets.asyncio.server, "serve", side_effect=serve_guarded) as opened:
+            super().__init__(HOST, port, label=label, verbose=False)
+        if not opened.called:
+            self.stop()
+            raise Ground3dError(
+                f"viser {viser.__version__} can't be closed to other web pages. Install viser 1.1 instead."
+            )
+
+    def request_share_url(self, verbose: bool = True) -> None:
+        """Open no link. viser calls this for any client that asks, even with its button hidden."""
+
+
+def _guarded(respond: Responder) -> Responder:
+    """Return a responder that passes on to `respond` only what the viewer's own page asks."""
+
+    def respond_guarded(connection: ServerConnection, request: Request) -> Response | None:
+        if not _is_from_own_page(request.headers):
+            return connection.respond(HTTPStatus.FORBIDDEN, _REFUSAL)
+        if "?" in request.path:
+            # A query can point viser's page at another server, whose scripts would then run as ours.
+            redirect = connection.respond(HTTPStatus.SEE_OTHER, "")
+            redirect.headers["Location"] = "/"
+            return redirect
+        if response := respond(connection, request):
+            # No other page may frame this one, and this one may call no other server.
+            own = f"'self' ws://{request.headers['Host']} data: blob:"
+            response.headers["Content-Security-Policy"] = f"frame-ancestors 'none'; connect-src {own}"
+        return response
+
+    return respond_guarded
+
+
+def _is_from_own_page(headers: Headers) -> bool:
+    """Return whether a request names this machine, and comes from the address that it names."""
+    hosts, origins = headers.get_all("Host"), headers.get_all("Origin")
+    # Another name that resolves to loopback is a stranger's site (DNS rebinding).
+    if len(hosts) != 1 or not _LOOPBACK.fullmatch(hosts[0]):
+        return False
+    # A browser gives no origin when it loads a page, and always gives one for a websocket.
+    is_page_load = not origins and "Upgrade" not in headers
+    return is_page_load or origins == [f"http://{hosts[0]}"]
