@@ -48,7 +48,9 @@ def detect(
     from ground3d.geometry.objects import ObjectTable
     from ground3d.io.files import refuse_to_replace
     from ground3d.io.tables import read_table, table_text, write_table
+    from ground3d.scene.archive import SceneFile, read_scene, saved_frame
     from ground3d.scene.association import carry_over_ids, with_objects
+    from ground3d.scene.corrections import with_names_of
     from ground3d.scene.keyframe_cache import KeyframeCache
     from ground3d.scene.scene import Scene
     from ground3d.scene.snapshot import check_replaceable, is_saved_scene
@@ -62,6 +64,13 @@ def detect(
         write_files(path.parent, {})
     if save:
         check_replaceable(save)
+    if save and is_saved_scene(save):
+        try:
+            read_scene(save, settings)
+        except InputError as error:
+            raise InputError(
+                f"{error} It is left as it is, since it may hold corrections. Name another file."
+            ) from None
     earlier = ObjectTable()  # the table that --out will replace
     if out and (out.is_dir() or (out.is_file() and out.stat().st_size)):
         try:
@@ -73,18 +82,21 @@ def detect(
             refuse_to_replace(out)
 
     cache = KeyframeCache(source)
-    if objects or is_saved_scene(source):
-        scene = Scene.load(source, objects, **keywords).detected()
-    else:
-        scene = _run_detection(source, settings, cache)
-    if save and not objects and is_saved_scene(save) and not save.samefile(source):
-        scene = _with_corrections_of(save, scene, settings)
+    own_file = SceneFile(save) if save and is_saved_scene(source) and save.exists() and save.samefile(source) else None
+    is_given = bool(objects) or is_saved_scene(source)
+    scene = Scene.load(source, objects, **keywords).detected() if is_given else _run_detection(source, settings, cache)
+    # The scene that is replaced is read only now, since a person may have corrected it while detection ran.
+    file = own_file or (SceneFile(save) if save else None)
+    if file and not own_file and is_saved_scene(file.path):
+        scene = _with_corrections_of(file.path, scene, settings, is_given)
     if earlier and not objects and not scene.corrections:  # the objects keep the ids and the user's names that they had
         scene = with_objects(scene, carry_over_ids(earlier, scene.objects))
+    elif earlier:
+        scene = with_names_of(earlier, scene)
     if out:
         write_table(out, scene.objects)
-    if save:
-        scene.save(save)
+    if file:
+        file.write(scene, saved_frame(source) if is_saved_scene(source) else "")
     if not objects:
         cache.remove()
     if cache.hits:
@@ -93,28 +105,30 @@ def detect(
     found = ", ".join(f"{number} {label}" for label, number in labels) or "no objects"
     typer.echo(printable(f"Wrote {' and '.join(str(path) for path in (out, save) if path)}: {found}."), err=True)
     _write_overview(scene, save or out)
-    if not objects and (names := [item.label for item in earlier if has_user_label(item)]):
+    names = [item.label for item in earlier if has_user_label(item) and item.label in dict(labels)]
+    if names and not objects:
         typer.echo(printable(f"Kept from the earlier table: {one_line(', '.join(names))}."), err=True)
 
 
-def _with_corrections_of(saved: Path, scene: Scene, settings: BagSettings) -> Scene:
-    """Carry over what a person corrected in the saved scene that is about to be replaced."""
+def _with_corrections_of(saved: Path, scene: Scene, settings: BagSettings, is_given: bool) -> Scene:
+    """Carry over what a person corrected in the saved scene that is about to be replaced.
+
+    Objects that were given keep their own ids. Those that were just detected take the saved scene's.
+    """
     from ground3d.scene.archive import read_scene
     from ground3d.scene.association import carry_over_ids, with_objects
-    from ground3d.scene.corrections import corrected, undrawn_objects
+    from ground3d.scene.corrections import corrected, named_rows, undrawn_objects, with_corrections_of, with_names_of
 
-    try:
-        earlier = read_scene(saved, settings)
-    except InputError as error:
-        typer.echo(printable(f"No corrections could be read from the earlier scene. {error}"), err=True)
-        return scene
-    if not earlier.corrections:
+    earlier = read_scene(saved, settings)
+    if not earlier.corrections and not named_rows(earlier.objects):
         return scene
     typer.echo(printable(f"Keeping the corrections in {saved}. To start afresh, name another file."), err=True)
+    if is_given:
+        return with_names_of(earlier.objects, with_corrections_of(earlier, scene))
     objects = carry_over_ids(
         undrawn_objects(earlier), scene.objects, new_ids=earlier.corrections.new_ids(earlier.objects)
     )
-    return corrected(with_objects(scene, objects), earlier, same_ids=True)
+    return corrected(with_objects(scene, objects), earlier)
 
 
 def _write_overview(scene: Scene, beside: Path | None) -> None:

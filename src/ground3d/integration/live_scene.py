@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ground3d.demo.room import load_room
-from ground3d.detection.user_labels import has_user_label
 from ground3d.errors import FrameError, InputError, NoSceneError
 from ground3d.geometry.box import Box
 from ground3d.geometry.objects import SceneObject
@@ -20,7 +19,7 @@ from ground3d.geometry.transforms import RobotPose
 from ground3d.io.bag import open_bag
 from ground3d.io.bag_topics import Role, missing_topic_error
 from ground3d.io.clouds import read_cloud
-from ground3d.io.detections import color_class, upright_box
+from ground3d.io.detections import class_scores, upright_box
 from ground3d.io.headers import frame_of
 from ground3d.io.point_cloud2 import pack_cloud
 from ground3d.io.tables import read_table
@@ -197,12 +196,6 @@ def box_of(pose: Any, size: Any) -> Box:
         return upright_box(SimpleNamespace(center=pose, size=size), np.eye(4))
     except InputError as error:
         raise InputError(f"The box {error}") from None
-
-
-def class_scores(item: SceneObject) -> list[tuple[str, float]]:
-    """Return the (class_id, score) pairs of an object's vision_msgs/Detection3D: its labels, then its colour."""
-    scores = [(item.label, 1.0)] if has_user_label(item) else list(item.scores)
-    return [*scores, (color_class(item.color), 0.0)] if item.color else scores
 
 
 @contextmanager

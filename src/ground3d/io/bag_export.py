@@ -16,7 +16,7 @@ from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.bag import CLOUD, DETECTIONS, STRING, typestore
 from ground3d.io.bag_files import check_sqlite_path
 from ground3d.io.bag_topics import MESSAGE_TYPES, Role
-from ground3d.io.detections import color_class
+from ground3d.io.detections import class_scores
 from ground3d.io.point_cloud2 import pack_cloud
 
 _FORMAT = {"ground3d_format": "1"}
@@ -105,16 +105,13 @@ def _detection(item: SceneObject, header: Any) -> Any:
         position=_new("geometry_msgs/msg/Point", *item.center),
         orientation=_new("geometry_msgs/msg/Quaternion", 0.0, 0.0, sin(item.yaw / 2), cos(item.yaw / 2)),
     )
-    scores = list(item.scores or [(item.label, 1.0)])
-    if item.color:
-        scores.append((color_class(item.color), 0.0))
     results = [
         _new(
             "vision_msgs/msg/ObjectHypothesisWithPose",
             hypothesis=_new("vision_msgs/msg/ObjectHypothesis", class_id=label, score=score),
             pose=_new("geometry_msgs/msg/PoseWithCovariance", pose=pose, covariance=np.zeros(36)),
         )
-        for label, score in scores
+        for label, score in class_scores(item)
     ]
     box = _new("vision_msgs/msg/BoundingBox3D", center=pose, size=_new("geometry_msgs/msg/Vector3", *item.size))
     return _new("vision_msgs/msg/Detection3D", header=header, results=results, bbox=box, id=str(item.id))

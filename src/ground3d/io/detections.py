@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ground3d.detection.user_labels import has_user_label
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Matrix, transform, vector, yaw_rotation
 from ground3d.geometry.box import Box
@@ -17,6 +18,7 @@ from ground3d.io.tables import Warn, check_box, check_label_lengths, check_objec
 
 # A detection has no field for a colour, so it is sent as one more hypothesis, with a score of 0.
 _COLOR = re.compile(r"color:#([0-9a-f]{6})")
+_KIND = "kind:"  # starts another such hypothesis, which says what an object that has a name is
 _MAX_SIDE = 100.0  # metres
 _MAX_HYPOTHESES = 2000  # of one detection
 
@@ -60,7 +62,7 @@ def _object_of(detection: Any, index: int, source_id: str | None, to_map: Matrix
             id=index,
             label=scores[0][0] if scores else UNNAMED,
             color=_color(detection.results),
-            scores=() if is_certain else scores,
+            scores=_kind(detection.results) if is_certain else scores,
             source_id=source_id,
             **vars(box),
         )
@@ -94,6 +96,22 @@ def color_class(color: tuple[int, int, int]) -> str:
     return f"color:#{bytes(color).hex()}"
 
 
+def class_scores(item: SceneObject) -> list[tuple[str, float]]:
+    """Return the (class_id, score) pairs of an object's vision_msgs/Detection3D: its labels, then its colour."""
+    pairs = list(item.scores)
+    if has_user_label(item):
+        kinds = [(_KIND + kind, 0.0) for kind, score in item.scores[:1] if score > 0]
+        pairs = [(item.label, 1.0), *kinds]
+    return [*pairs, (color_class(item.color), 0.0)] if item.color else pairs
+
+
+def _kind(results: Any) -> tuple[tuple[str, float], ...]:
+    """Return the scores of an object that has a name, or none for any other."""
+    class_ids = (str(result.hypothesis.class_id) for result in results)
+    kinds = [normalize_label(name.removeprefix(_KIND)) for name in class_ids if name.startswith(_KIND)]
+    return tuple((kind, 1.0) for kind in kinds[:1] if kind)
+
+
 def _color(results: Any) -> tuple[int, int, int] | None:
     for result in results:
         if match := _COLOR.fullmatch(str(result.hypothesis.class_id)):
@@ -121,7 +139,7 @@ def _scores(results: Any, names: dict[str, str]) -> tuple[tuple[str, float], ...
         label = names.get(label, label)
         if not isfinite(score):
             raise InputError(f"has NaN or infinity as its score for {label!r}.")
-        if label and not _COLOR.fullmatch(label):
+        if label and not _COLOR.fullmatch(label) and not label.startswith(_KIND):
             best[label] = max(score, best.get(label, score))
     return tuple(sorted(best.items(), key=lambda score: -score[1]))
 

@@ -1,9 +1,11 @@
 """Saves a scene as one zip file of its objects, cloud, photographs and embeddings, and reads it back."""
 
+import itertools
 import json
+import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from math import prod
 from pathlib import Path
@@ -34,6 +36,7 @@ _MAX_PHOTOGRAPH_PIXELS = 250_000_000  # of all together
 _MAX_EMBEDDING_SIZE, _MAX_KNOWN_LABELS, _MAX_NAME_LENGTH = 4096, 100_000, 4096
 _ADDED_IN_FORMAT_2 = {"embeddings", "embedding_size", "embedding_model", "known_labels", "corrections"}
 
+_Contents = frozenset[tuple[str, int, int]]  # the name, size and checksum of each member of a zip file
 _Name = Annotated[str, Field(max_length=_MAX_NAME_LENGTH)]
 
 
@@ -52,34 +55,58 @@ class _Manifest(BaseModel):
 
 
 class SceneFile:
-    """Saves scenes to one path, unless another program has written to it since this object was made or last saved."""
+    """Saves scenes to one path, unless another program has changed it since this object was made or last saved.
+
+    Only the contents count, so a file that was touched, or copied back from a backup, has not changed.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._stamp = _stamp_of(path)
+        self._contents = _contents_at(path)
 
     def write(self, scene: Snapshot, frame: str = "") -> None:
-        write_scene(self.path, scene, frame, self._check_unchanged)
-        self._stamp = _stamp_of(self.path)
+        self._check_unchanged()
+        self._contents = write_scene(self.path, scene, frame, self._check_unchanged)
+
+    def remove(self) -> None:
+        """Remove the file if it still holds what this object wrote."""
+        if self._contents and _contents_at(self.path) == self._contents:
+            with suppress(OSError):
+                self.path.unlink()
 
     def _check_unchanged(self) -> None:
-        if _stamp_of(self.path) not in (None, self._stamp):
+        check_replaceable(self.path)
+        if _contents_at(self.path) not in (None, self._contents):
             raise InputError(
                 f"{self.path} was changed by another program meanwhile, so it is left as it is. "
                 "Move it away and save again."
             )
 
 
-def _stamp_of(path: Path) -> tuple[int, int, int] | None:
-    """Return what tells one version of a file from the next, or None if there is no file."""
+def unused_path(folder: Path, stem: str) -> Path:
+    """Return STEM.scene, or else STEM-2.scene and so on."""
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.scene" for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def _contents_at(path: Path) -> _Contents | None:
+    """Return what tells one saved scene from another, or None if the file is missing or empty."""
     try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
+        if not path.is_file() or not path.stat().st_size:
+            return None
+        with ZipFile(path) as archive:
+            return _contents_of(archive)
+    except (OSError, BadZipFile, NotImplementedError, ValueError):
+        return frozenset()
 
 
-def write_scene(path: Path, scene: Snapshot, frame: str = "", last_check: Callable[[], None] = lambda: None) -> None:
+def _contents_of(archive: ZipFile) -> _Contents:
+    return frozenset((member.filename, member.file_size, member.CRC) for member in archive.infolist())
+
+
+def write_scene(
+    path: Path, scene: Snapshot, frame: str = "", last_check: Callable[[], None] = lambda: None
+) -> _Contents:
     """Write the scene atomically: if the program dies, the file is either the earlier one or the new one.
 
     It has format 1, which earlier releases read, unless it holds something that only format 2 can. `last_check`
@@ -116,7 +143,11 @@ def write_scene(path: Path, scene: Snapshot, frame: str = "", last_check: Callab
             png = BytesIO()
             PIL.Image.fromarray(photograph).save(png, "PNG", compress_level=1)
             archive.writestr(_photograph_name(object_id), png.getvalue())
+        if path.is_file():
+            file.flush()
+            os.fsync(file.fileno())  # this is the slow part, and the check must come after it
         last_check()
+    return _contents_of(archive)
 
 
 def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot:

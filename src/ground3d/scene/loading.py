@@ -23,8 +23,9 @@ from ground3d.io.tables import read_table
 from ground3d.scene.archive import read_scene
 from ground3d.scene.association import with_objects
 from ground3d.scene.builder import SceneBuilder
+from ground3d.scene.corrections import with_corrections_of
 from ground3d.scene.offline_detection import OfflineDetection
-from ground3d.scene.snapshot import Snapshot, is_saved_scene
+from ground3d.scene.snapshot import Corrections, Snapshot, is_saved_scene
 from ground3d.scene.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 from ground3d.settings import BagSettings, SceneSettings
 
@@ -60,7 +61,7 @@ def detect_scene(
     if _has_frames(path, settings):
         return _read_room(path, settings, detection=detection or _announced_detection(settings))
     scene = loaded or _read_room(path, settings)
-    return detect_in_cloud(scene.cloud, settings) if scene.cloud else scene
+    return detect_in_cloud(scene, settings) if scene.cloud else scene
 
 
 def _announced_detection(settings: SceneSettings) -> OfflineDetection:
@@ -101,10 +102,12 @@ def _has_frames(path: Path, settings: BagSettings) -> bool:
 
 
 def _with_table(scene: Snapshot, table: ObjectTable) -> Snapshot:
+    check_objects_in_cloud(scene.cloud, table)  # now, since a person's own boxes will fit the cloud in any case
     if not scene.photographs and scene.objects_from in ("none", "table"):
         scene = replace(scene, objects_from="table")
     # A table given with a saved scene corrects that scene's own, so `objects_from` stays and detection may go on.
-    return with_objects(scene, table)
+    given = with_objects(replace(scene, corrections=Corrections()), table)
+    return with_corrections_of(scene, given)
 
 
 def _read_frames_scene(path: Path, settings: SceneSettings, detection: OfflineDetection | None = None) -> Snapshot:
@@ -136,8 +139,9 @@ def _upright(frame: RgbdFrame, up_axis: str) -> RgbdFrame:
     return replace(frame, color_camera=color, depth_camera=depth)
 
 
-def detect_in_cloud(cloud: Cloud, settings: SceneSettings) -> Snapshot:
+def detect_in_cloud(scene: Snapshot, settings: SceneSettings) -> Snapshot:
+    """Detect the objects of a scene that has none. What a person has deleted from it stays deleted."""
     builder = SceneBuilder("map", settings)
-    builder.restore(Snapshot(cloud))
-    builder.set_cloud_objects(objects_in_cloud(cloud), builder.epoch)
+    builder.restore(Snapshot(scene.cloud, corrections=Corrections(deleted=scene.corrections.deleted)))
+    builder.set_cloud_objects(objects_in_cloud(scene.cloud), builder.epoch)
     return builder.scene

@@ -16,7 +16,7 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import check_object_count
 from ground3d.scene.association import carry_over_ids, match_detections, merge_detections, with_objects
-from ground3d.scene.corrections import corrected, undrawn_objects
+from ground3d.scene.corrections import corrected, undrawn_objects, with_corrections_of
 from ground3d.scene.search_merge import merge_search
 from ground3d.scene.sightings import Sightings
 from ground3d.scene.snapshot import Corrections, ObjectSource, Snapshot
@@ -54,13 +54,13 @@ class ObjectStore:
                 photographs={key: value for key, value in state.photographs.items() if state.objects.with_id(key)},
                 embeddings={key: value for key, value in state.embeddings.items() if state.objects.with_id(key)},
             )
-            self._shown = corrected(self._state, self._shown, same_ids=True)
+            self._shown = corrected(self._state, self._shown)
         return replace(self._shown, cloud=cloud, version=version)
 
     def set_table(self, table: ObjectTable) -> None:
         check_object_count(len(table), self._settings.max_objects)
         given = replace(with_objects(self._state, table), objects_from="table", known_labels=frozenset())
-        self.start_from(corrected(given, self._shown, same_ids=False))
+        self.start_from(with_corrections_of(self._shown, given))
 
     def add_detections(self, seen: ObjectTable, odom_to_map: Matrix) -> None:
         known, source = self._state.objects, self._state.objects_from

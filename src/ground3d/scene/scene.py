@@ -20,7 +20,7 @@ from ground3d.io.tables import table_from_rows
 from ground3d.scene import edits
 from ground3d.scene.archive import write_scene
 from ground3d.scene.loading import detect_in_cloud, detect_scene, load_scene
-from ground3d.scene.snapshot import Snapshot
+from ground3d.scene.snapshot import Snapshot, corrections_in
 from ground3d.scene.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 from ground3d.settings import BagSettings, SceneSettings
 
@@ -90,7 +90,8 @@ class Scene(Snapshot):
         Args:
             cloud: A PLY or PCD file, a ScanNet scan's folder, RGB-D frames, a bag or a saved scene. It may be left out.
             objects: A JSON table, a ScanNet scan's folder or Mask3D's predictions. If it is left out, a bag's or a
-                saved scene's own objects serve; failing those, they are detected at the first command.
+                saved scene's own objects serve; failing those, they are detected at the first command. A saved
+                scene's corrections are applied to the objects that are given.
 
         Returns:
             The scene, without the points that are not finite.
@@ -127,8 +128,8 @@ class Scene(Snapshot):
             xyz: (N, 3) points, or an Open3D PointCloud, legacy or tensor, whose colours are used unless `rgb` is given.
             rgb: (N, 3) colours, as integers 0-255 or floats 0-1.
             objects: Rows as in the JSON table, such as `{"bbox_id": 3, "target": "chair", "bbox_3d": [x, y, z, length,
-                width, height]}`, or another scene's `objects`. They are in metres with z up, whatever `units` and
-                `up_axis` say of the cloud. If None, the objects are detected at the first command.
+                width, height]}`, or another scene's `objects`, which bring their corrections. They are in metres with
+                z up, whatever `units` and `up_axis` say of the cloud. If None, they are detected at the first command.
 
         Returns:
             The scene, without the points that are not finite.
@@ -142,11 +143,11 @@ class Scene(Snapshot):
         settings = SceneSettings.of(**given, **misspelt)
         cloud = cloud_from_arrays(xyz, rgb, settings)
         if objects is None:
-            return cls(cloud, _detection=_DeferredDetection(partial(detect_in_cloud, cloud, settings)))
+            return cls(cloud, _detection=_DeferredDetection(partial(detect_in_cloud, Snapshot(cloud), settings)))
         table = table_from_rows(objects, settings.max_objects)
         check_objects_in_cloud(cloud, table)
         warn_of_empty_boxes(cloud, table)
-        return cls(cloud, table, objects_from="table")
+        return cls(cloud, table, objects_from="table", corrections=corrections_in(objects))
 
     def detected(self) -> Scene:
         """Detect the objects of a scene that was made without any. The detector runs at the first call only.

@@ -48,6 +48,18 @@ class Corrections:
         return count(max([-1, *self.reserved_ids, *(item.id for item in objects)]) + 1)
 
 
+class CorrectedTable(ObjectTable):
+    """Holds a scene's objects with their corrections, so that a scene that is made of them has those too."""
+
+    def __init__(self, objects: Iterable[SceneObject], corrections: Corrections) -> None:
+        super().__init__(objects)
+        self.corrections = corrections
+
+
+def corrections_in(objects: object) -> Corrections:
+    return objects.corrections if isinstance(objects, CorrectedTable) else Corrections()
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     """Holds a cloud and its objects, as readers and `SceneBuilder` make them. `Scene` adds the public methods."""
@@ -61,6 +73,10 @@ class Snapshot:
     embedding_model: str = ""  # the checkpoint that made them
     known_labels: frozenset[str] = frozenset()  # what our own detection could have named; empty for others' objects
     corrections: Corrections = Corrections()
+
+    def __post_init__(self) -> None:
+        if corrections_in(self.objects) != self.corrections:
+            object.__setattr__(self, "objects", CorrectedTable(self.objects, self.corrections))
 
 
 def is_saved_scene(path: Path) -> bool:

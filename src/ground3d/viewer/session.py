@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from ground3d.answer import Answer
@@ -12,7 +11,7 @@ from ground3d.dialogue.replies import reads_as_reply
 from ground3d.errors import InputError
 from ground3d.geometry.objects import SceneObject
 from ground3d.grounding import Grounder
-from ground3d.scene.archive import SceneFile
+from ground3d.scene.archive import SceneFile, unused_path
 from ground3d.scene.scene import Scene
 from ground3d.scoring.naming import is_placeholder
 
@@ -84,12 +83,6 @@ class Session:
             self.path = unused_path(Path.home(), stem)
             self.save(self.path.name)
         return self.path
-
-
-def unused_path(folder: Path, stem: str) -> Path:
-    """Return STEM.scene, or else STEM-2.scene and so on."""
-    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.scene" for number in count(1))
-    return next(path for path in paths if not path.exists())
 
 
 def doubt(item: SceneObject) -> float:
