@@ -68,7 +68,7 @@ def test_colour_yaw_and_a_detectors_scores_survive(run):
 def test_what_a_detection_cannot_carry_is_said(run):
     write_table("office.json", ObjectTable([replace(ROOM.objects[2], id=-4, scores=(("stool", 0.9), ("chair", 0.1)))]))
 
-    assert "don't carry the table's id or label," in run(*EXPORT)[2]
+    assert "don't carry the table's id," in run(*EXPORT)[2]
 
 
 def test_a_cameras_bag_is_exported_upright_in_the_map_frame(run, data):

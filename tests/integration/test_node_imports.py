@@ -14,6 +14,7 @@ ALLOWED = {
     "ground3d.settings",
     "ground3d.integration.command_handler",
     "ground3d.integration.commands",
+    "ground3d.integration.detection_backlog",
     "ground3d.integration.live_scene",
     "ground3d.integration.voice",
 }

@@ -51,7 +51,8 @@ def demo(tmp_path_factory):
         arguments = {"namespace": client.namespace, "params_file": folder / "mine.yaml", "scene_file": "007"}
         client.launched = launched("demo.launch.py", **arguments)
         for name in ("publish_scene", "ground3d"):
-            client.process = stack.enter_context(running(client.launched[name].command(folder), client._log))
+            command = client.launched[name].command(folder)
+            client.process = stack.enter_context(running(command, client._log, cwd=folder))
         client.connect()
         client.wait_for(lambda: "Ready" in client.log)
         client.next(PointCloud2, "ground3d/scene_cloud", lambda cloud: cloud.width, LATCHED)

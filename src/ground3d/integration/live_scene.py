@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Lock
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -16,6 +15,7 @@ from ground3d.geometry.box import Box
 from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.occupancy import Occupancy, decode_occupancy
 from ground3d.geometry.transforms import RobotPose
+from ground3d.integration.scene_saver import SceneSaver, is_cloud_file
 from ground3d.io.bag import open_bag
 from ground3d.io.bag_topics import Role, missing_topic_error
 from ground3d.io.clouds import read_cloud
@@ -24,13 +24,12 @@ from ground3d.io.headers import frame_of
 from ground3d.io.point_cloud2 import pack_cloud
 from ground3d.io.tables import read_table
 from ground3d.scene import edits
-from ground3d.scene.archive import SceneFile
 from ground3d.scene.bag_replay import BagReplay
 from ground3d.scene.builder import SceneBuilder
 from ground3d.scene.live_detection import LiveDetection
 from ground3d.scene.robot_pose import locate_robot, robot_pose_for
 from ground3d.scene.scene import Scene
-from ground3d.scene.snapshot import Snapshot, is_saved_scene
+from ground3d.scene.snapshot import Snapshot
 from ground3d.scene.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 from ground3d.scoring.captions import text_encoder
 from ground3d.settings import IMAGE_TEXT_MODEL, BagSettings, SceneSettings
@@ -50,6 +49,7 @@ __all__ = [
 
 _log = logging.getLogger(__name__)
 
+_NO_FILE = "There is no file to save to. Start the node with 'scene_file' set."
 _PLAYED_PARTS: tuple[Role, ...] = ("points", "objects", "command")
 
 
@@ -74,8 +74,7 @@ class LiveScene:
         self.detection: LiveDetection | None = None
         self._settings, self._input_errors = settings, input_errors
         self._has_warned_of_misfit = False
-        self._file: SceneFile | None = None
-        self._file_epoch, self._saving = 0, Lock()  # the builder's epoch when the file was last read or written
+        self.saver: SceneSaver | None = None
 
     @property
     def scene(self) -> Scene:
@@ -83,34 +82,33 @@ class LiveScene:
 
     def load_scene_file(self, path: Path) -> None:
         """Start from a saved scene or a PLY or PCD cloud, if the file exists, and take it as the one to save to."""
-        self._file = SceneFile(path)
-        if path.exists() and (is_saved_scene(path) or path.suffix.lower() not in (".ply", ".pcd")):
-            self.builder.load(path)
-        elif path.exists():
+        self.saver = SceneSaver(self.builder, path)
+        if path.exists() and is_cloud_file(path):
             self.builder.restore(Scene(read_cloud(path, self._settings)))
-        self._file_epoch = self.builder.epoch
+        elif path.exists():
+            self.builder.load(path)
+        self.saver.mark_loaded()
 
     def save(self) -> str:
         """Write the scene to its file, and return a sentence that says so."""
-        if self._file is None:
-            raise InputError("There is no file to save to. Start the node with 'scene_file' set.")
-        with self._saving:
-            epoch, scene = self.builder.epoch, self.builder.save(self._file)
-            self._file_epoch = epoch
-        return f"Saved {len(scene.cloud):,} points and {len(scene.objects):,} objects to {self._file.path}."
+        if self.saver is None:
+            raise InputError(_NO_FILE)
+        scene = self.saver.save()
+        return f"Saved {len(scene.cloud):,} points and {len(scene.objects):,} objects to {self.saver.path}."
+
+    def save_edit(self) -> str:
+        """Save the scene after an edit, and return "" or else why it is not in 'scene_file'. A failure raises."""
+        if self.saver is None:
+            return f"It is not saved. {_NO_FILE}"
+        self.saver.save_changes()
+        return self.saver.detour
 
     def save_correction(self) -> str:
-        """Save the scene after an edit, and return "" or else why the edit will not outlive the node.
-
-        A scene that was cleared is not saved unasked, since it would replace the map in the file.
-        """
-        if self._file and self._file_epoch != self.builder.epoch:
-            return "It is not saved yet, since the scene was cleared. Call ~/save_scene."
+        """Do as `save_edit` does, but return a failure as a sentence too."""
         try:
-            self.save()
+            return self.save_edit()
         except InputError as error:
-            return f"It is not saved. {error}"
-        return ""
+            return str(error)
 
     def load_objects_file(self, path: Path) -> None:
         """Load a table. A row that can't be used is left out with a warning, so that the others still answer."""
@@ -133,6 +131,8 @@ class LiveScene:
     def close(self) -> None:
         if self.detection:
             self.detection.close()
+        if self.saver:
+            self.saver.close()
 
     def set_grid(self, message: Any) -> None:
         """Replace the occupancy grid with a nav_msgs/OccupancyGrid."""

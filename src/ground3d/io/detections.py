@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ground3d.detection.user_labels import has_user_label
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Matrix, transform, vector, yaw_rotation
 from ground3d.geometry.box import Box
@@ -99,7 +98,7 @@ def color_class(color: tuple[int, int, int]) -> str:
 def class_scores(item: SceneObject) -> list[tuple[str, float]]:
     """Return the (class_id, score) pairs of an object's vision_msgs/Detection3D: its labels, then its colour."""
     pairs = list(item.scores)
-    if has_user_label(item):
+    if not pairs or pairs[0][0] != item.label:  # the label is from a table or a person
         kinds = [(_KIND + kind, 0.0) for kind, score in item.scores[:1] if score > 0]
         pairs = [(item.label, 1.0), *kinds]
     return [*pairs, (color_class(item.color), 0.0)] if item.color else pairs

@@ -68,6 +68,10 @@ class SceneFile:
         self._check_unchanged()
         self._contents = write_scene(self.path, scene, frame, self._check_unchanged)
 
+    def has_changed(self) -> bool:
+        """Return whether the file holds what another program wrote."""
+        return _contents_at(self.path) not in (None, self._contents)
+
     def remove(self) -> None:
         """Remove the file if it still holds what this object wrote."""
         if self._contents and _contents_at(self.path) == self._contents:
@@ -75,8 +79,7 @@ class SceneFile:
                 self.path.unlink()
 
     def _check_unchanged(self) -> None:
-        check_replaceable(self.path)
-        if _contents_at(self.path) not in (None, self._contents):
+        if self.has_changed():
             raise InputError(
                 f"{self.path} was changed by another program meanwhile, so it is left as it is. "
                 "Move it away and save again."

@@ -12,7 +12,6 @@ from ground3d.detection.keyframes import check_can_detect
 from ground3d.detection.models import Models
 from ground3d.errors import InputError, MissingExtraError
 from ground3d.geometry.camera import RgbdFrame
-from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable
 from ground3d.io.bag_files import is_bag
 from ground3d.io.clouds import TO_Z_UP, read_cloud, to_metres_z_up

@@ -91,14 +91,15 @@ class Diagnostics:
             "age (s)": round(monotonic() - self._changed),
             "has grid": self._inputs.live.grid is not None,
         }
+        saver = self._inputs.live.saver
+        if saver and saver.fault:
+            return Health(ERROR, saver.fault, values)
+        warnings = [*self._warnings.about_scene.copy(), *([saver.detour] if saver and saver.detour else [])]
         try:
             self._inputs.live.usable_scene()
         except Ground3dError as error:
-            return Health(WARN, " ".join([str(error), *self._warnings.about_scene.copy()]), values)
-        warnings, size = (
-            self._warnings.about_scene.copy(),
-            f"{len(scene.objects):,} objects and {len(scene.cloud):,} points.",
-        )
+            return Health(WARN, " ".join([str(error), *warnings]), values)
+        size = f"{len(scene.objects):,} objects and {len(scene.cloud):,} points."
         return Health(WARN if warnings else OK, " ".join([size, *warnings]), values)
 
     def _commands(self) -> Health:

@@ -107,12 +107,15 @@ class Server:
         self._scene_publishers = ScenePublishers(node, live)
         if settings.detect:
             live.start_detection(log.warning)
+        if live.saver:
+            live.saver.start(log.error, log.warning)
         self._inputs = SceneInputs(node, live, errors, settings.transform_timeout)
         self._cache_warmer = CacheWarmer(live, handler.warm_caches, log.error)
         self._services = SceneServices(node, self._inputs, handler)
         self._caught_up, self._read_until = Condition(), 0.0
         self._catch_up_guard = node.create_guard_condition(self._read_commands)
         self.dispatcher = Dispatcher(node, settings, handler, self._inputs, self._publish, self._catch_up)
+        self._inputs.give_way_to(lambda: len(self.dispatcher.queue) > 0)
         self._diagnostics = Diagnostics(node, parameters.grounding, self._inputs, self.dispatcher, warnings)
         self._actions = [CommandActionServer(node, self.dispatcher, action) for action in (Ground, Interpret)]
         # A command latched before the node started is stale.
@@ -122,6 +125,11 @@ class Server:
             _steady_timer(node, _MATCH_SECONDS, self._match_publishers),
             _steady_timer(node, _MATCH_SECONDS, self._read_commands),
         )
+
+    @property
+    def has_failed_to_save(self) -> bool:
+        saver = self._inputs.live.saver
+        return bool(saver and saver.fault)
 
     def finish_commands(self) -> None:
         """Give every command that has arrived its result."""
@@ -181,7 +189,7 @@ def _initial_scene(node: Node, parameters: Parameters, errors: InputErrorLog) ->
     if path := settings.scene_path:
         live.load_scene_file(path)
     if path and not path.exists():
-        node.get_logger().warning(f"There is no {path} ('scene_file') yet. ~/save_scene will write it.")
+        node.get_logger().warning(f"There is no {path} ('scene_file') yet. It is written once there is a scene.")
     if table := path_of(settings.objects_file):
         with errors.catching("objects_file"):
             live.load_objects_file(table)

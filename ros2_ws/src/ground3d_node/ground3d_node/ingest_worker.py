@@ -88,9 +88,10 @@ class IngestWorker:
 
         return enqueue
 
-    def close(self) -> None:
+    def close(self, finish: bool = False) -> None:
+        """Stop the thread. It applies the messages that wait only if told to `finish`."""
         self._closing.set()
-        self.thread.shutdown(cancel_futures=True)
+        self.thread.shutdown(cancel_futures=not finish)
 
     def _apply(self, topic: str, apply: Callable[[Any], object], message: Any, arrived: float) -> None:
         with self._errors.catching(topic):

@@ -1,4 +1,4 @@
-"""Runs the grounding node's process, and shuts it down on a signal without losing a result."""
+"""Runs the grounding node's process, and shuts it down on a signal without losing a result or the scene."""
 
 import gc
 import os
@@ -22,6 +22,8 @@ def main() -> int:
         signal.signal(number, lambda *_: os._exit(0))
     # Torch's threads otherwise spin while they wait for each other, which takes seconds when the cores are shared.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # A command gives up Python's lock at each call of numpy, and would wait 5 ms each time for a busy thread.
+    sys.setswitchinterval(0.0005)
     # Imported after the handlers are set, since this takes a second.
     from ground3d_node.grounding_node import GroundingNode
 
@@ -40,16 +42,19 @@ def main() -> int:
         node.trigger_activate()
     gc.freeze()  # or each full collection walks all that was imported, while a command waits
 
-    _spin_until_signal(executor)
-    if node.server:
-        node.server.finish_commands()
-        node.server.deliver_results(executor)
-        node.server.close()
+    try:
+        _spin_until_signal(executor)
+        if node.server:
+            node.server.finish_commands()
+            node.server.deliver_results(executor)
+    finally:
+        if node.server:
+            node.server.close()
     node.destroy_node()
     rclpy.shutdown()
     # A model can't be interrupted, and Python would wait for it, or crash if it exited around it.
     sys.stderr.flush()
-    os._exit(0)
+    os._exit(1 if node.server and node.server.has_failed_to_save else 0)
 
 
 def _spin_until_signal(executor: SingleThreadedExecutor) -> None:

@@ -1,6 +1,7 @@
 """Subscribes to the topics that make up the scene, and gives each command the scene as it stood on its arrival."""
 
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any
 
@@ -11,18 +12,24 @@ from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection3DArray
 
 from ground3d.integration.live_scene import LiveScene, SceneState
+from ground3d_node.detections_worker import DetectionsWorker
 from ground3d_node.ingest_worker import IngestWorker, InputErrorLog
 from ground3d_node.subscription import AdaptiveSubscription
 
 _SENSOR_IDLE_RATIO = 1.0
+_POLL_SECONDS = 0.02
 
 
 class SceneInputs:
-    """Feeds a `LiveScene`. A command waits for the maps and detections before it, but never for a sensor's stream."""
+    """Feeds a `LiveScene`. A command waits for the maps and detections before it, but never for a stream.
+
+    A sensor's messages are a stream, and so are detections that keep coming faster than they are applied.
+    """
 
     def __init__(self, node: Node, live: LiveScene, errors: InputErrorLog, transform_timeout: float) -> None:
         self.live, self.errors, builder = live, errors, live.builder
         self._ordered = IngestWorker("scene", errors, transform_timeout)
+        self._detections = DetectionsWorker(live, errors, transform_timeout)
         self._scans = IngestWorker("scans", errors, transform_timeout, _SENSOR_IDLE_RATIO)
         self._camera = IngestWorker("camera", errors, transform_timeout, _SENSOR_IDLE_RATIO)
 
@@ -40,7 +47,7 @@ class SceneInputs:
             direct(TFMessage, "/tf_static", partial(builder.add_transforms, static=True), 100),
             direct(TFMessage, "/tf", partial(builder.add_transforms, static=False), 100),
             queued(self._ordered, PointCloud2, "points", builder.set_map, 4),
-            queued(self._ordered, Detection3DArray, "objects", builder.add_detections, 100),
+            AdaptiveSubscription(node, Detection3DArray, "objects", self._detections.receive, 100, raw=True),
             queued(self._ordered, OccupancyGrid, "map", live.set_grid, 1),
         )
         color_topic = node.resolve_topic_name("color")
@@ -52,23 +59,46 @@ class SceneInputs:
             queued(self._camera, Image, "depth", partial(builder.add_image, "depth"), 8, CompressedImage),
         )
 
+    def give_way_to(self, has_commands: Callable[[], bool]) -> None:
+        """Have a flood of detections wait while this is true."""
+        self._detections.has_commands = has_commands
+
     def state_for(self, command: str) -> Future[SceneState]:
-        """Return the scene and the robot's pose, once every map and detection that has arrived is applied."""
+        """Return the scene and the robot's pose, once the maps and detections that have arrived are applied."""
         self._drain()
-        return self._ordered.thread.submit(self.live.state_for, command)
+        batch = self._detections.latest_batch
+
+        def state() -> SceneState:
+            while not self._detections.is_flooded and not batch.done():
+                wait([batch], _POLL_SECONDS)
+            return self.live.state_for(command)
+
+        return self._ordered.thread.submit(state)
 
     def flush(self) -> Future[None]:
         """Return a future that is done once every map and detection that has arrived is applied or refused."""
         self._drain()
-        return self._ordered.thread.submit(lambda: None)
+        maps = self._ordered.thread.submit(lambda: None)
+        return self._detections.thread.submit(maps.result)  # in the other thread, commands would wait for it too
 
     def clear(self) -> Future[None]:
+        """Forget all that has arrived."""
         self._drain()
-        return self._ordered.thread.submit(self.live.builder.clear)
+        batch = self._detections.latest_batch
+
+        def clear() -> None:
+            wait([batch])
+            self.live.builder.clear()
+
+        return self._ordered.thread.submit(clear)
 
     def close(self) -> None:
-        for part in (*self.subscriptions, self._ordered, self._scans, self._camera):
+        """Stop, once the maps and detections that have arrived are in the scene, which is about to be saved."""
+        self._drain()
+        for part in (*self.subscriptions, self._scans, self._camera):
             part.close()
+        self._detections.close(finish=True)
+        self._ordered.close(finish=True)
 
     def _drain(self) -> None:
         for subscription in self._before_commands:

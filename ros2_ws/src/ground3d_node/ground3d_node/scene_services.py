@@ -10,7 +10,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
-from ground3d.errors import one_line
+from ground3d.errors import InputError, one_line
 from ground3d.integration.command_handler import CommandHandler
 from ground3d.integration.live_scene import Snapshot, box_of, edits
 from ground3d_node.futures import awaitable
@@ -72,7 +72,10 @@ class SceneServices:
         edited = live.builder.edit(lambda scene: edit(scene, request))
         if isinstance(response, AddObject.Response):
             response.id = edited.objects[-1].id
-        return f"Done. {live.save_correction() or 'It is saved.'}"
+        try:
+            return f"Done. {live.save_edit() or 'It is saved.'}"
+        except InputError as error:
+            raise InputError(f"The edit is in force, so do not repeat it. {error}") from None
 
     def _respond(self, response: Any, work: Callable[[], str]) -> Any:
         """Return the response as an awaitable, with the message that `work` returns or the error that it raises."""
@@ -82,7 +85,7 @@ class SceneServices:
                 flushed.result()
                 response.message, response.success = work(), True
             except Exception as error:
-                response.message = one_line(error, limit=1000)
+                response.message = one_line(error, limit=2000)
             return response
 
         return awaitable(self._node, self._thread.submit(fill_in, self._inputs.flush()))

@@ -25,7 +25,8 @@ class AdaptiveSubscription:
 
     No single QoS does: reliable does not match a sensor, best-effort loses large clouds, and only latched gets history.
     So there is always a reliable subscription, and one of each other kind once a publisher of that kind shows up.
-    The type changes to `other_type` if that is all that is published on the topic.
+    The type changes to `other_type` if that is all that is published on the topic. A `raw` callback gets each message
+    as bytes.
     """
 
     def __init__(
@@ -37,9 +38,10 @@ class AdaptiveSubscription:
         depth: int,
         history: bool = True,
         other_type: type | None = None,
+        raw: bool = False,
     ) -> None:
         self._node, self._type, self.topic = node, message_type, topic
-        self._callback, self._depth, self._history = callback, depth, history
+        self._callback, self._depth, self._history, self._raw = callback, depth, history, raw
         self.types = {type_name(each): each for each in (message_type, other_type) if each}
         self.offered: set[str] = set()  # the types that are being published
         self.offered_since = 0.0  # these two are on the monotonic clock
@@ -99,7 +101,7 @@ class AdaptiveSubscription:
             self._delivered.append(identity)
             self.last_received = monotonic()
             self.last_sent = min(info["source_timestamp"] / 1e9 or time(), time())
-            self._callback(deserialize_message(serialized, self._type))
+            self._callback(serialized if self._raw else deserialize_message(serialized, self._type))
 
 
 def type_name(message_type: type) -> str:

@@ -1,0 +1,74 @@
+"""Times commands while 450 objects arrive at 30 Hz, and the scene is saved. The goal is 0.3 s for each.
+
+make ros CMD="scripts/confine.sh python benchmarks/node_backlog.py"
+"""
+
+import argparse
+import sys
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import monotonic
+
+import numpy as np
+from node_load import check_none_lost, print_times, report_checks, send_commands
+from rclpy.serialization import serialize_message
+from vision_msgs.msg import Detection3DArray
+
+from ground3d.geometry.objects import SceneObject
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from support.ros_client import RosClient, detections_message
+
+GOAL_MS, JITTER = 300, 0.02
+COMMANDS = ("go to the sofa", "the chair next to the sofa", "where is the sofa?")
+
+
+def sighting(count, rng):
+    """Return a sofa among rows of chairs, each seen a little off its place."""
+    centers = [(number % 30, number // 30, 0.4) for number in range(count)] + rng.uniform(-JITTER, JITTER, (count, 3))
+    return [
+        SceneObject(id=number, label="chair" if number else "sofa", center=tuple(center), size=(0.5, 0.5, 0.8))
+        for number, center in enumerate(centers)
+    ]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--objects", type=int, default=450)
+    parser.add_argument("--rate", type=float, default=30, help="messages a second")
+    parser.add_argument("--commands", type=int, default=150)
+    options = parser.parse_args()
+    rng = np.random.default_rng(0)
+    messages = cycle([serialize_message(detections_message(sighting(options.objects, rng))) for _ in range(10)])
+    commands = [COMMANDS[number % len(COMMANDS)] for number in range(options.commands)]
+
+    with TemporaryDirectory() as folder, RosClient(scene_file=Path(folder, "room.scene")) as client:
+        client.start()
+        publisher = client.publisher(Detection3DArray, "objects")
+        publisher.publish(next(messages))
+        client.wait_for(lambda: client.ask(COMMANDS[0]).candidates)
+        quiet, _ = send_commands(client, commands[:30])
+
+        sent = []
+        client.node.create_timer(1 / options.rate, lambda: sent.append(publisher.publish(next(messages))))
+        start = monotonic()
+        client.pause(5)
+        flooded, extra = send_commands(client, commands)
+        rate = len(sent) / (monotonic() - start)
+
+        start = monotonic()
+        client.publish_objects([replace(sighting(1, rng)[0], id=10**6, label="piano", center=(-5, 0, 0.4))])
+        client.wait_for(lambda: client.ask("the piano").candidates)
+        delay = monotonic() - start
+
+    times = [each.milliseconds for each in flooded]
+    print_times({"no detections": [each.milliseconds for each in quiet], f"at {rate:.0f} Hz": times})
+    print(f"An object that was published once was found after {delay:.1f} s.")
+    goal = {f"Each is answered within {GOAL_MS} ms: the slowest took {max(times):.0f}": max(times) <= GOAL_MS}
+    report_checks(goal | check_none_lost(flooded, extra))
+
+
+if __name__ == "__main__":
+    main()

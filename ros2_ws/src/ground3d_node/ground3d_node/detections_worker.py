@@ -1,0 +1,86 @@
+"""Applies detections in a thread of their own, and merges those that arrive faster than they can be applied."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from threading import Lock
+from time import monotonic, thread_time
+from typing import NamedTuple
+
+from ground3d.errors import InputError
+from ground3d.integration.detection_backlog import Detections, merge_backlog, read_detections
+from ground3d.integration.live_scene import LiveScene
+from ground3d_node.ingest_worker import IngestWorker, InputErrorLog
+
+_FLOOD_SECONDS = 1.0  # for which messages keep coming before the last are applied, unlike in a mere burst
+_IDLE_RATIO = 2  # in a flood it rests this many times as long as it computed
+_MAX_IDLE_SECONDS = 1.0  # for which a batch rests, and again for which it gives way to commands
+_POLL_SECONDS = 0.01
+_MAX_WAITING_BYTES = 200_000_000
+
+
+class _Arrival(NamedTuple):
+    data: bytes
+    time: float
+
+
+class DetectionsWorker(IngestWorker):
+    """Takes all the messages that wait as one batch, so that the scene is at most two batches behind."""
+
+    def __init__(self, live: LiveScene, errors: InputErrorLog, transform_timeout: float) -> None:
+        super().__init__("detections", errors, transform_timeout)
+        self.is_flooded = False
+        self.has_commands: Callable[[], bool] = lambda: False
+        self._patience = 0.0  # the seconds for which the present batch may still give way
+        self._builder = live.builder
+        self._waiting: list[_Arrival] = []
+        self._waiting_bytes = 0
+        self._behind_since: float | None = None  # when the first message came that it has not caught up since
+        self._lock = Lock()
+        self.latest_batch: Future[None] = self.thread.submit(lambda: None)  # done once all that came is applied
+
+    def receive(self, data: bytes) -> None:
+        """Queue a serialised vision_msgs/Detection3DArray."""
+        with self._lock:
+            if self._waiting and self._waiting_bytes + len(data) > _MAX_WAITING_BYTES:
+                with self._errors.catching("objects"):
+                    raise InputError("Too many detections are waiting. Publish them less often.")
+                return
+            if not self._waiting:
+                self.latest_batch = self.thread.submit(self._apply_waiting)
+            self._waiting.append(_Arrival(data, monotonic()))
+            self._waiting_bytes += len(data)
+
+    def _apply_waiting(self) -> None:
+        with self._lock:
+            batch, self._waiting, self._waiting_bytes = self._waiting, [], 0
+        start, self._patience = thread_time(), _MAX_IDLE_SECONDS
+        for message, arrived in self._merged(batch):
+            if message.rows:
+                self._give_way()
+                self._apply("objects", self._builder.add_detections, message.message(), arrived)
+        if self.is_flooded:
+            self._closing.wait(min(_IDLE_RATIO * (thread_time() - start), _MAX_IDLE_SECONDS))
+        with self._lock:
+            if not self._waiting:
+                self._behind_since, self.is_flooded = None, False
+            else:
+                self._behind_since = self._behind_since or batch[0].time
+                self.is_flooded = self._waiting[-1].time - self._behind_since > _FLOOD_SECONDS
+
+    def _give_way(self) -> None:
+        """In a flood, wait while commands are being answered, since Python's threads share one core."""
+        while self.is_flooded and self._patience > 0 and self.has_commands():
+            self._closing.wait(_POLL_SECONDS)
+            self._patience -= _POLL_SECONDS
+
+    def _merged(self, batch: list[_Arrival]) -> list[tuple[Detections, float]]:
+        messages, times = [], []
+        for arrival in batch:
+            self._give_way()
+            try:
+                messages.append(read_detections(arrival.data))
+                times.append(arrival.time)
+            except InputError:
+                with self._errors.catching("objects"):
+                    raise
+        return list(zip(merge_backlog(messages, self._builder), times, strict=True))

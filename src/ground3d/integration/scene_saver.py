@@ -1,0 +1,163 @@
+"""Keeps the node's scene on the disk: after each edit, now and then as it changes, and at shutdown."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, RLock, Thread
+from time import monotonic
+
+import numpy as np
+
+from ground3d.errors import InputError, NoSceneError, one_line
+from ground3d.scene.archive import SceneFile, unused_path
+from ground3d.scene.builder import SceneBuilder
+from ground3d.scene.snapshot import Snapshot, is_saved_scene
+
+_PERIOD_SECONDS = 5.0  # the least between two saves that nobody asked for
+_IDLE_RATIO = 20  # it waits this many times as long as the last save took
+_POINTS_PER_SECOND = 15_000  # that are written on average, which spares a robot's flash memory
+_MAX_PERIOD_SECONDS = 300.0
+
+
+def is_cloud_file(path: Path) -> bool:
+    return path.suffix.lower() in (".ply", ".pcd") and not is_saved_scene(path)
+
+
+class SceneSaver:
+    """Saves a builder's scene to one file. Make it before the file is read, so that no change to that goes unseen.
+
+    If the file can't or must not be written, the scene goes to a spare one beside it, NAME-unsaved.scene. That is
+    removed once the file has the scene.
+    """
+
+    def __init__(self, builder: SceneBuilder, path: Path) -> None:
+        self.path = path
+        self.fault = ""  # why the last save failed, until one succeeds
+        self.detour = ""  # why the scene is in the spare file, though nothing has failed
+        self._builder, self._file = builder, SceneFile(path)
+        self._spare: SceneFile | None = None
+        self._in_spare: Snapshot | None = None
+        self._report: Callable[[str], object] = lambda _: None
+        self._warn = self._report
+        self._lock, self._closing = RLock(), Event()
+        self.mark_loaded()
+
+    def mark_loaded(self) -> None:
+        """Note that the builder has what the file holds."""
+        self._file_epoch, self._saved = self._builder.epoch, self._builder.scene
+
+    def start(self, report: Callable[[str], object], warn: Callable[[str], object]) -> None:
+        """Save changes in the background until `close`. Failures go to `report`, and detours to `warn`."""
+        self._report, self._warn = report, warn
+        Thread(target=self._run, name="scene saver", daemon=True).start()
+
+    def save(self) -> Snapshot:
+        """Write the scene to the file and return it, or raise an error that says why not and where it is kept."""
+        with self._lock:
+            epoch = self._builder.epoch
+            try:
+                self._saved = self._builder.save(self._file)
+            except NoSceneError:
+                raise
+            except Exception as error:
+                if is_cloud_file(self.path):  # the request is at fault, and trying again would not help
+                    raise
+                raise self._failure(error) from None
+            self._file_epoch, self.fault, self.detour = epoch, "", ""
+            if self._spare:
+                self._spare.remove()
+            self._spare = self._in_spare = None
+            return self._saved
+
+    def save_changes(self) -> None:
+        """Write the scene where it may go unasked, if it has changed. A failure raises."""
+        with self._lock:
+            epoch, scene = self._builder.epoch, self._builder.scene
+            if not (scene.cloud or scene.objects or scene.corrections):
+                self.fault = self.detour = ""  # nothing is left to lose
+            elif is_cloud_file(self.path):
+                if scene.corrections or not _has_same_cloud(scene, self._saved):  # all else is detected again
+                    self._divert(scene, "'scene_file' is a cloud. Give that name as 'scene_file' at the next start")
+            elif epoch != self._file_epoch:
+                self._divert(scene, "it was cleared. Call ~/save_scene to replace 'scene_file'")
+            elif self.fault or not _is_same(scene, self._saved):
+                self.save()
+
+    def close(self) -> None:
+        """Save for the last time. If neither file can be written, try the home folder."""
+        self._closing.set()
+        with self._lock:
+            try:
+                self.save_changes()
+            except InputError:
+                scene = self._builder.scene
+                if not _is_same(scene, self._in_spare):
+                    self._report(self._last_resort(scene))
+
+    def _run(self) -> None:
+        pause = _PERIOD_SECONDS
+        while not self._closing.wait(pause):
+            start, written = monotonic(), (self._saved, self._in_spare)
+            with suppress(InputError):  # it is in `fault`, and the next round tries again
+                self.save_changes()
+            has_written = written != (self._saved, self._in_spare)
+            wear = has_written * len(self._builder.scene.cloud) / _POINTS_PER_SECOND
+            pause = max(_PERIOD_SECONDS, _IDLE_RATIO * (monotonic() - start), min(wear, _MAX_PERIOD_SECONDS))
+
+    def _divert(self, scene: Snapshot, reason: str) -> None:
+        try:
+            path = self._write_spare(scene)
+        except Exception as error:
+            raise self._failure(error) from None
+        detour = f"The scene is saved in {path}, since {reason}."
+        if detour != self.detour:
+            self._warn(detour)
+        self.fault, self.detour = "", detour
+
+    def _write_spare(self, scene: Snapshot) -> Path:
+        if self._spare is None or self._spare.has_changed():
+            self._spare, self._in_spare = self._new_spare(self.path.parent), None
+        if not (_is_same(scene, self._in_spare) and self._spare.path.exists()):
+            self._spare.write(scene, self._builder.map_frame)
+            self._in_spare = scene
+        return self._spare.path
+
+    def _new_spare(self, folder: Path) -> SceneFile:
+        return SceneFile(unused_path(folder, f"{self.path.stem}-unsaved"))
+
+    def _failure(self, error: Exception) -> InputError:
+        """Keep the scene in the spare file if that is possible, and record and report what went wrong."""
+        fault = f"The scene is not saved, and saving is tried again. {one_line(error, limit=1000)}"
+        with suppress(Exception):  # the first error is the one to tell
+            fault += f" Meanwhile it is kept in {self._write_spare(self._builder.scene)}."
+        if fault != self.fault:
+            self._report(fault)
+        self.fault = fault
+        return InputError(fault)
+
+    def _last_resort(self, scene: Snapshot) -> str:
+        try:
+            spare = self._new_spare(Path.home())
+            spare.write(scene, self._builder.map_frame)
+        except (InputError, OSError, RuntimeError) as error:
+            return f"The scene's last changes are lost. {error}"
+        return f"The unsaved scene is in {spare.path}."
+
+
+def _is_same(scene: Snapshot, other: Snapshot | None) -> bool:
+    """Return whether a save would change nothing, as when a map server or a detector only repeats itself."""
+    if other is None or scene is other:
+        return scene is other
+    has_same_objects = list(scene.objects) == list(other.objects) and scene.corrections == other.corrections
+    has_same_looks = scene.photographs.keys() == other.photographs.keys() and all(
+        photograph is other.photographs[key] for key, photograph in scene.photographs.items()
+    )
+    is_same_search = scene.embeddings.keys() == other.embeddings.keys() and scene.known_labels == other.known_labels
+    return has_same_objects and has_same_looks and is_same_search and _has_same_cloud(scene, other)
+
+
+def _has_same_cloud(scene: Snapshot, other: Snapshot) -> bool:
+    first, second = scene.cloud, other.cloud
+    if first is second:
+        return True
+    return np.array_equal(first.xyz, second.xyz) and np.array_equal(np.asarray(first.rgb), np.asarray(second.rgb))
