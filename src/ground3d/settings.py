@@ -137,7 +137,7 @@ class Settings(ApproachSettings):
         "auto", description="'auto' is 'geometric', or 'hybrid' once a VLM is named."
     )
     labels: Literal["auto", "exact", "noisy"] = Field(
-        "auto", description="How far labels are trusted. 'auto' is 'noisy' where objects carry a detector's scores."
+        "auto", description="How far labels are trusted. 'auto' is 'noisy' for a table that looks like a detector's."
     )
     threshold: float = Field(0.65, ge=0, le=1, description="The least probability at which geometry says 'found'.")
     weights: str = Field(

@@ -1,6 +1,6 @@
 """Picks the objects that are worth scoring in full, since comparing candidates takes quadratic time."""
 
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -12,7 +12,7 @@ from ground3d.language.query import Clause, Mention
 from ground3d.scene.scene import Scene
 from ground3d.scoring.cues import CUES
 from ground3d.scoring.cues.context import CueContext, Robot
-from ground3d.scoring.noun_match import match_noun
+from ground3d.scoring.noun_match import NounMatch, match_noun
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.weights import ScorerWeights
 
@@ -28,7 +28,12 @@ class CandidatePool:
 
     def __init__(self, scene: Scene, weights: ScorerWeights, noisy: bool, robot: Robot | None) -> None:
         self.index, self.weights, self.robot = index_of(scene), weights, robot
-        self.noun_match = cache(partial(match_noun, scene=scene, weights=weights, noisy=noisy))
+
+        @cache
+        def noun_match(mention: Mention) -> NounMatch:
+            return match_noun(mention, scene, weights, noisy and not index_of(scene).is_persons_word(mention.noun))
+
+        self.noun_match = noun_match
         self._coarse_cache: dict[Mention, Array] = {}
 
     def candidates(self, mention: Mention) -> tuple[Rows, bool]:

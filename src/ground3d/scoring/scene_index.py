@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.spatial import KDTree
 
+from ground3d.detection.user_labels import has_user_label
 from ground3d.geometry.box_array import Array, BoxArray, BoxPairs, Rows
 from ground3d.geometry.floor import floor_level
 from ground3d.geometry.objects import ObjectTable
@@ -69,6 +70,17 @@ class SceneIndex:
         """Return which objects have a label that matches the noun."""
         return np.asarray(np.array([match_label(noun, label) >= at_least for label in self.labels])[self.label_rows])
 
+    def is_persons_word(self, noun: str | None) -> bool:
+        """Return whether a person gave every label that fits the noun, in a table without scores.
+
+        Such a noun is trusted whatever the other labels are worth. With scores, `DetectorScores` sees to that.
+        """
+        named = np.flatnonzero(self.is_named_by_person)
+        if not noun or self.detector_scores or not len(named):
+            return False
+        is_given = any(match_label(noun, self.objects[row].label) >= LabelMatch.NARROWER for row in named)
+        return is_given and not (self.has_label(noun) & ~self.is_named_by_person).any()
+
     def same_object(self, rows: Rows, others: Rows, noisy: bool) -> Array:
         """Return which boxes are one object, as (rows, others). With exact labels, their labels must agree too."""
         duplicates = np.where(self.is_duplicate[rows], self.neighbours[rows], rows[:, None])
@@ -97,6 +109,13 @@ class SceneIndex:
     def own_names(self) -> dict[int, str]:
         """Return, by row, the labels that name one object or area each."""
         return {row: item.label for row, item in enumerate(self.objects) if has_own_name(item) or self.is_area[row]}
+
+    @cached_property
+    def is_named_by_person(self) -> Array:
+        """Return which objects have a label from a person. In a table without scores, only an edit shows that."""
+        has_scores = bool(self.detector_scores)
+        is_labelled = [has_user_label(item) and (has_scores or bool(item.scores)) for item in self.objects]
+        return np.asarray(np.array(is_labelled) | np.isin(np.arange(len(self)), list(self.own_names)))
 
     @cached_property
     def is_area(self) -> Array:

@@ -14,6 +14,7 @@ from ground3d.language.query import Query
 from ground3d.language.tokenizer import Vocabulary
 from ground3d.scene.scene import Scene
 from ground3d.scoring.appearance import open_noun_odds
+from ground3d.scoring.label_trust import looks_detected
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.weights import Features, load_weights_file, weighted_sum
@@ -115,9 +116,10 @@ def score(scene: Scene, query: Query, settings: Settings, robot_pose: RobotPose 
 
 
 def scorer_for(scene: Scene, settings: Settings, robot_pose: RobotPose | None) -> Scorer:
-    """Make a scorer for one query. By default it doubts the labels if they come with a detector's scores."""
-    has_scores, weights = bool(index_of(scene).detector_scores), load_weights_file(settings.weights)
-    noisy = settings.labels == "noisy" or (settings.labels == "auto" and has_scores)
+    """Make a scorer for one query. By default it doubts the labels of a table that has scores, or looks detected."""
+    index, weights = index_of(scene), load_weights_file(settings.weights)
+    has_scores = bool(index.detector_scores)
+    noisy = settings.labels == "noisy" or (settings.labels == "auto" and (has_scores or looks_detected(index)))
     return Scorer(scene, weights.calibrated if has_scores else weights, noisy, robot_pose)
 
 
@@ -141,8 +143,9 @@ def score_target(scorer: Scorer, query: Query) -> MentionScores:
 
 def doubts_label(scorer: Scorer, target: MentionScores, entry: int) -> bool:
     """Return whether a candidate may not be what was asked for. What a person labelled so is not doubted."""
-    vouched_for = scorer.index.detector_scores.vouched_for(target.mention.noun or "")
-    return scorer.noisy and not vouched_for[target.rows[entry]]
+    index, noun = scorer.index, target.mention.noun or ""
+    vouched_for = index.detector_scores.vouched_for(noun)
+    return scorer.noisy and not vouched_for[target.rows[entry]] and not index.is_persons_word(noun)
 
 
 def vocabulary_of(scene: Scene) -> Vocabulary:

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from ground3d.answer import Candidate, Decision, Status
-from ground3d.detection.user_labels import has_user_label
 from ground3d.geometry.objects import SceneObject
 from ground3d.modes.hybrid.shortlist import Shortlist
 from ground3d.scoring.naming import describe
@@ -68,8 +67,8 @@ def _status(shortlist: Shortlist, best: int, is_likely: bool, vlm_agrees: bool, 
         return before
     if before == "not_found":
         # Against a label that is trusted, a vote is worth a question to the speaker, but no more.
-        item = scores.ranking[best][0]
-        is_from_person = bool(scores.scorer.index.detector_scores) and has_user_label(item)
+        item, row = scores.ranking[best][0], scores.target.rows[scores.order[best]]
+        is_from_person = scores.scorer.index.is_named_by_person[row]
         label_is_doubted = (scores.scorer.noisy and not is_from_person) or shortlist.is_unnamed(item)
         return "not_found" if not vlm_agrees else "found" if is_likely and label_is_doubted else "ambiguous"
     return "found" if is_likely and (vlm_agrees or (before == "found" and best == 0)) else "ambiguous"
