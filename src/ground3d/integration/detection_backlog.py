@@ -1,6 +1,7 @@
 """Merges detection messages that have queued up, so that each object is applied once, as it was last seen."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ _JITTER = 0.15  # metres that an object of one label may seem to move between tw
 _MAX_SHIFT = 0.4  # of a box's shortest side
 _MAX_SIZE_RATIO = 1.5  # of two boxes with different labels
 _NEIGHBOURS = 4
+_SCORE = attrgetter("score")
 
 
 class _Boxes(NamedTuple):
@@ -61,7 +63,7 @@ def _usable_boxes(message: Detections, builder: SceneBuilder) -> tuple[Indices, 
 
 
 def _label_hash(row: Detection) -> int:
-    return hash(max(row.hypotheses, key=lambda each: each.score).class_id) if row.hypotheses else 0
+    return hash(max(row.hypotheses, key=_SCORE).class_id) if row.hypotheses else 0
 
 
 def _are_repeated(boxes: _Boxes, later: _Boxes | None) -> Mask:

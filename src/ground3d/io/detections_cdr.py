@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ground3d.errors import InputError
 
 _PREFIX_BYTES = 4  # they give the byte order, and fields are aligned from their end
-_COVARIANCE_BYTES = 36 * 8
+_HYPOTHESIS_BYTES = 8 * (1 + 7 + 36)  # its score, pose and covariance
+_BOX_BYTES = 8 * 10
 
 
 class Hypothesis(NamedTuple):
@@ -46,55 +47,49 @@ class Detections(NamedTuple):
 
 def read_detections(data: bytes) -> Detections:
     """Read a message in CDR, the encoding in which ROS 2 sends it."""
-    reader = _Reader(data)
     try:
-        stamp, frame = reader.stamp(), reader.string()
-        return Detections(stamp, frame, [reader.detection() for _ in range(reader.count())])
+        return _read(data[_PREFIX_BYTES:], order=">" if data[1:2] == b"\0" else "<")
     except struct.error:
         raise InputError("The Detection3DArray is truncated, or is not of vision_msgs 4.") from None
 
 
-class _Reader:
-    def __init__(self, data: bytes) -> None:
-        order = ">" if data[1:2] == b"\0" else "<"
-        self._data, self._offset = data[_PREFIX_BYTES:], 0
-        self._count, self._stamp, self._score_and_pose, self._box = (
-            struct.Struct(order + fields) for fields in ("I", "iI", "8d", "10d")
-        )
+def _read(data: bytes, order: str) -> Detections:
+    """Read the fields in turn. Each number starts at a multiple of its size, and each list or text with its length."""
+    length_at, stamp_at, score_and_z_at, box_at = (
+        struct.Struct(order + layout).unpack_from for layout in ("I", "iI", "d16xd", "10d")
+    )
 
-    def detection(self) -> Detection:
-        stamp, frame = self.stamp(), self.string()
-        hypotheses = [self._hypothesis() for _ in range(self.count())]
-        return Detection(stamp, frame, hypotheses, self._doubles(self._box), self.string())
-
-    def stamp(self) -> tuple[int, int]:
-        start = self._advance(8, alignment=4)
-        seconds, nanoseconds = self._stamp.unpack_from(self._data, start)
-        return seconds, nanoseconds
-
-    def count(self) -> int:
-        return int(self._count.unpack_from(self._data, self._advance(4, alignment=4))[0])
-
-    def string(self) -> str:
-        length = self.count()  # with a closing NUL
-        start = self._advance(length, alignment=1)
-        if self._offset > len(self._data):
+    def text_at(offset: int) -> tuple[str, int]:
+        """Return a text without its closing NUL, and where it ends."""
+        start = offset + 4
+        end = start + length_at(data, offset)[0]
+        if end > len(data):
             raise struct.error
-        return self._data[start : self._offset].rstrip(b"\0").decode(errors="replace")
+        return data[start : end - 1].decode("utf-8", "replace"), end
 
-    def _hypothesis(self) -> Hypothesis:
-        class_id, numbers = self.string(), self._doubles(self._score_and_pose)
-        self._offset += _COVARIANCE_BYTES
-        return Hypothesis(class_id, score=numbers[0], z=numbers[3])
-
-    def _doubles(self, layout: struct.Struct) -> tuple[float, ...]:
-        return layout.unpack_from(self._data, self._advance(layout.size, alignment=8))
-
-    def _advance(self, size: int, alignment: int) -> int:
-        """Step over a field, and return where it starts."""
-        start = self._offset + -self._offset % alignment
-        self._offset = start + size
-        return start
+    message_frame, offset = text_at(8)
+    offset += -offset % 4
+    (count,) = length_at(data, offset)
+    offset += 4
+    rows = []
+    for _ in range(count):
+        offset += -offset % 4
+        stamp = stamp_at(data, offset)
+        frame, offset = text_at(offset + 8)
+        offset += -offset % 4
+        (hypothesis_count,) = length_at(data, offset)
+        offset += 4
+        hypotheses = []
+        for _ in range(hypothesis_count):
+            class_id, offset = text_at(offset)
+            offset += -offset % 8
+            hypotheses.append(Hypothesis(class_id, *score_and_z_at(data, offset)))
+            offset += _HYPOTHESIS_BYTES
+        offset += -offset % 8
+        box = box_at(data, offset)
+        source_id, offset = text_at(offset + _BOX_BYTES)
+        rows.append(Detection(stamp, frame, hypotheses, box, source_id))
+    return Detections(stamp_at(data, 0), message_frame, rows)
 
 
 def _header(stamp: tuple[int, int], frame: str) -> Fields:

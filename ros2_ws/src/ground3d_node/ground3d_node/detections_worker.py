@@ -12,8 +12,8 @@ from ground3d.integration.live_scene import LiveScene
 from ground3d_node.ingest_worker import IngestWorker, InputErrorLog
 
 _FLOOD_SECONDS = 1.0  # for which messages keep coming before the last are applied, unlike in a mere burst
-_IDLE_RATIO = 2  # in a flood it rests this many times as long as it computed
-_MAX_IDLE_SECONDS = 1.0  # for which a batch rests, and again for which it gives way to commands
+_IDLE_RATIO = 2  # in a flood it rests this many times as long as applying a batch took
+_MAX_IDLE_SECONDS = 0.5  # for which a batch rests, and again for which it gives way to commands
 _POLL_SECONDS = 0.01
 _MAX_WAITING_BYTES = 200_000_000
 
@@ -53,8 +53,10 @@ class DetectionsWorker(IngestWorker):
     def _apply_waiting(self) -> None:
         with self._lock:
             batch, self._waiting, self._waiting_bytes = self._waiting, [], 0
-        start, self._patience = thread_time(), _MAX_IDLE_SECONDS
-        for message, arrived in self._merged(batch):
+        self._patience = _MAX_IDLE_SECONDS
+        merged = self._merged(batch)
+        start = thread_time()  # merging is left out, since a longer rest only makes more to merge
+        for message, arrived in merged:
             if message.rows:
                 self._give_way()
                 self._apply("objects", self._builder.add_detections, message.message(), arrived)
@@ -70,8 +72,9 @@ class DetectionsWorker(IngestWorker):
     def _give_way(self) -> None:
         """In a flood, wait while commands are being answered, since Python's threads share one core."""
         while self.is_flooded and self._patience > 0 and self.has_commands():
+            start = monotonic()
             self._closing.wait(_POLL_SECONDS)
-            self._patience -= _POLL_SECONDS
+            self._patience -= monotonic() - start
 
     def _merged(self, batch: list[_Arrival]) -> list[tuple[Detections, float]]:
         messages, times = [], []

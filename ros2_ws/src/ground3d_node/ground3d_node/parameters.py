@@ -23,7 +23,7 @@ class NodeSettings(Declaration):
     map_frame: str = Field("map", pattern=r"^/?[^/\s]\S*$", description="The fixed, z-up frame of scene and answers.")
     robot_frame: str = Field("base_link", description="The robot's frame, with x ahead. Empty is no robot.")
     autostart: bool = Field(True, description="Configure and activate at start. If false, wait for a manager to.")
-    scene_file: str = Field("", description="What ~/save_scene writes, or a PLY or PCD cloud. It is loaded at start.")
+    scene_file: str = Field("", description="The saved scene to load and keep up to date, or a PLY or PCD cloud.")
     objects_file: str = Field("", description="An object table in the map frame, read at start.")
     detect: bool = Field(True, description="Detect objects in frames or the cloud while no other source gives any.")
     max_queued_commands: int = Field(32, ge=1, le=10_000, description="A command beyond this many unanswered is BUSY.")
