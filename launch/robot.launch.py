@@ -95,7 +95,11 @@ def processes(context: LaunchContext) -> list[Action]:
         actions.append(vllm("vllm" if given["vllm"].lower() == "true" else given["vllm"]))
     remappings = [*transforms, *((name, given[f"{name}_topic"]) for name in TOPICS)]
     actions.append(node("ground3d", "ground3d", overrides, remappings=remappings, on_exit=end_launch))
-    actions += [node(name, f"ground3d_{name}", {}) for name in ("voice", "navigator") if is_on[name]]
+    if is_on["voice"]:
+        actions.append(node("voice", "ground3d_voice", {}))
+    if is_on["navigator"]:
+        # Nav2 drives on if the navigator dies. Its successor cancels that trip.
+        actions.append(node("navigator", "ground3d_navigator", {}, respawn=True, respawn_delay=0.5))
     if is_on["rviz"]:
         actions.append(
             Node(

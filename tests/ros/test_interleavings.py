@@ -1,12 +1,14 @@
-"""Tests the navigator's invariant on seeded random interleavings: after a stop, nothing said before it moves the robot.
+"""Tests on seeded random interleavings that the robot makes no trip that nobody ordered, and none after a stop.
 
 The dispatcher, the dialogue, the result messages and the motion gate are the real ones. The network, the threads and
-the clocks are simulated, so that any step may be delayed for any time.
+the clocks are simulated, so that any step may be delayed for any time. What each sentence consents to is written down
+here, and is not taken from the language rules.
 """
 
 import random
-from collections import deque
+from collections import Counter, deque
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
 
@@ -15,30 +17,54 @@ from rclpy.time import Time
 from std_msgs.msg import Header
 
 from ground3d.demo.room import load_room
-from ground3d.integration.command_handler import CommandHandler, OpenQuestions
+from ground3d.errors import Ground3dError
+from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.objects import ObjectTable
+from ground3d.integration import open_questions
+from ground3d.integration.command_handler import CommandHandler
 from ground3d.integration.live_scene import SceneState
 from ground3d.settings import Settings
 from ground3d_node import dispatcher
-from ground3d_node.messages import result_message
+from ground3d_node.messages import result_message, steps_message
 from ground3d_node.motion_gate import Clocks, MotionGate
 
-ORDERS = ("go to the sofa", "go to the desk", "go to the armchair", "go to the door upstairs")
-REPLIES = ("the yellow one", "yes")
+DOOR, SOFA, SHELF, DESK = 5, 11, 29, 30
+# Each order with the objects that it sends the robot to at once, in turn.
+TRIPS = {
+    "go to the sofa": [SOFA],
+    "go to the desk, then go to the bookshelf": [DESK, SHELF],
+    "go to the sofa, then the bookshelf, then the door": [SOFA, SHELF, DOOR],
+    "go to the desk and wait, then go to the door": [DESK],
+    "wait by the sofa, then go to the door": [SOFA],
+    "no, go to the desk": [DESK],
+}
+# Each order that gets a question, with the replies that settle it.
+QUESTIONS = {
+    "go to the armchair": ["the yellow one"],
+    "go to the door upstairs": ["yes", "yeah", "yes, robot"],
+    "Tom can you go to the door": ["yes, robot"],
+    "let's go to lunch": ["yes, robot"],
+}
+ORDERS = (*TRIPS, *QUESTIONS, "go to the piano", "bring me the ball")
+REPLIES = ("the yellow one", "yes", "yeah", "yes, robot", "yes", "the one by the piano")
+SMALL_TALK = ("okay thanks", "hmm", "how are you", "yeah I saw that film", "where is the ball?")
 STOPS = ("stop", "watch out!", "don't go to the armchair")
-CORRECTION = "no, the desk"
-MAX_AGE = 10.0
+CORRECTION = "no, go to the desk"
+MAX_AGE, REPLY_TIMEOUT = 10.0, 6.0
 
 
 @cache
 def handler():
-    """Return a handler that grounds each distinct command and earlier answer once."""
-    handler, answers = CommandHandler(Settings.of(mode="geometric"), reply_timeout=3000), {}
+    """Return a handler that grounds each distinct command, scene, pose and earlier answer once."""
+    handler, answers = CommandHandler(Settings.of(mode="geometric"), REPLY_TIMEOUT), {}
     ground = handler._grounder.ground
 
-    def cached_ground(scene, command, reply_to, trace, **keywords):
-        key = command, reply_to and (reply_to.command, reply_to.intent, reply_to.status, reply_to.question)
+    def cached_ground(scene, command, reply_to, trace, robot_pose, **keywords):
+        earlier = reply_to and (reply_to.command, reply_to.intent, reply_to.status, reply_to.question)
+        key = id(scene), command, robot_pose, earlier
         if key not in answers:
-            answers[key] = ground(scene, command, reply_to=reply_to, trace=trace, **keywords), trace.approach
+            answer = ground(scene, command, reply_to=reply_to, trace=trace, robot_pose=robot_pose, **keywords)
+            answers[key] = answer, trace.approach
         answer, trace.approach = answers[key]
         return answer
 
@@ -47,10 +73,13 @@ def handler():
 
 
 @cache
-def scene_state():
-    state = Future()
-    state.set_result(SceneState(load_room(), (0.9, 1.1, 0.0)))
-    return state
+def scenes():
+    """Return the room, and the room with its bookshelf deleted or moved. A thinned cloud is enough for the floor."""
+    room = load_room()
+    room = replace(room, cloud=Cloud(room.cloud.xyz[::5]))
+    others = [item for item in room.objects if item.id != SHELF]
+    moved = replace(room.objects.with_id(SHELF), center=(3.0, 3.0, 0.9))
+    return room, replace(room, objects=ObjectTable(others)), replace(room, objects=ObjectTable([*others, moved]))
 
 
 class ManualQueue:
@@ -71,7 +100,7 @@ class ManualQueue:
             request, work = self.waiting[0]
             try:
                 outcome = work()
-            except dispatcher.InputError as error:
+            except Ground3dError as error:
                 outcome = error
             if self.waiting and self.waiting[0][0] is request:
                 self.waiting.popleft()
@@ -82,17 +111,24 @@ class World:
     """Holds a speaker, the grounding node, the navigator and Nav2, with a queue of messages between each two."""
 
     def __init__(self, seed, monkeypatch):
-        self.rng, self.wall = random.Random(seed), 1e6
+        self.seed, self.rng, self.wall = seed, random.Random(seed), 1e6
         self.is_simulated, self.ros = self.rng.random() < 0.5, 100.0
         self.topic, self.action, self.heard, self.results, self.published = (deque() for _ in range(5))
-        self.said, self.trips, self.driving, self.none_waiting_at = {}, [], None, self.wall
-        self.known_stop = 0.0  # when the latest stop was said of which the navigator, or the node, has had news
+        self.due_steps, self.checked_steps = deque(), deque()
+        self.said, self.read, self.trips, self.driving, self.none_waiting_at = {}, [], [], None, self.wall
+        self.known_stop = 0.0  # when the latest stop was said of which the navigator has had news
+        self.scene = scenes()[0]
+        self.arrived_at, self.said_when_due, self.scenes_since_due = None, 0, []  # of the last trip that arrived
+        for module in (dispatcher, open_questions):
+            monkeypatch.setattr(module, "monotonic", lambda: self.wall)
         monkeypatch.setattr(dispatcher, "time", lambda: self.wall)
         monkeypatch.setattr(dispatcher, "CommandQueue", ManualQueue)
-        handler().questions = OpenQuestions(3000)
+        monkeypatch.setattr(dispatcher, "NavigatorLink", lambda *_: self)
+        handler().questions = open_questions.OpenQuestions(REPLY_TIMEOUT)
         node = SimpleNamespace(get_clock=lambda: SimpleNamespace(now=self.ros_time))
         settings = SimpleNamespace(command_timeout=3000.0, max_queued_commands=100)
-        inputs = SimpleNamespace(state_for=lambda _: scene_state(), live=None)
+        live = SimpleNamespace(builder=SimpleNamespace(map_frame="map"))
+        inputs = SimpleNamespace(state_for=self.state_for, live=live)
         self.node = dispatcher.Dispatcher(node, settings, handler(), inputs, self.publish, self.read_all)
         self.node.activate()
         self.gate = self.new_gate()
@@ -101,13 +137,18 @@ class World:
         return Time(seconds=self.ros if self.is_simulated else self.wall)
 
     def new_gate(self):
-        return MotionGate(self, lambda *_: None, MAX_AGE, started=self.wall)
+        return MotionGate(self, lambda *_: None, self.due_steps.append, MAX_AGE, started=self.wall)
+
+    # The speaker, and whoever edits the scene.
 
     def say(self, command=None):
-        command = command or self.rng.choice([*ORDERS, *ORDERS, *REPLIES, *REPLIES, *STOPS, CORRECTION])
-        said = SimpleNamespace(command=command, at=self.wall, id=str(len(self.said)), reply_to="", arrived=None)
+        is_asked = bool(self.published and self.published[-1].question)
+        kinds = [ORDERS, REPLIES, SMALL_TALK, STOPS]
+        (kind,) = self.rng.choices(kinds, [2, 6, 2, 0.5] if is_asked else [6, 2, 2, 0.5])
+        command = command or self.rng.choice(kind)
+        said = SimpleNamespace(command=command, at=self.wall, id=str(len(self.said)), reply_to=None, result=None)
         self.said[said.id] = said
-        if self.rng.random() < 0.5:
+        if self.rng.random() < 0.6:
             self.topic.append(said)
             self.heard.append(said)
         else:
@@ -116,37 +157,70 @@ class World:
             self.action.append(said)
         return said
 
+    def edit(self):
+        self.scene = self.rng.choice(scenes())
+
+    # The grounding node.
+
+    def state_for(self, *_):
+        state = Future()
+        state.set_result(SceneState(self.scene, (0.9, 1.1, 0.0)))
+        return state
+
     def read_topic(self):
         if self.topic:
-            said = self.topic.popleft()
-            said.arrived = self.wall
+            said = self.take(self.topic)
             self.node.submit(said.command, (said.at, said.at), id=said.id)
 
     def read_action(self):
         if self.action:
-            said = self.action.popleft()
-            said.arrived = self.wall
+            said = self.take(self.action)
             self.node.submit(said.command, (self.none_waiting_at, self.wall), id=said.id, reply_to=said.reply_to)
         else:
             self.none_waiting_at = self.wall
+
+    def take(self, channel):
+        said = channel.popleft()
+        said.arrived, said.number = self.wall, len(self.read)
+        self.read.append(said)
+        return said
 
     def read_all(self):
         while self.topic or self.action:
             self.rng.choice([self.read_topic, self.read_action])()
         self.read_action()
 
+    def read_due_step(self):
+        if self.due_steps:
+            self.node.submit_step(self.due_steps.popleft())
+
     def work(self):
         self.node.queue.work()
 
     def publish(self, request, outcome):
-        result = result_message(Header(stamp=self.ros_time().to_msg()), request, outcome)
-        (total,) = (timing for timing in result.timings if timing.stage == "total")
-        total.seconds = self.wall - self.said[request.id].arrived + request.delivery
-        self.published.append(result)
-        self.results.append((result, self.wall))
+        header, said = Header(stamp=self.ros_time().to_msg()), self.said[request.id]
+        said.result, said.answered = result_message(header, request, outcome), self.wall
+        (total,) = (timing for timing in said.result.timings if timing.stage == "total")
+        total.seconds = self.wall - said.arrived + request.delivery
+        said.steps = steps_message(header, request, outcome) if len(getattr(outcome, "steps", ())) > 1 else None
+        self.published.append(said.result)
+        self.results.append((said.result, self.wall))
+
+    def publish_step(self, request, outcome):
+        self.checked_steps.append(result_message(Header(), request, outcome))
+
+    def halt(self, _stop, finish):
+        finish(True)
+
+    def wait_for_stops(self):
+        pass
+
+    # The navigator and Nav2.
 
     def navigate(self):
         """Do as the navigator's poll does."""
+        while self.checked_steps:
+            self.gate.on_next_step(self.checked_steps.popleft())
         while self.heard or self.results:
             if self.heard:
                 said = self.heard.popleft()
@@ -154,17 +228,26 @@ class World:
             else:
                 result, published = self.results.popleft()
                 said = self.said[result.request_id]
+                if said.steps and not hasattr(said, "steps_sent"):
+                    said.steps_sent = True
+                    self.gate.on_steps(said.steps)
                 clocks = Clocks(self.wall, self.ros_time().nanoseconds / 1e9, self.is_simulated)
                 self.gate.on_result(result, published, clocks)
             self.known_stop = max(self.known_stop, said.at * halts(said))
         self.gate.release(self.wall)
+
+    def arrive(self):
+        if self.driving:
+            self.arrived_at, self.driving = self.driving, None
+            self.said_when_due, self.scenes_since_due = len(self.said), [self.scene]
+            self.gate.on_trip_state(self.arrived_at, "arrived")
 
     def replay(self):
         if self.published:
             self.results.append((self.rng.choice(self.published), self.wall))
 
     def stall(self):
-        seconds = self.rng.choice([0.05, 0.4, 3, 15])
+        seconds = self.rng.choice([0.05, 0.4, 3, 4, 15])
         self.wall, self.ros = self.wall + seconds, self.ros + seconds * self.rng.choice([0, 1])
 
     def jump_clock(self):
@@ -181,53 +264,108 @@ class World:
         self.driving = None
 
     def send_goal(self, result):
-        said = self.said[result.request_id]
-        assert said not in self.trips, "A request drove twice."
-        assert self.wall - said.at <= MAX_AGE + 0.5, "An old order drove."
-        assert self.first_said(result) >= self.known_stop or halts(said), "What was said before a stop drove."
-        assert said.at >= self.known_stop, "What was said before a stop drove."
-        self.trips.append(said)
+        """Check that somebody ordered this trip, and that the order still stands."""
+        request_id, _, step = result.request_id.partition(".")
+        said = self.said[request_id]
+        assert result.request_id not in [each for each, _ in self.trips], "A request drove twice."
+        # A correction that is said twice halts twice, and is the same order.
+        repeats = [each.at for each in self.said.values() if each.command == said.command == CORRECTION]
+        assert max(repeats, default=said.at) >= self.known_stop, "What was said before a stop drove."
+        if step:
+            self.check_later_step(said, int(step), result)
+        elif said.command in TRIPS:
+            assert result.candidates[0].id == TRIPS[said.command][0]
+        else:
+            self.check_reply(said)
+        assert step or self.wall - said.at <= MAX_AGE + 0.5, "An old order drove."
+        self.trips.append((result.request_id, "step" if step else "order" if said.command in TRIPS else "reply"))
         self.driving = result
 
-    def first_said(self, result):
-        """Return when the order was said that a result goes back to, through any replies."""
-        earlier = next((each for each in self.published if each.request_id == result.reply_to), None)
-        is_own_order = result.command in (*ORDERS, CORRECTION)
-        return self.said[result.request_id].at if is_own_order else self.first_said(earlier)
+    def check_reply(self, reply):
+        """Follow a reply back to its order, through any questions that were asked again."""
+        assert reply.command in REPLIES, "Small talk drove."
+        order = reply
+        while order.command not in ORDERS:
+            assert order.command in REPLIES, "Small talk kept a question open."
+            asked = self.said[order.result.reply_to]
+            between = self.read[asked.number + 1 : order.number]
+            if order.reply_to:  # a program may look up objects meanwhile
+                between = [each for each in between if each.reply_to is None or each.command in (*ORDERS, *STOPS)]
+            assert not between, "Something else was said between a question and its reply."
+            order = asked
+        assert reply.command in QUESTIONS.get(order.command, ()), "The reply was no consent to that order."
+        assert reply.at - order.answered <= REPLY_TIMEOUT, "A question outlived its timeout."
+        assert reply.command == "the yellow one" or reply.reply_to or reply.at > order.answered - 0.25, "Too early."
+        assert order.at >= self.known_stop, "What was said before a stop drove."
+        later = [each for each in self.said.values() if order.answered < each.at < reply.at]
+        assert not [each for each in later if each.command in ORDERS], "A question outlived another order."
+
+    def check_later_step(self, order, number, result):
+        target = result.candidates[0]
+        assert TRIPS[order.command][number - 1 :][:1] == [target.id], "The route should have ended."
+        assert self.arrived_at.request_id == order.id + f".{number - 1}" * (number > 2), "A step came out of turn."
+        later = [each for each in list(self.said.values())[: self.said_when_due] if each.at > order.answered]
+        assert not [each for each in later if each.command in (*ORDERS, *STOPS)], "A route outlived another order."
+        items = filter(None, (scene.objects.with_id(target.id) for scene in self.scenes_since_due))
+        assert target.pose.position.x in [item.center[0] for item in items], "The step's object is not there."
 
     def step(self, action):
         self.wall, self.ros = self.wall + 0.001, self.ros + 0.001
-        return action()
+        outcome = action()
+        if self.arrived_at and self.scene is not self.scenes_since_due[-1]:
+            self.scenes_since_due.append(self.scene)
+        return outcome
 
     def settle(self):
         self.step(self.read_all)
+        self.step(self.read_due_step)
         while self.node.queue.waiting:
             self.step(self.work)
         self.step(self.navigate)
         self.step(self.read_all)
+
+    def first_said(self, result):
+        """Return when the order was said that a result goes back to, through any replies."""
+        said = self.said[result.request_id.partition(".")[0]]
+        return said.at if said.command in ORDERS else self.first_said(self.said[result.reply_to].result)
 
 
 def halts(said):
     return said.command in (*STOPS, CORRECTION)
 
 
-@pytest.mark.parametrize("first_seed", range(0, 1000, 250))
-def test_after_a_stop_nothing_said_before_it_moves_the_robot(first_seed, monkeypatch):
-    trips = 0
-    for seed in range(first_seed, first_seed + 250):
-        world = World(seed, monkeypatch)
-        common = [world.say, world.read_topic, world.read_action, world.work, world.navigate] * 5
-        for _ in range(60):
-            world.step(
-                world.rng.choice([*common, world.stall, world.replay, world.jump_clock, world.restart_navigator])
-            )
-        world.settle()
-        last_stop = max((said.at for said in world.said.values() if said.command in STOPS), default=0)
-        assert not world.driving or world.first_said(world.driving) > last_stop, seed
-        trips += len(world.trips)
+def run(world):
+    """Play one run. In some, most messages are dealt with at once, so that dialogues and routes get far."""
+    events = [world.say] * 6 + [world.arrive] * 3 + [world.edit, world.stall]
+    work = [world.read_topic, world.read_action, world.read_due_step, world.work, world.navigate]
+    rare = [world.replay, world.jump_clock, world.restart_navigator]
+    promptness = world.rng.choice([0, 0.5, 0.9, 0.9])
+    for _ in range(16):
+        world.step(world.rng.choice(rare if world.rng.random() < 0.08 else events))
+        if world.rng.random() < promptness:
+            world.step(world.navigate)
+            world.settle()
+        for _ in range(world.rng.randrange(5)):
+            world.step(world.rng.choice(work))
+    world.settle()
+    last_stop = max((said.at for said in world.said.values() if said.command in STOPS), default=0)
+    assert not world.driving or world.first_said(world.driving) > last_stop
 
-        order = world.step(lambda world=world: world.say("go to the sofa"))
-        world.settle()
-        assert world.driving, f"A new order was refused, with seed {seed}."
-        assert world.driving.request_id == order.id
-    assert trips > 100
+    order = world.step(lambda: world.say("go to the sofa"))
+    world.settle()
+    assert world.driving, "A new order was refused."
+    assert world.driving.request_id == order.id
+
+
+@pytest.mark.parametrize("first_seed", range(0, 2000, 500))
+def test_no_trip_is_made_that_nobody_ordered(first_seed, monkeypatch):
+    trips = Counter()
+    for seed in range(first_seed, first_seed + 500):
+        world = World(seed, monkeypatch)
+        try:
+            run(world)
+        except AssertionError as error:
+            said = [(each.command, each.reply_to) for each in world.said.values()]
+            raise AssertionError(f"With seed {seed}: {error} Said: {said}") from error
+        trips.update(kind for _, kind in world.trips)
+    assert min(trips[kind] for kind in ("order", "reply", "step")) >= 25

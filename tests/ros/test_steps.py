@@ -1,8 +1,12 @@
 """Tests steps, sets and follow-ups through the real node, and the navigator's trips of several steps."""
 
+from copy import deepcopy
+from math import dist
+
 import pytest
 from ground3d_msgs.action import Interpret
 from ground3d_msgs.msg import Grounding, Step, Steps
+from ground3d_msgs.srv import DeleteObject, MoveObject
 from support.robot import connected, robot_of, room_of
 
 from ground3d.demo.room import TABLE_FILE
@@ -79,7 +83,7 @@ def test_consecutive_go_steps_are_driven_in_turn(robot, steps_of):
     robot.nav2.end("succeed")
     assert robot.status(second) == ("arrived", "")
     robot.client.pause(0.4)
-    assert robot.nav2.goals == [first.approach_pose, second.approach_pose]
+    assert [goal.pose for goal in robot.nav2.goals] == [first.approach_pose.pose, second.approach_pose.pose]
 
 
 @pytest.mark.parametrize("ending", ["stop", "abort", "stop too late"])
@@ -101,3 +105,50 @@ def test_a_later_step_needs_proof_too(robot, steps_of):
     robot.nav2.end("succeed")
     state, detail = robot.status(steps_of(trip)[1].object)
     assert (state, "purple" in detail, len(robot.nav2.goals)) == ("refused", True, 1)
+
+
+@pytest.mark.parametrize("channel", ["topic", "action"])
+@pytest.mark.parametrize("order", ["go to the tv upstairs", "go to the piano", "bring me the ball"])
+def test_any_new_order_ends_the_route(robot, steps_of, channel, order):
+    trip = robot.drive(lambda: robot.client.ask("go to the desk, then the door"))
+    robot.client.ask(order) if channel == "topic" else robot.client.goal(order).wait()
+    robot.nav2.end("succeed")
+    assert (robot.status(steps_of(trip)[1].object)[0], len(robot.nav2.goals)) == ("refused", 1)
+
+
+def test_a_question_about_the_room_leaves_the_route(robot, steps_of):
+    trip = robot.drive(lambda: robot.client.ask("go to the desk, then the door"))
+    robot.client.ask("where is the sofa?")
+    robot.nav2.end("succeed")
+    assert robot.status(steps_of(trip)[1].object) == ("driving", "")
+
+
+def test_a_route_ends_where_the_robot_is_to_wait(robot, steps_of):
+    trip = robot.drive(lambda: robot.client.ask("wait by the desk, then go to the door"))
+    robot.nav2.end("succeed")
+    state, detail = robot.status(steps_of(trip)[1].object)
+    assert (state, "wait" in detail, len(robot.nav2.goals)) == ("refused", True, 1)
+
+
+def test_a_question_does_not_outlive_an_order_by_the_action(robot):
+    robot.client.ask("go to the tv upstairs")
+    robot.drive(lambda: robot.client.goal("go to the door").wait()[1])
+    robot.nav2.end("succeed")
+    assert robot.client.ask("yes").intent == Grounding.INTENT_REFER
+
+
+def test_a_later_step_follows_its_object_and_is_dropped_with_it(robot, steps_of):
+    """It edits the shared scene, and so comes last."""
+    trip = robot.drive(lambda: robot.client.ask("go to the desk, then the ball, then the bookshelf"))
+    _, ball, shelf = (step.object for step in steps_of(trip))
+    pose = deepcopy(ball.candidates[0].pose)
+    pose.position.x, pose.position.y = 1.0, 2.0
+    assert robot.client.call("move_object", MoveObject, id=44, pose=pose, size=ball.candidates[0].size).success
+    assert robot.client.call("delete_object", DeleteObject, id=29).success
+
+    robot.nav2.end("succeed")
+    assert robot.status(ball) == ("driving", "")
+    old, new = (goal.pose.position for goal in (ball.approach_pose, robot.nav2.goals[1]))
+    assert dist((new.x, new.y), (1, 2)) < 1.5 < dist((old.x, old.y), (1, 2))
+    robot.nav2.end("succeed")
+    assert (robot.status(shelf)[0], len(robot.nav2.goals)) == ("refused", 2)

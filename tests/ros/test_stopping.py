@@ -147,6 +147,30 @@ def test_a_correction_cancels_the_trip_before_it_is_grounded_and_then_drives(rob
     assert (corrected.candidates[0].id, robot.status(corrected)) == (41, ("driving", ""))
 
 
+@pytest.mark.parametrize("channel", ["topic", "action"])
+def test_stopped_is_said_only_once_the_trip_has_ended(robot, channel):
+    ask = robot.client.ask if channel == "topic" else lambda command: robot.client.goal(command).wait()[1]
+    robot.drive(lambda: robot.client.ask("go to the sofa"))
+    robot.nav2.cancels = False
+    refused = ask("stop")
+    robot.nav2.cancels = True
+    assert (refused.outcome, refused.intent) == (Grounding.FAILED, Grounding.INTENT_STOP)
+    assert "may still be driving" in refused.explanation
+    robot.client.wait_for(lambda: not robot.nav2.is_driving or ask("stop"))
+
+    robot.drive(lambda: robot.client.ask("go to the sofa"))
+    robot.client.wait_for(lambda: robot.nav2.is_driving)
+    assert (ask("stop").outcome, robot.nav2.is_driving) == (Grounding.STOPPED, False)
+
+
+def test_an_order_sent_straight_after_a_stop_outlasts_the_stops_result(robot):
+    robot.drive(lambda: robot.client.ask("go to the sofa"))
+    robot.client.send("stop")
+    trip = robot.client.ask("go to the desk")
+    assert robot.client.results[-2].outcome == Grounding.STOPPED
+    assert robot.status(trip) == ("driving", "")
+
+
 def test_a_burst_of_goals_gets_a_result_each(robot, send):
     with stalled(robot.client, 0.1):
         sent = [send("action", "the sofa") for _ in range(25)]
@@ -199,15 +223,16 @@ def test_a_hangup_cancels_the_trip():
         assert robot.status(trip) == ("canceled", "")
 
 
-def test_a_restarted_navigator_cancels_the_trip_that_it_began():
-    with RosClient() as client, robot_of(client) as robot:
-        robot.connect(lambda: robot.send(outcome=Grounding.NOT_FOUND))
-        robot.drive()
+def test_a_killed_navigator_is_started_again_and_only_then_is_the_robot_stopped(table):
+    assert launched("robot.launch.py", navigator="true")["navigator"].respawn
+    with room_of(table) as client, robot_of(client) as robot:
+        connected(robot).drive(lambda: client.ask("go to the sofa"))
         client.wait_for(lambda: robot.nav2.is_driving)
         robot.navigator.process.kill()
-        client.process = None
+        assert (client.ask("stop").outcome, robot.nav2.is_driving) == (Grounding.FAILED, True)
         with auxiliary_node(client, "navigator"):
             client.wait_for(lambda: not robot.nav2.is_driving)
+            client.wait_for(lambda: client.ask("stop").outcome == Grounding.STOPPED)
 
 
 def test_the_navigator_cancels_its_trip_when_launch_is_terminated(tmp_path):

@@ -135,6 +135,8 @@ class Node:
     output: str = "log"
     prefix: str = ""
     on_exit: object = None
+    respawn: bool = False
+    respawn_delay: float | None = None
 
     def execute(self, context):
         def evaluated(value):

@@ -21,6 +21,7 @@ from ground3d.language.lexicon import words
 from ground3d.language.parser import parse, parse_description
 from ground3d.language.query import Clause, Intent, Mention, Query
 from ground3d.language.reply_text import ReplyText, read_reply
+from ground3d.language.word_sequence import WordSequence
 from ground3d.scene.scene import Scene
 from ground3d.scoring.naming import is_placeholder
 from ground3d.scoring.scores import scorer_for, vocabulary_of
@@ -72,8 +73,15 @@ def _is_beside_the_question(text: str, reply: ReplyText, query: Query, earlier: 
     if question.overheard and len(question.probabilities) == 1 and not names_robot(text):
         return not _only_declines(reply)
     if reply.rest:
-        return False
+        return len(question.probabilities) == 1 and _is_remark(reply, query)
+    if WordSequence(text).find(0, len(words(text)), "takes leave"):
+        return not reply.corrects
     return not (reply.agrees or reply.corrects or reply.meanings & {"any", "other"})  # "thanks", "hmm"
+
+
+def _is_remark(reply: ReplyText, query: Query) -> bool:
+    """Return True for "how are you" and "the red one is broken", which choose nothing."""
+    return query.intent == "ask" or (query.intent == "refer" and bool(query.unread) and reply.position is None)
 
 
 def _only_declines(reply: ReplyText) -> bool:
@@ -84,6 +92,7 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
     """Return whether `text` belongs to the earlier answer, for callers that have only the words to go by.
 
     It does if it names no kind of object ("the one by the door", "chair 13"), or only says where an order was to go.
+    Small talk does not, and so closes a question about an order.
     """
     if renaming := renaming_query(scene, text, earlier):
         return renaming == NO_DESCRIPTION
@@ -96,8 +105,12 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
         return earlier.status == "found" and (has_pronoun or is_another or refers_back(reply, query))
     if _is_beside_the_question(text, reply, query, earlier):
         return False
-    noun = query.target.noun
-    if not noun or id_chosen(reply.rest, scene) in question.probabilities:
+    if id_chosen(reply.rest, scene) in question.probabilities:
+        return True
+    is_idle_yes = reply.agrees and not reply.rest and len(question.probabilities) > 1
+    if earlier.intent == "go" and (is_idle_yes or _is_remark(reply, query)):
+        return False
+    if not (noun := query.target.noun):
         return True
     offered = [item for item in earlier.candidates if item.id in question.probabilities]
     is_landmark = not query.target.clauses and any(f"the {noun}" in option.phrase for option in question.options)

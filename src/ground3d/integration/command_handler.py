@@ -1,10 +1,8 @@
-"""Answers the node's requests with a `Grounder`, draws the answers, tracks open questions and probes the VLM."""
+"""Answers the node's requests with a `Grounder`, draws the answers and probes the VLM."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from threading import Lock
 from time import monotonic
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,27 +11,27 @@ from ground3d.context import Context, Trace
 from ground3d.demo.room import load_room
 from ground3d.dialogue.open_candidates import MIN_PROBABILITY_RATIO
 from ground3d.dialogue.renaming import renaming_sentence
-from ground3d.dialogue.replies import reads_as_reply
 from ground3d.drawing.answer import draw_answer
-from ground3d.errors import Ground3dError, InputError, ModelError
+from ground3d.errors import Ground3dError, ModelError
 from ground3d.geometry.arrays import Image
 from ground3d.geometry.transforms import RobotPose
 from ground3d.grounding import Grounder
-from ground3d.integration.commands import Outcome, Request, Response, StepResponse
+from ground3d.integration.commands import CanceledError, LaterStep, Request, Response, StepResponse
 from ground3d.integration.live_scene import LiveScene, SceneState
+from ground3d.integration.open_questions import OpenQuestions
+from ground3d.language.steps import split_steps
 from ground3d.navigation.approach import Approach, NoApproach, find_approach
 from ground3d.scene import edits
 from ground3d.scene.robot_pose import refers_to_robot
 from ground3d.scene.scene import Scene
 from ground3d.scoring.captions import preload_model
 from ground3d.settings import Settings
-from ground3d.steps import ground_steps
+from ground3d.steps import Step, ground_steps
 from ground3d.timing import wait_for
 from ground3d.vlm.session import is_served, open_vlm
 
 _RESERVE_SECONDS = 0.5  # of a deadline, for geometry to answer in if a model does not
 _PROBE_SECONDS = 2.0  # between two probes of a VLM server, and for each to be answered in
-_MAX_OPEN_QUESTIONS = 100
 _NO_ROBOT = "The robot's pose is unknown, so the command was read as if the speaker could be anywhere."
 
 
@@ -52,7 +50,10 @@ class CommandHandler:
             wait_for(pending_state)
             scene, pose = pending_state.result()
         preload_model(scene)  # so that this command is not the one to load it, while others wait
-        reply_to, earlier = self.questions.replied_to(request, scene)
+        if request.step:
+            reply_to, earlier, pose = "", request.step.earlier, request.step.start
+        else:
+            reply_to, earlier = self.questions.replied_to(request, scene)
 
         def ground(text: str, pose: RobotPose | None, earlier: Answer | None) -> Answer:
             left, trace = request.watch.seconds_left, Trace()
@@ -61,6 +62,7 @@ class CommandHandler:
             if pose is None and refers_to_robot(text):
                 answer = replace(answer, explanation=f"{answer.explanation} {_NO_ROBOT}")
             places[answer.candidates[:1], answer.approach] = trace.approach
+            referents[id(answer)] = earlier
             return answer
 
         def response(answer: Answer) -> Response:
@@ -69,13 +71,16 @@ class CommandHandler:
             return Response(answer, scene, reply_to, place if isinstance(place, Approach) else None, reason)
 
         places: dict[object, Approach | NoApproach | None] = {}
+        referents: dict[int, Answer | None] = {}
         first = ground(request.command, pose, earlier)
+        if request.step:
+            return _as_planned(response(first), request.step)
         steps = ground_steps(Context(scene, request.command, self._grounder.settings, pose), ground, earlier, first)
         parts = (
             StepResponse(step.action, *(response(part) if part else None for part in (step.object, step.destination)))
             for step in steps
         )
-        return replace(response(first), steps=tuple(parts))
+        return replace(response(first), steps=tuple(parts), route=_route(request.command, steps, referents))
 
     def warm_caches(self, scene: Scene) -> None:
         """Compute a scene's walls, floor, neighbours and free space, which the library keeps for the next command.
@@ -103,57 +108,24 @@ class CommandHandler:
             return str(error)
 
 
-class _OpenAnswer(NamedTuple):
-    answer: Answer
-    epoch: int | None
-    closes: float  # on the monotonic clock
+def _route(command: str, steps: list[Step], referents: dict[int, Answer | None]) -> tuple[LaterStep, ...]:
+    """Return the steps to go that follow a first one, up to one that waits or does anything else."""
+    route = []
+    for text, before, step in zip(split_steps(command), steps, steps[1:], strict=False):
+        if text.waits or not (before.action == step.action == "go" and before.object and step.object):
+            break
+        earlier = referents.get(id(step.object))
+        earlier = replace(earlier, evidence=None) if earlier else None
+        route.append(LaterStep(replace(step.object, evidence=None), earlier, before.object.approach))
+    return tuple(route)
 
 
-class OpenQuestions:
-    """Holds the node's latest questions and found objects, and finds the answer that a command replies to.
-
-    One closes once it is replied to, at a halt, and after `lifetime` seconds, so that no old order comes back.
-    """
-
-    def __init__(self, lifetime: float) -> None:
-        self._lifetime = lifetime
-        self._open: dict[str, _OpenAnswer] = {}  # by request id, oldest first
-        self._last_on_topic = ""
-        self._lock = Lock()
-
-    def record(self, request: Request, outcome: Outcome) -> None:
-        """Close the question that a request replied to, and open the one that its answer asks."""
-        if not isinstance(outcome, Response):
-            return
-        with self._lock:
-            self._open.pop(outcome.reply_to, None)
-            if request.reply_to is None:
-                self._last_on_topic = request.id
-            if outcome.answer.status != "not_found":
-                answer = replace(outcome.answer, evidence=None)
-                self._open[request.id] = _OpenAnswer(answer, request.epoch, monotonic() + self._lifetime)
-            if len(self._open) > _MAX_OPEN_QUESTIONS:
-                found = (key for key, each in self._open.items() if not each.answer.question and key != request.id)
-                del self._open[next(found, next(iter(self._open)))]
-
-    def close_all(self) -> None:
-        with self._lock:
-            self._open.clear()
-
-    def replied_to(self, request: Request, scene: Scene) -> tuple[str, Answer | None]:
-        """Return the request id and the answer whose question `request` replies to, or ("", None)."""
-        with self._lock:
-            key = self._last_on_topic if request.reply_to is None else request.reply_to
-            answer, epoch, closes = self._open.get(key, (None, None, 0.0))
-        is_open = epoch == request.follows_epoch and monotonic() < closes
-        if answer and is_open and (request.reply_to or reads_as_reply(scene, request.command, answer)):
-            return key, answer
-        if request.reply_to:
-            raise InputError(
-                f"'reply_to' names no open question: {request.reply_to!r:.40}. A question closes once it is replied "
-                f"to, on a stop, or after {self._lifetime:g} s ('reply_timeout'). Send the whole command again."
-            )
-        return "", None
+def _as_planned(response: Response, step: LaterStep) -> Response:
+    """Refuse a later step whose words have come to mean another object. Its own may have moved."""
+    answer, planned = response.answer, step.planned
+    if answer.status == "found" and (planned.status != "found" or answer.candidates[0].id != planned.candidates[0].id):
+        raise CanceledError("The room has changed, so that these words mean another object now. Give the order again.")
+    return response
 
 
 class VlmProbe:

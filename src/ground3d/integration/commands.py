@@ -14,10 +14,12 @@ from uuid import uuid4
 
 from ground3d.errors import Ground3dError
 from ground3d.language.intent import Intent, halts, intent_of
+from ground3d.language.steps import gives_order
 from ground3d.timing import CommandCanceled, Stopwatch, observe_stages
 
 if TYPE_CHECKING:
     from ground3d.answer import Answer
+    from ground3d.geometry.transforms import RobotPose
     from ground3d.navigation.approach import Approach
     from ground3d.scene.scene import Scene
 
@@ -43,6 +45,10 @@ class StoppedError(Ground3dError):
     """The command was "stop", which has no object to find."""
 
 
+class StillDrivingError(Ground3dError):
+    """The command was "stop", and the trip is not known to have ended."""
+
+
 def read_intent(command: str) -> Intent:
     """Return a command's intent. Only its start is read, so that a huge one can't hold up a "stop" behind it."""
     return intent_of(command[:_MAX_INTENT_CHARACTERS])
@@ -51,6 +57,43 @@ def read_intent(command: str) -> Intent:
 def read_halt(command: str) -> bool:
     """Return whether a command ends a trip under way. As for `read_intent`, only its start is read."""
     return halts(command[:_MAX_INTENT_CHARACTERS])
+
+
+def read_order(command: str) -> bool:
+    """Return whether a command's own words give an order. As for `read_intent`, only its start is read."""
+    return gives_order(command[:_MAX_INTENT_CHARACTERS])
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Places a command among all that the node has read, which are numbered from 1.
+
+    Attributes:
+        number: Its own number.
+        last_order: That of the latest order before it.
+        last_on_topic: That of the latest command before it on the topic.
+        said: When it was sent, on the monotonic clock.
+    """
+
+    number: int = 1
+    last_order: int = 0
+    last_on_topic: int = 0
+    said: float = 0.0
+
+
+@dataclass(frozen=True)
+class LaterStep:
+    """Holds a step of a route after the first, which is grounded again when its turn comes.
+
+    Attributes:
+        planned: Its answer when the order was given.
+        earlier: The answer that an "it" in its words refers to.
+        start: Where the step before leaves the robot.
+    """
+
+    planned: Answer
+    earlier: Answer | None
+    start: RobotPose | None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,10 +110,16 @@ class Request:
     delivery: float = 0.0  # seconds from its sending to its arrival, if it was held up
     follows_epoch: int = 0  # the one whose answers it may reply to
     epoch: int | None = 0  # None if it was sent before a halt, but came after it
+    arrival: Arrival = Arrival()  # for a later step, that of its order
+    step: LaterStep | None = None  # if the navigator asked for one, and nobody gave a command
     id: str = field(default_factory=lambda: uuid4().hex)
     reply_to: str | None = None  # None on the topic, where the words alone must show whether they are a reply
     on_stage: Callable[[str], object] = lambda stage: None
     result: Future[Any] = field(default_factory=Future)  # the result and the steps, as they were published
+
+    @property
+    def on_topic(self) -> bool:
+        return self.reply_to is None
 
     @classmethod
     def start(cls, command: str, timeout: float, **fields: Any) -> Request:
@@ -88,6 +137,7 @@ class Response:
     approach: Approach | None
     no_approach_reason: str  # "" if a place to stand was found, or none was looked for
     steps: tuple[StepResponse, ...] = ()
+    route: tuple[LaterStep, ...] = ()  # the steps that the robot may go on to
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,11 @@ from math import inf
 import numpy as np
 from rapidfuzz.distance.Levenshtein import normalized_similarity
 
+from ground3d.language.addressee import may_be_overheard
 from ground3d.language.intent import ends_in_negation, intent_of
 from ground3d.settings import ListenerSettings, SpeechSettings
 from ground3d.speech.audio import Samples
+from ground3d.speech.halts import halt_in
 from ground3d.speech.voice_activity import Segmenter, Utterance, VoiceDetector
 from ground3d.speech.whisper import Whisper
 
@@ -110,7 +112,7 @@ class TranscriptionQueue:
 
 @dataclass
 class WakeWordGate:
-    """Passes only speech that follows the wake word, or all of it if none is set. "Stop" never needs one."""
+    """Passes only speech that follows the wake word, or all of it if none is set. A halt never needs one."""
 
     wake_word: str
     _awake_until: float = -inf
@@ -120,9 +122,11 @@ class WakeWordGate:
         rest = _strip_wake_word(self.wake_word, text) if self.wake_word else text
         awake = start <= self._awake_until
         self._awake_until = end + _AWAKE_SECONDS if rest == "" else -inf
-        if rest is not None:
-            return rest
-        return text if awake or intent_of(text) == "stop" else ""
+        if rest is None and not awake:
+            return halt_in(text)
+        command = text if rest is None else rest
+        # The node can't know that a wake word was said, so an order keeps a call where a yes will depend on it.
+        return f"Robot, {command}" if self.wake_word and may_be_overheard(command) else command
 
 
 def _strip_wake_word(wake_word: str, text: str) -> str | None:

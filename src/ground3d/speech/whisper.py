@@ -6,10 +6,10 @@ from statistics import fmean
 from textwrap import shorten
 from typing import Any
 
-from ground3d.language.intent import intent_of
 from ground3d.language.lexicon import words
 from ground3d.settings import SpeechSettings
 from ground3d.speech.audio import SAMPLE_RATE, Samples, import_for_speech
+from ground3d.speech.halts import halt_in
 from ground3d.torch_support import load_model, loading, pick_device
 
 # Whisper takes a prompt as what was said before, and may repeat it. So this one holds no order to move.
@@ -62,7 +62,7 @@ class Whisper:
             )
         text = " ".join(self._processor.decode(tokens[0], skip_special_tokens=True).split())
         confident = len(log_probabilities) < max_tokens and fmean(log_probabilities) >= _MIN_LOG_PROBABILITY
-        return text if (confident and words(text)) or intent_of(text) == "stop" else ""  # a needless stop does no harm
+        return text if confident and words(text) else halt_in(text)  # a needless stop does no harm
 
     def _prompt(self, hints: Iterable[str]) -> Any:
         """Return the prompt's token ids. Only the words of a hint go in, so a label can't be a control token."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from time import time
+from time import monotonic, time
 from typing import Any
 
 from rclpy.node import Node
@@ -13,18 +14,36 @@ from ground3d.errors import InputError
 from ground3d.integration.command_handler import CommandHandler, with_renaming_done
 from ground3d.integration.commands import (
     STALL_SECONDS,
+    Arrival,
     BusyError,
     CanceledError,
     CommandQueue,
+    LaterStep,
     Outcome,
     Request,
     Response,
+    StillDrivingError,
     StoppedError,
     read_halt,
+    read_order,
 )
 from ground3d.integration.live_scene import SceneState
+from ground3d_node.navigator_link import NavigatorLink
 from ground3d_node.parameters import NodeSettings
 from ground3d_node.scene_inputs import SceneInputs
+
+_ORDER_CAME = "Another order came after the command."
+_ROUTE_ENDS = "The route ends here: the step before said to wait, or a stop or another order has come."
+_STILL_DRIVING = (
+    "The robot may still be driving, since the navigator has not reported the end of its trip. "
+    "Check that the navigator and Nav2 are running."
+)
+
+
+@dataclass(frozen=True)
+class _Route:
+    order: Request
+    steps: dict[str, LaterStep]  # by id, those that are still to come
 
 
 class Dispatcher:
@@ -47,6 +66,9 @@ class Dispatcher:
         self.queue = CommandQueue(self._finish, settings.max_queued_commands)
         self.is_active = False
         self._catch_up, self._epoch, self._halted_at = catch_up, 0, -inf
+        self._count = self._last_order = self._last_on_topic = 0  # commands are numbered as they are read
+        self._route: _Route | None = None
+        self._navigator = NavigatorLink(node, inputs.live.builder.map_frame, self.submit_step)
 
     def activate(self) -> None:
         self.is_active = True
@@ -57,7 +79,9 @@ class Dispatcher:
 
     def close(self, timeout: float) -> None:
         self.is_active = False
+        self._navigator.give_up_stops()
         self.queue.close(timeout)
+        self._navigator.close()
 
     def submit(self, command: str, sent: tuple[float, float], timeout: float = 0.0, **fields: Any) -> Request:
         """Start a request, with any further `fields` of it. A `timeout` of 0 means the node's 'command_timeout'.
@@ -72,10 +96,11 @@ class Dispatcher:
         if read_halt(command):
             self._epoch, self._halted_at = self._epoch + 1, min(max(self._halted_at, latest), now)
         fields["epoch"] = None if is_overtaken else self._epoch
+        fields["arrival"] = self._arrival(command, fields.get("reply_to") is None, fields["delivery"])
         request = Request.start(command, timeout if timeout > 0 else self._timeout, received=received, **fields)
         if request.intent == "stop":
             self._cancel_all("A later command said to stop.")
-            self._finish(request, StoppedError("Stopped. No earlier command is left to be answered."))
+            self._navigator.halt(request, partial(self._finish_stop, request))
         elif timeout < 0:
             self._finish(request, InputError(f"A timeout can't be {timeout:g} s. Give 0 for the node's own."))
         elif not self.is_active:
@@ -85,25 +110,78 @@ class Dispatcher:
             self.queue.submit(request, lambda: partial(self._answer, request, self._inputs.state_for(command)))
         return request
 
+    def submit_step(self, step_id: str) -> None:
+        """Ground a route's later step again, in the scene as it is now, and give the navigator the result."""
+        route, received = self._route, self._node.get_clock().now().to_msg()
+        step = route.steps.pop(step_id, None) if route else None
+        if not (route and step):
+            request = Request.start("", self._timeout, received=received, id=step_id)
+            self._navigator.publish_step(request, CanceledError(_ROUTE_ENDS))
+            return
+        fields = {"id": step_id, "step": step, "epoch": route.order.epoch, "arrival": route.order.arrival}
+        request = Request.start(step.planned.command, self._timeout, received=received, **fields)
+        # The robot has just arrived at the step's start, so no words are given that would need a pose from TF.
+        self.queue.submit(request, lambda: partial(self._answer, request, self._inputs.state_for("")))
+
     def cancel(self, request: Request) -> None:
         self.queue.end(request, CanceledError("Its client canceled it."))
+
+    def _arrival(self, command: str, on_topic: bool, delivery: float) -> Arrival:
+        """Count a command as it is read, so that it closes a question or a route even if it is never answered."""
+        self._count += 1
+        arrival = Arrival(self._count, self._last_order, self._last_on_topic, monotonic() - delivery)
+        if read_order(command):
+            self._last_order = self._count
+        if on_topic:
+            self._last_on_topic = self._count
+        return arrival
 
     def _answer(self, request: Request, state: Future[SceneState]) -> Response:
         """Answer a request in the queue's thread. A stop may still be unread, so an order waits for the executor."""
         response = self._handler.answer(request, state)
         if _moves(response):
+            self._navigator.wait_for_stops()
             self._catch_up()
         return response if request.result.done() else with_renaming_done(response, self._inputs.live)
 
     def _cancel_all(self, reason: str) -> None:
         self.queue.cancel_all(reason)
         self._handler.questions.close_all()
+        self._route = None
+
+    def _finish_stop(self, request: Request, has_ended: bool) -> None:
+        stopped = StoppedError("Stopped. No earlier command is left to be answered.")
+        self._publish(request, stopped if has_ended else StillDrivingError(_STILL_DRIVING))
 
     def _finish(self, request: Request, outcome: Outcome) -> None:
-        self._handler.questions.record(request, outcome)
-        if _moves(outcome) and request.epoch != self._epoch:
-            outcome = CanceledError("A stop came after the command.")
-        self._publish(request, outcome)
+        if not request.step:
+            self._handler.questions.record(request, outcome)
+        if isinstance(outcome, Response) and _moves(outcome) and (reason := self._overtaken_by(request, outcome)):
+            outcome = CanceledError(reason)
+        if isinstance(outcome, Response):
+            self._keep_route(request, outcome)
+        (self._navigator.publish_step if request.step else self._publish)(request, outcome)
+
+    def _overtaken_by(self, request: Request, response: Response) -> str:
+        """Return why an answer must not move the robot, or "".
+
+        A reply or a later step gives way to any order that was read after it, which may have been sent before it.
+        """
+        if request.epoch != self._epoch:
+            return "A stop came after the command."
+        if request.step and not (self._route and self._route.order.arrival is request.arrival):
+            return _ORDER_CAME
+        rests_on_earlier_order = request.step or response.reply_to
+        return _ORDER_CAME if rests_on_earlier_order and self._last_order > request.arrival.number else ""
+
+    def _keep_route(self, request: Request, response: Response) -> None:
+        """Let an order's route take the place of the last one, or note where a later step leaves the robot."""
+        if request.step and self._route and self._route.steps:
+            following, step = next(iter(self._route.steps.items()))
+            self._route.steps[following] = replace(step, start=response.answer.approach)
+        elif not request.step and response.answer.intent == "go":
+            steps = {f"{request.id}.{number}": step for number, step in enumerate(response.route, start=2)}
+            self._route = _Route(request, steps)
 
 
 def _moves(outcome: Outcome) -> bool:

@@ -4,6 +4,7 @@ docs/navigation.md gives the states. Times are seconds on the wall clock, which 
 or set back. "Stop" here is anything that halts: a stop, a negated order or a correction.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
@@ -12,7 +13,7 @@ from typing import TypeVar
 from builtin_interfaces.msg import Time
 from ground3d_msgs.msg import Grounding, Step, Steps
 
-from ground3d.integration.commands import read_halt
+from ground3d.integration.commands import read_halt, read_order
 from ground3d_node.nav2_client import REPLACED, Nav2Client, Report
 
 _MEMORY = 10_000  # requests, and unanswered commands
@@ -31,40 +32,57 @@ class Clocks:
     is_simulated: bool
 
 
+@dataclass
+class _DueStep:
+    """Holds a route's next step, while the grounding node checks it against the scene."""
+
+    planned: Grounding
+    since: float
+    checked: Grounding | None = None
+
+
 class MotionGate:
     """Holds each order until `release`, so that any stop which has already arrived goes first."""
 
-    def __init__(self, nav2: Nav2Client, report: Report, max_age: float, started: float) -> None:
+    def __init__(
+        self, nav2: Nav2Client, report: Report, ask_for_step: Callable[[str], object], max_age: float, started: float
+    ) -> None:
         self._nav2, self._report, self._max_age, self._started = nav2, report, max_age, started
         self._stopped_at = self._ordered_at = -inf  # when the latest stop, and the latest order that drove, were sent
         self._held: tuple[Grounding, float] | None = None
         self._unanswered: dict[str, float] = {}  # when each command on the topic was last sent
-        self._seen: dict[str, None] = {}
+        self._seen: dict[str, float] = {}  # when the command of each result was sent
         self._later_steps: dict[str, list[Grounding]] = {}  # by request id, the orders to go that follow the first
         self._trip: Grounding | None = None  # the last goal, while later steps may follow it
         self._route_id, self._has_arrived = "", False
+        self._ask_for_step = ask_for_step
+        self._due: _DueStep | None = None
+        self._any_order_at = -inf  # when the latest order was sent, whatever came of it
 
     def on_command(self, command: str, sent: float) -> None:
         """Take a command from the topic. It halts the robot at once, with no need of the grounding node."""
         _remember(self._unanswered, command, sent)
         if read_halt(command):
             self.halt(sent)
+        elif read_order(command):
+            self._any_order_at = max(self._any_order_at, sent)
 
     def on_result(self, result: Grounding, published: float, clocks: Clocks) -> None:
         """Take a result, which may be the only news of a stop that came by the action."""
         key = result.request_id or f"{result.received} {result.command}"
         is_repeat = key in self._seen
-        _remember(self._seen, key, None)
         halts = result.intent in (Grounding.INTENT_STOP, Grounding.INTENT_NEGATED) or read_halt(result.command)
-        sent = _time_sent(result, published, clocks)
+        sent = self._seen[key] if is_repeat else _time_sent(result, published, clocks)
         heard = inf if is_repeat else self._unanswered.pop(result.command, inf)
         # The topic's time is the more exact, unless it is that of the same words on another occasion.
         if sent - (_SAME_COMMAND_SECONDS if halts else self._max_age) < heard < sent + _SAME_COMMAND_SECONDS:
             sent = heard
+        _remember(self._seen, key, sent)
         if halts:
             self.halt(sent)
         if result.intent != Grounding.INTENT_GO or is_repeat:
             return
+        self._any_order_at = max(self._any_order_at, sent)
         if reason := self._refusal_reason(result, sent, clocks):
             self._report(result, "refused", reason)
         else:
@@ -77,6 +95,10 @@ class MotionGate:
         if len(orders) > 1:
             _remember(self._later_steps, message.request_id, orders[1:])
 
+    def on_next_step(self, result: Grounding) -> None:
+        if self._due and result.request_id == self._due.planned.request_id:
+            self._due.checked = result
+
     def on_trip_state(self, result: Grounding, state: str) -> None:
         self._has_arrived |= result is self._trip and state == "arrived"
 
@@ -84,33 +106,50 @@ class MotionGate:
         """Send the held order to Nav2. Call it regularly, once all that has arrived is read."""
         # The wall clock may have been set back.
         self._stopped_at, self._ordered_at = min(self._stopped_at, now), min(self._ordered_at, now)
-        self._started = min(self._started, now)
+        self._started, self._any_order_at = min(self._started, now), min(self._any_order_at, now)
         if self._held:
             (result, self._ordered_at), self._held = self._held, None
             self._route_id = result.request_id
             self._drive(result)
         elif self._has_arrived:
-            self._take_next_step()
+            self._ask_for_next_step(now)
+        elif self._due:
+            self._take_next_step(self._due, now)
 
     def halt(self, sent: float) -> None:
         """End the trip and drop its later steps, whenever the stop was sent: its sender's clock may be wrong."""
         self._nav2.cancel()
         self._stopped_at = max(self._stopped_at, sent)
-        self._trip, self._has_arrived = None, False
+        self._trip, self._has_arrived, self._due = None, False, None
         self._drop_held(_STOPPED)
 
     def _drive(self, result: Grounding) -> None:
-        self._trip, self._has_arrived = result, False
+        self._trip, self._has_arrived, self._due = result, False, None
         self._nav2.send_goal(result)
 
-    def _take_next_step(self) -> None:
+    def _ask_for_next_step(self, now: float) -> None:
         self._trip, self._has_arrived = None, False
         if later := self._later_steps.get(self._route_id):
             step = later.pop(0)
             if reason := _why_not_found(step):
                 self._report(step, "refused", reason)
             else:
-                self._drive(step)
+                self._due = _DueStep(step, now)
+                self._ask_for_step(step.request_id)
+
+    def _take_next_step(self, due: _DueStep, now: float) -> None:
+        """Drive to the step that is due, or refuse it, unless the grounding node may yet answer."""
+        if self._any_order_at > self._ordered_at:
+            reason = REPLACED
+        elif abs(now - due.since) > self._max_age:
+            reason = f"The grounding node did not check this step within {self._max_age:g} s ('max_age')."
+        elif due.checked is None:
+            return
+        elif not (reason := _why_not_found(due.checked)):
+            self._drive(due.checked)
+            return
+        self._due = None
+        self._report(due.planned, "refused", reason)
 
     def _drop_held(self, reason: str) -> None:
         if self._held:

@@ -23,6 +23,7 @@ Report = Callable[[Grounding, str, str], None]  # the result that gave the goal,
 
 REPLACED = "A newer command took its place."
 _NAME_BYTES, _RUN_BYTES = 6, 4  # of the sixteen in a goal's id
+_ACTIVE = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING)
 _RETRY_SECONDS = 0.5
 _RESPONSE_SECONDS = 10.0  # a goal or its response can be lost while Nav2 and the navigator discover each other
 
@@ -47,7 +48,7 @@ class _OrphanedGoals:
         self._log = node.get_logger()
         self._own_prefix = sha256(node.get_fully_qualified_name().encode()).digest()[:_NAME_BYTES]
         self._run_prefix = self._own_prefix + urandom(_RUN_BYTES)
-        self._active: list[UUID] = []
+        self._statuses: list[GoalStatus] | None = None  # until Nav2 has listed its goals
         self._abandoned: set[bytes] = set()
         self._next_try = 0.0
         name = node.resolve_topic_name(action)
@@ -62,9 +63,14 @@ class _OrphanedGoals:
         """Count a goal of this run among them."""
         self._abandoned.add(bytes(goal_id.uuid))
 
+    @property
+    def is_driving(self) -> bool | None:
+        """Return whether such a goal has yet to end, or None if Nav2 has not listed its goals."""
+        return None if self._statuses is None else bool(self._with_status(*_ACTIVE, GoalStatus.STATUS_CANCELING))
+
     def cancel(self) -> None:
         """Ask Nav2 to cancel each such goal, at intervals, for as long as it lists one as active."""
-        orphans = [each for each in self._active if self._is_orphan(bytes(each.uuid))]
+        orphans = self._with_status(*_ACTIVE)
         if orphans and monotonic() > self._next_try and self._cancel.service_is_ready():
             self._next_try = monotonic() + _RETRY_SECONDS
             self._log.warning("Canceling a trip that this navigator began, and then lost track of.", once=True)
@@ -72,8 +78,11 @@ class _OrphanedGoals:
                 self._cancel.call_async(CancelGoal.Request(goal_info=GoalInfo(goal_id=goal_id)))
 
     def _on_status(self, statuses: GoalStatusArray) -> None:
-        active = (GoalStatus.STATUS_ACCEPTED, GoalStatus.STATUS_EXECUTING)
-        self._active = [each.goal_info.goal_id for each in statuses.status_list if each.status in active]
+        self._statuses = statuses.status_list
+
+    def _with_status(self, *statuses: int) -> list[UUID]:
+        ids = (each.goal_info.goal_id for each in self._statuses or () if each.status in statuses)
+        return [each for each in ids if self._is_orphan(bytes(each.uuid))]
 
     def _is_orphan(self, goal_id: bytes) -> bool:
         is_of_earlier_run = goal_id.startswith(self._own_prefix) and not goal_id.startswith(self._run_prefix)
@@ -83,11 +92,14 @@ class _OrphanedGoals:
 class Nav2Client:
     """Reports each goal as "driving", "arrived", "canceled" or "failed"."""
 
-    def __init__(self, node: Node, action: str, report: Report) -> None:
+    def __init__(self, node: Node, action: str, report: Report, on_driving: Callable[[bool], object]) -> None:
+        """`on_driving` is told whenever a trip begins, and when none is left, of this run or an earlier one."""
         self._client = ActionClient(node, NavigateToPose, action)
         self._action, self._report = action, report
         self._goals: list[_Goal] = []
         self._orphans = _OrphanedGoals(node, action)
+        self._on_driving = on_driving
+        self._is_driving: bool | None = None
 
     @property
     def has_active_goal(self) -> bool:
@@ -101,6 +113,7 @@ class Nav2Client:
             earlier.replaced = True
         goal = _Goal(grounding, self._orphans.new_goal_id())
         self._goals.append(goal)
+        self._tell_if_driving()
         future = self._client.send_goal_async(NavigateToPose.Goal(pose=grounding.approach_pose), goal_uuid=goal.id)
         future.add_done_callback(partial(self._on_goal_response, goal))
 
@@ -115,11 +128,20 @@ class Nav2Client:
     def check_server(self) -> None:
         """Fail the goals if Nav2 has gone, and each goal that it has not responded to in time."""
         self._orphans.cancel()
+        self._tell_if_driving()
         for goal in list(self._goals):
             if not self._client.server_is_ready():
                 self._give_up(goal, "Nav2 has gone away.")
             elif not goal.handle and monotonic() - goal.sent_at > _RESPONSE_SECONDS:
                 self._give_up(goal, f"Nav2 did not respond within {_RESPONSE_SECONDS:g} s.")
+
+    def _tell_if_driving(self) -> None:
+        orphans = self._orphans.is_driving
+        if not self._goals and orphans is None and self._is_driving is None:
+            return  # an earlier run's trip may be going on
+        if (is_driving := bool(self._goals or orphans)) != self._is_driving:
+            self._is_driving = is_driving
+            self._on_driving(is_driving)
 
     def _give_up(self, goal: _Goal, detail: str) -> None:
         """Fail a goal, and have it canceled should Nav2 list it as active, since the robot may be driving."""
@@ -163,4 +185,5 @@ class Nav2Client:
     def _end(self, goal: _Goal, state: str, detail: str) -> None:
         if goal in self._goals:
             self._goals.remove(goal)
+            self._tell_if_driving()
             self._report(goal.grounding, state, detail)

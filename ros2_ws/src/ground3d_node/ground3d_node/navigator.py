@@ -10,15 +10,15 @@ from pydantic import Field
 from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
-from std_msgs.msg import String
+from std_msgs.msg import Bool, String
 
-from ground3d.integration.commands import read_halt
+from ground3d.integration.commands import read_halt, read_order
 from ground3d.settings import Declaration
 from ground3d_node.auxiliary_node import STOP_SIGNALS, run
 from ground3d_node.motion_gate import Clocks, MotionGate
 from ground3d_node.nav2_client import Nav2Client
 from ground3d_node.parameters import declare
-from ground3d_node.subscription import BURST, AdaptiveSubscription
+from ground3d_node.subscription import BURST, LATCHED, AdaptiveSubscription
 
 _CLOSE_TIMEOUT_SECONDS = 2.0
 
@@ -38,8 +38,16 @@ class Navigator:
         # Latched, since a goal may end before the client that ordered it has discovered this node.
         latched = QoSProfile(depth=BURST, durability=DurabilityPolicy.TRANSIENT_LOCAL)
         self._status = node.create_publisher(String, "~/status", latched)
-        self._nav2 = Nav2Client(node, settings.action, self._report)
-        self._gate = MotionGate(self._nav2, self._report, settings.max_age, started=time())
+        self._driving = node.create_publisher(Bool, "ground3d/trip/driving", LATCHED)
+        self._step_due = node.create_publisher(String, "ground3d/trip/step_due", BURST)
+        self._nav2 = Nav2Client(node, settings.action, self._report, self._tell_driving)
+        self._gate = MotionGate(self._nav2, self._report, self._ask_for_step, settings.max_age, started=time())
+        self._halts = AdaptiveSubscription(
+            node, Grounding, "ground3d/trip/halt", self._on_halt, depth=BURST, history=False
+        )
+        self._next_steps = AdaptiveSubscription(
+            node, Grounding, "ground3d/trip/next_step", self._gate.on_next_step, depth=BURST, history=False
+        )
         # It hears commands itself, so that a stop does not wait for the grounding node, or need it.
         self._commands = AdaptiveSubscription(node, String, "command", self._on_command, depth=BURST, history=False)
         self._steps = AdaptiveSubscription(
@@ -50,6 +58,7 @@ class Navigator:
             node, Grounding, "ground3d/result", self._on_result, depth=BURST, history=False
         )
         read_halt("no, go to the door")  # so that the first stop does not wait for the word lists to load
+        read_order("take the cup to the door")
         self._hung_up = Event()
         if signal.SIGHUP not in STOP_SIGNALS:  # under nohup it stays, but whoever was watching the robot has gone
             signal.signal(signal.SIGHUP, lambda *_: self._hung_up.set())
@@ -57,7 +66,7 @@ class Navigator:
 
     def poll(self) -> bool:
         self._nav2.check_server()
-        for subscription in (self._steps, self._results, self._commands):
+        for subscription in (self._next_steps, self._halts, self._steps, self._results, self._commands):
             subscription.match_publishers()
             subscription.drain()
         if self._hung_up.is_set():
@@ -72,16 +81,30 @@ class Navigator:
         deadline = monotonic() + _CLOSE_TIMEOUT_SECONDS
         while self._nav2.has_active_goal and monotonic() < deadline:
             self._node.executor.spin_once(timeout_sec=0.05)
-        self._status.wait_for_all_acked(Duration(seconds=0.5))
+        for publisher in (self._status, self._driving):
+            publisher.wait_for_all_acked(Duration(seconds=0.5))
 
     def _on_command(self, command: String) -> None:
         self._gate.on_command(command.data, self._commands.last_sent)
 
+    def _on_halt(self, stop: Grounding) -> None:
+        """Take a stop whose result waits for the trip to end."""
+        self._pass_on(stop, self._halts.last_sent)
+
     def _on_result(self, result: Grounding) -> None:
+        self._pass_on(result, self._results.last_sent)
+
+    def _pass_on(self, result: Grounding, published: float) -> None:
         self._commands.drain()  # its own command, or a stop, may have arrived too
         clock = self._node.get_clock()
         clocks = Clocks(time(), clock.now().nanoseconds / 1e9, clock.ros_time_is_active)
-        self._gate.on_result(result, self._results.last_sent, clocks)
+        self._gate.on_result(result, published, clocks)
+
+    def _tell_driving(self, is_driving: bool) -> None:
+        self._driving.publish(Bool(data=is_driving))
+
+    def _ask_for_step(self, step_id: str) -> None:
+        self._step_due.publish(String(data=step_id))
 
     def _report(self, result: Grounding, state: str, detail: str) -> None:
         self._gate.on_trip_state(result, state)

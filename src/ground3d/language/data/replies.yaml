@@ -29,3 +29,6 @@ only any: >-
 
 # At the end of a reply, these show that more was to come: "okay, so".
 trails off: um, uh, er, erm, hmm, so, well, and, listen, actually, sorry
+
+# These end a conversation, and are no yes.
+takes leave: ok thanks, okay thanks, alright thanks, all right thanks, ok thank you, okay thank you, ok cheers, okay cheers
