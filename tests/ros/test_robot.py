@@ -1,6 +1,7 @@
 """Tests the robot's pose, the place to stand, questions, and all that must not move a robot."""
 
 from math import atan2, cos, dist, pi, sin
+from time import time
 
 import numpy as np
 import pytest
@@ -80,6 +81,12 @@ def test_the_robots_pose_gives_words_their_meaning(client, pose, command, meant)
     stand(client, *pose)
     result = client.ask(command)
     assert (result.outcome, result.candidates[0].id) == (Grounding.FOUND, meant)
+
+
+def test_a_pose_that_is_ten_minutes_old_is_not_driven_by(client):
+    client.publish("tf", tf_message("base_link", (1, 1, 0), stamp=time() - 600))
+    result = client.ask("go to the nearest chair")
+    assert (result.outcome, "s old" in result.explanation) == (Grounding.NO_TRANSFORM, True)
 
 
 def test_the_place_to_stand_is_outside_the_object_and_faces_it(client):

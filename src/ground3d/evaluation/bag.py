@@ -82,7 +82,7 @@ class BagEpisode:
         text = command.message.data
         try:
             check_objects_in_cloud(scene.cloud, scene.objects)
-            pose = replay.robot_pose_for(text)
+            pose = replay.robot_pose_for(command)
         except InputError as error:
             _log.warning("%s: At the command at %.3f s: %s", self.path, command.time, error)
             return Trial(scene=replace(scene, objects=ObjectTable()), command=text)

@@ -143,6 +143,16 @@ class TransformBuffer:
             up, down = self._path(source, target)
             return min((edge.samples[-1].time for edge in up + down if not edge.static), default=0.0)
 
+    def newest(self, target: str, source: str) -> tuple[Matrix, dict[str, float]]:
+        """Return the matrix that each link's own last sample gives, however far apart in time those are.
+
+        With it comes the time of each moving link, by its parent frame, from `source` up.
+        """
+        with self._lock:
+            up, down = self._path(source, target)
+            matrix = np.asarray(np.linalg.solve(_chain(down, None), _chain(up, None)))
+            return matrix, {edge.parent: edge.samples[-1].time for edge in up + down[::-1] if not edge.static}
+
     def _ancestry(self, frame: str) -> list[str]:
         frames = [frame]
         while (edge := self._edges.get(frames[-1])) and edge.parent not in frames:
@@ -166,10 +176,11 @@ class TransformBuffer:
         )
 
 
-def _chain(edges: list[_Edge], time: float) -> Matrix:
+def _chain(edges: list[_Edge], time: float | None) -> Matrix:
+    """Multiply the edges' poses at `time`, or else each one's last."""
     matrix = np.eye(4)
     for edge in edges:
-        matrix = _pose_at(edge, time) @ matrix
+        matrix = _pose_at(edge, edge.samples[-1].time if time is None else time) @ matrix
     return matrix
 
 

@@ -151,13 +151,12 @@ class LiveScene:
 
     def robot_pose(self) -> tuple[RobotPose | None, float]:
         """Return the robot's latest pose and its stamp, or (None, 0) if no transform has come. A lost robot raises."""
-        transforms, map_frame = self.builder.transforms, self.builder.map_frame
-        pose = locate_robot(transforms, map_frame, self.robot_frame)
-        return pose, transforms.latest(map_frame, self.robot_frame) if pose else 0.0
+        return locate_robot(self.builder.transforms, self.builder.map_frame, self.robot_frame)
 
-    def state_for(self, command: str) -> SceneState:
+    def state_for(self, command: str, now: float) -> SceneState:
+        """Return what a command is grounded in. `now` is the time on the ROS clock, by which the pose must be fresh."""
         scene, builder = self.usable_scene(), self.builder
-        return SceneState(scene, robot_pose_for(command, builder.transforms, builder.map_frame, self.robot_frame))
+        return SceneState(scene, robot_pose_for(command, builder.transforms, builder.map_frame, self.robot_frame, now))
 
     def usable_scene(self) -> Scene:
         """Return the scene, or raise an error that says why no command can be grounded in it."""

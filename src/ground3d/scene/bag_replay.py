@@ -46,6 +46,8 @@ class BagReplay:
         self.topics = find_topics(bag, settings, [role for role in roles if role != "objects" or table is None])
         self.refusals: dict[Role, InputError] = {}  # why the first unusable message of each part was not used
         self._builder = _upright_builder(settings)
+        # By how much each part's last stamp was ahead of the recorder's clock, which may be another one altogether.
+        self._stamp_leads: dict[Role, float] = {}
         if table is not None:
             self._builder.set_objects(table)
 
@@ -73,8 +75,11 @@ class BagReplay:
         total = (self._bag.topics(IMAGE) + self._bag.topics(COMPRESSED_IMAGE))[self.topics["depth"]]
         detection.run(self._builder, (record for role, record in self if role == "depth"), total)
 
-    def robot_pose_for(self, command: str) -> RobotPose | None:
-        return robot_pose_for(command, self._builder.transforms, self._builder.map_frame, self._settings.robot_frame)
+    def robot_pose_for(self, command: Record) -> RobotPose | None:
+        builder, now = self._builder, command.time + max(self._stamp_leads.values(), default=0.0)
+        return robot_pose_for(
+            command.message.data, builder.transforms, builder.map_frame, self._settings.robot_frame, now
+        )
 
     def boxes(self, record: Record) -> list[SceneObject]:
         """Return a message's detections in the scene's frame, without adding them to the scene."""
@@ -110,7 +115,14 @@ class BagReplay:
             if may_wait and isinstance(error, FrameError):
                 return False
             self.refusals.setdefault(role, self._refusal(record, error))
+        else:
+            self._note_stamp(role, record)
         return True
+
+    def _note_stamp(self, role: Role, record: Record) -> None:
+        stamped = record.message.transforms if role == "tf" else [record.message]
+        if stamp := max((seconds_of(each.header) for each in stamped if hasattr(each, "header")), default=0.0):
+            self._stamp_leads[role] = stamp - record.time
 
     def _refusal(self, record: Record, error: InputError) -> InputError:
         subject = f"{self._bag.path}: Can't use {record.topic} at {record.time:.3f} s."

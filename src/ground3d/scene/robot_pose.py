@@ -3,6 +3,7 @@
 import logging
 from functools import cache
 from math import atan2
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,29 +14,61 @@ from ground3d.language.lexicon import sense
 from ground3d.language.parser import parse
 from ground3d.language.tokenizer import Vocabulary
 
+MAX_POSE_AGE = 5.0  # seconds
+
 _MAX_PARSED_LENGTH = 2000  # characters
+_ODOMETRY_WORDS = {"odom", "odometry"}
 
 
-def locate_robot(transforms: TransformBuffer, map_frame: str, robot_frame: str) -> RobotPose | None:
-    """Return the latest known pose, or None if `robot_frame` is empty or no transform has come at all."""
+class Location(NamedTuple):
+    """Holds the robot's pose and its stamp. That is 0 if the pose never ages, as one from static transforms."""
+
+    pose: RobotPose | None
+    stamp: float = 0.0
+
+
+def locate_robot(transforms: TransformBuffer, map_frame: str, robot_frame: str) -> Location:
+    """Return the latest known pose. It is None if `robot_frame` is empty or no transform has come at all."""
     if not robot_frame or not transforms.frames:
-        return None
+        return Location(None)
     try:
-        robot_to_map = transforms.lookup(map_frame, robot_frame)
+        to_map, stamps = transforms.newest(map_frame, robot_frame)
     except FrameError as error:
         advice = "If the robot's frame has another name, set 'robot_frame'."
         raise FrameError(f"The robot's pose is unknown. {error} {advice}") from None
-    return float(robot_to_map[0, 3]), float(robot_to_map[1, 3]), atan2(robot_to_map[1, 0], robot_to_map[0, 0])
+    pose = float(to_map[0, 3]), float(to_map[1, 3]), atan2(to_map[1, 0], to_map[0, 0])
+    return Location(pose, _stamp_of_motion(stamps))
 
 
-def robot_pose_for(command: str, transforms: TransformBuffer, map_frame: str, robot_frame: str) -> RobotPose | None:
-    """Return the pose. An unknown one is an error only if the command needs it: "behind you", "the nearest chair"."""
+def _stamp_of_motion(stamps: dict[str, float]) -> float:
+    """Return the oldest stamp from the robot up to its odometry frame, or without one that of the first moving link.
+
+    The links above only correct the drift. A localiser may publish them once, and they hold until it does so again.
+    """
+    below = next((index for index, frame in enumerate(stamps) if frame_words(frame) & _ODOMETRY_WORDS), 0)
+    return min(filter(None, list(stamps.values())[: below + 1]), default=0.0)
+
+
+def robot_pose_for(
+    command: str, transforms: TransformBuffer, map_frame: str, robot_frame: str, now: float
+) -> RobotPose | None:
+    """Return the pose, if it is known and fresh at `now`, which is on the clock of the transforms' stamps.
+
+    To have none is an error only if the command needs it: "behind you", "the nearest chair".
+    """
     try:
-        return locate_robot(transforms, map_frame, robot_frame)
+        return _fresh_pose(locate_robot(transforms, map_frame, robot_frame), now)
     except FrameError:
         if refers_to_robot(command):
             raise
         return None
+
+
+def _fresh_pose(location: Location, now: float) -> RobotPose | None:
+    if location.stamp and (age := now - location.stamp) > MAX_POSE_AGE:
+        advice = "Check that localisation is running, and that every node has the same 'use_sim_time'."
+        raise FrameError(f"The robot's pose is {age:.0f} s old, so it may be elsewhere by now. {advice}")
+    return location.pose
 
 
 def refers_to_robot(command: str) -> bool:
@@ -48,8 +81,6 @@ _plain_vocabulary = cache(Vocabulary)
 
 
 _log = logging.getLogger(__name__)
-
-_ODOMETRY_WORDS = {"odom", "odometry"}
 
 
 class Odometry:

@@ -9,6 +9,7 @@ from time import monotonic, time
 from typing import Any
 
 from rclpy.node import Node
+from rclpy.time import Time
 
 from ground3d.errors import InputError
 from ground3d.integration.command_handler import CommandHandler, with_renaming_done
@@ -107,7 +108,7 @@ class Dispatcher:
             self._finish(request, BusyError("The node is not active. Send the command again once it is."))
         else:
             request.on_stage("queue")
-            self.queue.submit(request, lambda: partial(self._answer, request, self._inputs.state_for(command)))
+            self._enqueue(request, command)
         return request
 
     def submit_step(self, step_id: str) -> None:
@@ -121,10 +122,15 @@ class Dispatcher:
         fields = {"id": step_id, "step": step, "epoch": route.order.epoch, "arrival": route.order.arrival}
         request = Request.start(step.planned.command, self._timeout, received=received, **fields)
         # The robot has just arrived at the step's start, so no words are given that would need a pose from TF.
-        self.queue.submit(request, lambda: partial(self._answer, request, self._inputs.state_for("")))
+        self._enqueue(request, "")
 
     def cancel(self, request: Request) -> None:
         self.queue.end(request, CanceledError("Its client canceled it."))
+
+    def _enqueue(self, request: Request, words: str) -> None:
+        """Queue a request with the scene as it is now. `words` show whether it needs a fresh pose of the robot."""
+        now = Time.from_msg(request.received).nanoseconds / 1e9
+        self.queue.submit(request, lambda: partial(self._answer, request, self._inputs.state_for(words, now)))
 
     def _arrival(self, command: str, on_topic: bool, delivery: float) -> Arrival:
         """Count a command as it is read, so that it closes a question or a route even if it is never answered."""

@@ -63,7 +63,7 @@ class SceneInputs:
         """Have a flood of detections wait while this is true."""
         self._detections.has_commands = has_commands
 
-    def state_for(self, command: str) -> Future[SceneState]:
+    def state_for(self, command: str, now: float) -> Future[SceneState]:
         """Return the scene and the robot's pose, once the maps and detections that have arrived are applied."""
         self._drain()
         batch = self._detections.latest_batch
@@ -71,7 +71,7 @@ class SceneInputs:
         def state() -> SceneState:
             while not self._detections.is_flooded and not batch.done():
                 wait([batch], _POLL_SECONDS)
-            return self.live.state_for(command)
+            return self.live.state_for(command, now)
 
         return self._ordered.thread.submit(state)
 
