@@ -5,9 +5,11 @@ import pytest
 from ground3d import Grounder
 from ground3d.demo.room import load_room
 from ground3d.dialogue.replies import reads_as_reply
+from ground3d.language.intent import halts
 
 ROOM, GROUNDER = load_room(), Grounder()
 RED = GROUNDER.ground(ROOM, "go to the red chair")
+SHOWN = GROUNDER.ground(ROOM, "where is the red chair?")
 
 
 def outcome(text, earlier=RED):
@@ -21,7 +23,7 @@ def outcome(text, earlier=RED):
     ("text", "label"),
     [
         ("Call the red chair Bertha", "Bertha"),
-        ("call the red chair bertha", "Bertha"),
+        ("rename the red chair bertha", "Bertha"),
         ("Please call the red chair Big Bertha from now on.", "Big Bertha"),
         (
             "Could you name the red chair Zo\N{LATIN SMALL LETTER E WITH DIAERESIS}?",
@@ -37,10 +39,6 @@ def outcome(text, earlier=RED):
         ("let's call it Bertha", "Bertha"),
         ("call that one Bertha", "Bertha"),
         ("call it a theremin", "theremin"),
-        ("that is a trash can", "trash can"),
-        ("No, that's a trash can.", "trash can"),
-        ("that's not a chair, it's a stool", "stool"),
-        ("this is my chair", "my chair"),
     ],
 )
 def test_a_renaming_finds_its_object_and_its_label(text, label):
@@ -72,3 +70,54 @@ def test_a_reply_settles_a_renaming_and_an_order_drops_it():
     assert question.status == "ambiguous"
     assert outcome("the red one", question) == outcome("the red chair", question) == (RED.candidates[0].id, "Bertha")
     assert outcome("go to the red one", question) is outcome("the red one is broken", question) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("that is a trash can", "trash can"),
+        ("That's a trash can!", "trash can"),
+        ("No, that's a trash can.", "trash can"),
+        ("that's not a chair, it's a stool", "stool"),
+        ("this is my chair", "my chair"),
+        ("call the red chair bertha", "Bertha"),
+        ("Call the red chair, Bertha.", "Bertha"),
+        ("Call The Red Chair Upholsterer", "Upholsterer"),
+        ("Call the red chair Owner.", "Owner"),
+    ],
+)
+def test_a_renaming_that_may_be_meant_otherwise_is_asked_back(text, label):
+    asked = GROUNDER.ground(ROOM, text, reply_to=SHOWN)
+    assert (asked.status, asked.question) == ("ambiguous", f"Shall I call the red chair '{label}'?")
+    assert outcome("yes", asked) == (RED.candidates[0].id, label)
+    assert outcome("no", asked) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["Call the desk clerk.", "Call the TV repairman.", "call the door man", "call that guy"]
+)
+def test_an_errand_renames_nothing(text):
+    assert outcome(text) is outcome(text, None) is None
+
+
+def test_a_choice_among_objects_is_told_that_it_renames_one():
+    assert GROUNDER.ground(ROOM, "call the chair maker").question.endswith("I will call it 'Maker'.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("That's a step.", "That's my dog.", "That's a person.", "That's a wall.", "that is a trash can"),
+        *(
+            "No, that's a glass door",
+            "this is my bag",
+            "Hey, that's Anna's laptop.",
+            "It's a mirror",
+            "those are stairs",
+        ),
+    ],
+)
+def test_while_the_robot_drives_that_is_a_warning(text):
+    answer = GROUNDER.ground(ROOM, text, reply_to=RED)
+    assert (answer.intent, answer.new_label, answer.question) == ("stop", None, None)
+    assert halts(text)  # the node halts on the words alone, however old the order is

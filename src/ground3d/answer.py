@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from ground3d.evidence import Evidence
 from ground3d.geometry.objects import SceneObject
-from ground3d.language.query import Intent, Place
+from ground3d.language.query import Intent, Place, Query
 
 Status = Literal["found", "ambiguous", "not_found"]
 
@@ -77,6 +77,7 @@ class Question:
     options: tuple[Option, ...]  # in the order of the text
     probabilities: dict[int, float]  # by id, for every object that is still in question
     unread: tuple[str, ...] = ()  # words of the order that were not understood; only a yes to one option removes them
+    descriptions: tuple[tuple[str, Query], ...] = ()  # each command that led to it, with what that says of the object
     overheard: bool = False  # the order may have been said to someone else, so a yes must call the robot
 
 

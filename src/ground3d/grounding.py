@@ -9,7 +9,7 @@ from ground3d.answer import Answer, Candidate, Decision, Doubts
 from ground3d.context import Context, Trace, check_inputs
 from ground3d.dialogue.follow_ups import with_referent
 from ground3d.dialogue.questions import question_for
-from ground3d.dialogue.renaming import renaming_query, renaming_sentence
+from ground3d.dialogue.renaming import WARNING, is_warning, renaming_query, renaming_sentence
 from ground3d.dialogue.replies import read_turn, with_addressee
 from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.errors import ModelError, NoSceneError
@@ -134,12 +134,12 @@ class Grounder:
             context = _detect(context)
             query = _parse(context, reply_to)
             context = _embed(context, query)
-            turn = read_turn(context, query, reply_to)
+            turn = read_turn(context, query, None if query is WARNING else reply_to)
             scores = _score(context, query if turn.decision else turn.query)
             scores = _rerank(context, scores) if turn.query is query and not turn.decision else scores
             decision = self._decide(context, scores, turn, reply_to)
-            decision = require_proof(context, scores, turn, decision)
-            return _answer(context, scores, turn, decision)
+            decision = require_proof(context, scores, turn, decision, reply_to)
+            return _answer(context, scores, turn, decision, reply_to)
         finally:
             context.trace.timings = context.watch.timings
 
@@ -257,6 +257,8 @@ def _detect(context: Context) -> Context:
 def _parse(context: Context, earlier: Answer | None = None) -> Query:
     """Read the first step into a target, its clauses and their anchors. It is timed with scoring, as "geometry"."""
     with context.watch.stage("geometry"):
+        if is_warning(context.command, earlier):
+            return WARNING
         if renaming := renaming_query(context.scene, context.command, earlier):
             return renaming
         command = with_referent(context.command, earlier)
@@ -297,12 +299,12 @@ def _decide_middle(scores: Scores) -> Decision | None:
     return Decision(status="found", candidates=(middle,), explanation="It is midway between the walls.")
 
 
-def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Answer:
+def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision, earlier: Answer | None) -> Answer:
     """Add to a decision the unused words, and the question to ask or the place to stand."""
     scene, trace, intent, question = context.scene, context.trace, turn.intent, None
     if decision.status == "ambiguous":
         with context.watch.stage("question"):
-            question = with_addressee(question_for(context, scores, decision), turn)
+            question = with_addressee(question_for(context, scores, turn, decision, earlier), turn)
     elif decision.status == "found" and turn.new_label:
         decision = replace(
             decision, explanation=renaming_sentence(decision.candidates[0], turn.new_label, is_done=False)

@@ -7,25 +7,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from ground3d.answer import Decision, Doubts
+from ground3d.answer import Answer, Decision, Doubts
 from ground3d.context import Context
 from ground3d.dialogue.open_candidates import keep_plausible
 from ground3d.dialogue.turn import Turn
+from ground3d.language.corrections import may_name_a_hazard
+from ground3d.language.intent import intent_of
 from ground3d.language.label_match import LabelMatch
 from ground3d.language.lexicon import grammar, stems, words
-from ground3d.language.query import Query
+from ground3d.language.query import Mention, Query
 from ground3d.scoring.clause_check import holds
 from ground3d.scoring.explanation import why_chosen
 from ground3d.scoring.naming import describe, is_placeholder
 from ground3d.scoring.regions import second_landmark
 from ground3d.scoring.scores import Scores, scorer_for, vocabulary_of
-from ground3d.scoring.verification import Verifier
+from ground3d.scoring.verification import Verifier, is_recognised
 from ground3d.scoring.wording import as_spoken, spoken_noun
 
 _MIN_LEAD = 1.5  # times the runner-up's probability
 
 
-def require_proof(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Decision:
+def require_proof(context: Context, scores: Scores, turn: Turn, decision: Decision, earlier: Answer | None) -> Decision:
     """Return the decision with its doubts. If it is `found` and has any, it becomes `ambiguous`."""
     if not turn.needs_proof or decision.status == "not_found":
         return decision
@@ -37,11 +39,22 @@ def require_proof(context: Context, scores: Scores, turn: Turn, decision: Decisi
     if alike := _equally_meant(scores, turn, decision):
         explanation = f"Nothing in the command tells {len(alike)} objects apart."
         return replace(decision, status="ambiguous", explanation=explanation, doubts=doubts, still_open=alike)
-    if not doubts.words:
+    reason = doubts.sentences or _other_meaning(context, turn, earlier)
+    if not reason:
         return decision
     chosen = decision.candidates[0]
-    explanation = f"The best guess is {describe(chosen, with_id=True)}. {doubts.sentences}"
+    explanation = f"The best guess is {describe(chosen, with_id=True)}. {reason}"
     return replace(decision, status="ambiguous", explanation=explanation, doubts=doubts, still_open={chosen.id: 1.0})
+
+
+def _other_meaning(context: Context, turn: Turn, earlier: Answer | None) -> str:
+    """Return a sentence on what else the command may mean, if its form leaves a doubt, or else ""."""
+    if turn.query.may_not_rename:
+        return "I am not sure that you meant to rename it."
+    is_redirected = turn.intent == "go" and intent_of(context.command) != "go" and bool(turn.query.target.noun)
+    if is_redirected and earlier and earlier.status == "found" and may_name_a_hazard(context.command):
+        return "You may have been warning me of it."
+    return ""
 
 
 def _by_elimination(context: Context, scores: Scores, decision: Decision) -> Decision:
@@ -75,12 +88,8 @@ def _equally_meant(scores: Scores, turn: Turn, decision: Decision) -> dict[int, 
 def _doubts(context: Context, scores: Scores, turn: Turn, decision: Decision) -> Doubts:
     """Collect the words that were not read, in this turn or before, and those that hold of no object in question."""
     unconfirmed = _unconfirmed(context, scores, turn, decision)
-    if (
-        turn.place
-        and turn.place.second
-        and not second_landmark(turn.place.second, decision.candidates[0], scores.scorer)
-    ):
-        unconfirmed.append(spoken_noun(turn.place.second.noun or "between", context.command))
+    if (second := turn.place and turn.place.second) and not _has_second_landmark(scores, second, decision):
+        unconfirmed.append(spoken_noun(second.noun or "between", context.command))
     if not turn.decision and not _names_an_object(turn.query, context.command):
         unconfirmed += [as_spoken(clause, context.command) for clause in turn.query.target.clauses] or [context.command]
     known = vocabulary_of(context.scene).words
@@ -88,6 +97,12 @@ def _doubts(context: Context, scores: Scores, turn: Turn, decision: Decision) ->
     new = [part for part in dict.fromkeys(unconfirmed) if not set(words(" ".join(unread))).issuperset(words(part))]
     unknown = [part for part in new if known.isdisjoint([*words(part), *stems(part)])]
     return Doubts(tuple(dict.fromkeys(unread + unknown)), tuple(part for part in new if part not in unknown))
+
+
+def _has_second_landmark(scores: Scores, second: Mention, decision: Decision) -> bool:
+    """Return whether the other landmark of "between" is there, and was recognised."""
+    item = second_landmark(second, decision.candidates[0], scores.scorer)
+    return item is not None and is_recognised(scores.scorer, second, scores.scorer.index.objects.index(item))
 
 
 def _unconfirmed(context: Context, scores: Scores, turn: Turn, decision: Decision) -> list[str]:
@@ -102,7 +117,7 @@ def _unconfirmed(context: Context, scores: Scores, turn: Turn, decision: Decisio
         scorer = scorer_for(context.scene, context.settings, context.robot_pose)
         peers = scorer.score(turn.query).rows if turn.rows is None else turn.rows
         target = scorer.score(turn.query, among=np.union1d(peers, rows))
-    verifier = Verifier(scorer, context.command, decision.seen_by_vlm)
+    verifier = Verifier(scorer, context.command, decision.seen_by_vlm, turn.query.quantifier == "any")
     first, *others = np.searchsorted(target.rows, rows).tolist()
     parts = verifier.unconfirmed(turn.query, target, first)
     for entry in others:

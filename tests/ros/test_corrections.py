@@ -62,7 +62,7 @@ def test_each_edit_answers_at_once_and_is_saved_unasked(source, furniture, furni
         client.start()
         if source == "topic":
             client.publish_objects(furniture)
-        assert found(client, "the desk") == found(client, "that is a trash can") == 1
+        assert found(client, "the desk") == found(client, "call it a trash can") == 1
         assert client.call("delete_object", DeleteObject, id=4).message == "Done. It is saved."
         assert client.call("merge_objects", MergeObjects, ids=[2, 3]).success
         assert client.call("move_object", MoveObject, id=2, **box(7.0, 0.0)).success

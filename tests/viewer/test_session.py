@@ -23,6 +23,8 @@ def session(tmp_path):
 def test_a_spoken_name_is_an_edit_that_can_be_saved_and_undone(session):
     session.ask("the chair")
     session.ask("that is a trash can")
+    assert session.is_saved
+    session.ask("yes")
     assert not session.is_saved
     session.save("room.scene")
     assert (Scene.load(session.path).objects[0].label, saved_frame(session.path)) == ("trash can", "odom")

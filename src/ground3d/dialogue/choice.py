@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ground3d.answer import Candidate, Decision
+from ground3d.answer import Candidate, Decision, Question
 from ground3d.context import Context
 from ground3d.dialogue.open_candidates import OpenCandidates, keep_plausible
 from ground3d.dialogue.turn import NO_DESCRIPTION
@@ -12,6 +12,7 @@ from ground3d.geometry.box_array import Array
 from ground3d.language.query import Query
 from ground3d.scoring.explanation import missing_objects, why_chosen
 from ground3d.scoring.scores import MAX_CANDIDATES
+from ground3d.scoring.verification import Verifier
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +60,21 @@ def choose_by_description(context: Context, candidates: OpenCandidates, query: Q
     return Choice(updated, True, why_chosen(scorer, match.scores, updated.order, context.command), query)
 
 
-def choose_any(candidates: OpenCandidates) -> Choice:
-    """Take the candidate nearest to the robot or, where its pose is unknown, the likeliest."""
-    robot, entry, reason = candidates.scorer.robot, candidates.order[0], "the likeliest"
+def choose_any(candidates: OpenCandidates, question: Question) -> Choice:
+    """Of the candidates that fit all that was said, take the nearest or, if the robot's pose is unknown, the likeliest.
+
+    A question may offer mere guesses, such as a backpack for a laptop. "Either" does not make one of them right.
+    """
+    scorer, fitting = candidates.scorer, candidates.order
+    for command, query in question.descriptions:
+        scores = scorer.score(query, among=np.union1d(scorer.score(query).rows, candidates.rows))
+        entries = np.searchsorted(scores.rows, candidates.rows).tolist()
+        verifier = Verifier(scorer, command, needs_recognition=True)
+        fitting = [entry for entry in fitting if not verifier.unconfirmed(query, scores, entries[entry])]
+    if not fitting:
+        return Choice(candidates, False, "I can't confirm that any of them fits, so the choice must be yours.")
+    robot, entry, reason = scorer.robot, fitting[0], "the likeliest"
     if robot:
-        distances = np.abs(candidates.scorer.index.boxes.position[candidates.rows] - robot.position)
-        entry, reason = int(distances.argmin()), "the nearest"
+        distances = np.abs(scorer.index.boxes.position[candidates.rows] - robot.position)
+        entry, reason = min(fitting, key=distances.__getitem__), "the nearest"
     return Choice.of(candidates, 1.0 * (np.arange(len(candidates)) == entry), True, f"Any will do, so I took {reason}.")

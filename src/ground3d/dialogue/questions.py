@@ -7,9 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from ground3d.answer import Decision, Option, Question
+from ground3d.answer import Answer, Decision, Option, Question
 from ground3d.context import Context
 from ground3d.dialogue.open_candidates import OpenCandidates, keep_plausible
+from ground3d.dialogue.turn import Turn
 from ground3d.geometry.box_array import Array, BoxPairs
 from ground3d.scoring.clause_check import holds
 from ground3d.scoring.color import color_words, lab_colors
@@ -24,7 +25,7 @@ _MIN_MARGIN = 0.3  # metres by which one candidate must be nearer or higher than
 _PLAIN_COLORS = ("red", "yellow", "blue", "green", "black", "white", "grey")  # people agree best on these
 
 
-def question_for(context: Context, scores: Scores, decision: Decision) -> Question:
+def question_for(context: Context, scores: Scores, turn: Turn, decision: Decision, earlier: Answer | None) -> Question:
     """Word the question that tells the candidates of an ambiguous decision apart."""
     probabilities = decision.still_open
     if not probabilities:
@@ -34,7 +35,21 @@ def question_for(context: Context, scores: Scores, decision: Decision) -> Questi
     scorer = scorer_for(context.scene, context.settings, context.robot_pose)
     asked_for = None if decision.still_open else scores.query.target.noun  # a reply's noun may be a landmark
     question = _build_question(OpenCandidates.of(scorer, probabilities), asked_for)
-    return replace(question, text=f"{question.text} {decision.doubts.sentences}".strip(), unread=decision.doubts.unread)
+    text = _with_new_label(question, turn.new_label) if turn.new_label else question.text
+    continued = earlier.open_question if earlier and turn.decision else None
+    return replace(
+        question,
+        text=f"{text} {decision.doubts.sentences}".strip(),
+        unread=decision.doubts.unread,
+        descriptions=(*(continued.descriptions if continued else ()), (context.command, turn.query)),
+    )
+
+
+def _with_new_label(question: Question, label: str) -> str:
+    """Word a question so that whoever answers it knows that this renames the object."""
+    if len(question.probabilities) == 1:
+        return f"Shall I call {question.options[0].phrase} '{label}'?"
+    return f"{question.text} I will call it '{label}'."
 
 
 def _build_question(candidates: OpenCandidates, asked_for: str | None) -> Question:

@@ -7,11 +7,15 @@ from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.geometry.objects import SceneObject
 from ground3d.language.intent import intent_of
 from ground3d.language.parser import parse_description
-from ground3d.language.query import Query
+from ground3d.language.query import Intent, Query
 from ground3d.language.renaming import read_renaming
+from ground3d.language.warnings import points_at_something
+from ground3d.language.word_sequence import WordSequence
 from ground3d.scene.scene import Scene
 from ground3d.scoring.naming import describe
 from ground3d.scoring.scores import vocabulary_of
+
+WARNING = replace(NO_DESCRIPTION, intent="stop")  # it names neither a place to go nor a label
 
 _NO_OBJECT = "I don't know which object you mean. Describe it, like 'call the red chair Bertha'."
 
@@ -24,7 +28,14 @@ def renaming_query(scene: Scene, text: str, earlier: Answer | None) -> Query | N
     query = parse_description(renaming.description, vocabulary) if renaming.description else NO_DESCRIPTION
     if query.quantifier != "one":
         return None
-    return replace(query, intent="negated" if intent_of(text) == "negated" else "refer", new_label=renaming.label)
+    intent: Intent = "negated" if intent_of(text) == "negated" else "refer"
+    return replace(query, intent=intent, new_label=renaming.label, may_not_rename=not renaming.is_unmistakable)
+
+
+def is_warning(text: str, earlier: Answer | None) -> bool:
+    """Return True for "that's a box" after an order to go, since the robot may be driving at that box."""
+    is_driving = isinstance(earlier, Answer) and earlier.intent == "go" and earlier.status == "found"
+    return is_driving and points_at_something(WordSequence(text))
 
 
 def renaming_turn(scene: Scene, query: Query, earlier: Answer | None) -> Turn:

@@ -198,7 +198,7 @@ def _choose_without_description(
     if reply.rest and position is None:
         return None
     if "any" in reply.meanings and not reply.corrects:
-        return choose_any(candidates)
+        return choose_any(candidates, question)
     if position is None and reply.meanings & {"declines", "other"}:
         offered = np.isin([item.id for item in candidates.objects], [option.object_id for option in options])
         why = f"The reply rules out {'every object that fits' if offered.all() else 'those that were offered'}."

@@ -1,7 +1,7 @@
 """Finds where a speaker takes back what they said, as in "the desk, sorry, the door"."""
 
 from ground3d.language.go_verbs import OPENING, verb_at
-from ground3d.language.word_sequence import Match, WordSequence
+from ground3d.language.word_sequence import POLITE, Match, WordSequence
 
 
 def find_corrections(words: WordSequence, start: int) -> list[Match]:
@@ -14,19 +14,34 @@ def find_corrections(words: WordSequence, start: int) -> list[Match]:
         is_description |= words.is_pause(index) and words.kind(index) in ("noun", "trait")
         is_statement = words.find(index, _end_of_clause(words, index), "copula") and not _has_relative(words, index)
         follows_copula = words.match_before(match.start, "copula") and not words.is_pause(match.start)
-        dismisses = words[index - 1] in ("mind", "nevermind") and not words.is_pause(index)  # "never mind the ball"
-        is_description &= not (is_statement or follows_copula or dismisses)
+        is_description &= not (is_statement or follows_copula)
         if verb_at(words, index) or (is_description and not sounds_alarmed(words, match.start)):
             corrections.append(Match(match.name, match.start, index))
     return corrections
 
 
+def may_dismiss(words: WordSequence, correction: Match) -> bool:
+    """Return True for "never mind the ball", which may rule the ball out rather than ask for it."""
+    runs_on = not words.is_pause(correction.end) and not verb_at(words, correction.end)
+    return runs_on and words[correction.end - 1] in ("mind", "nevermind")
+
+
 def sounds_alarmed(words: WordSequence, start: int) -> bool:
-    """Return True for "no no, the tv" and "wait, the ball!", which may name a hazard and not a place to go."""
+    """Return True for "no no, the tv" and "wait, the ball", which may name a hazard and not a place to go.
+
+    Only the words count, since a recogniser invents the punctuation.
+    """
     repeats = any(words[index] == words[index + 1] == "no" for index in range(start, len(words)))
-    is_shouted = any("!" in words.punctuation_before(index + 1) for index in range(start, len(words)))
-    is_urgent = repeats or is_shouted or words[start] == "oops"
-    return is_urgent and not words.find(start, len(words), "plain correction")
+    is_urgent = repeats or words[start] in ("oops", "wait")
+    nouns_before = {words[index] for index in range(start) if words.kind(index) == "noun"}
+    is_same_kind = words[words.skip_back(len(words), *POLITE) - 1] in nouns_before  # "the blue cup, wait, the red cup"
+    return is_urgent and not is_same_kind and not words.find(start, len(words), "plain correction")
+
+
+def may_name_a_hazard(text: str) -> bool:
+    """Return True for "no, the tv", which is a new place or a warning, and False for "no, I meant the tv"."""
+    words = WordSequence(text)
+    return not words.find(0, len(words), "plain correction")
 
 
 def _has_relative(words: WordSequence, start: int) -> bool:

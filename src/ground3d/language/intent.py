@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ground3d.language.corrections import find_corrections
+from ground3d.language.corrections import find_corrections, may_dismiss
 from ground3d.language.go_verbs import VERBS
 from ground3d.language.orders import Order, find_order
 from ground3d.language.query import Intent as Intent
+from ground3d.language.stops import is_foreign_stop, is_misheard_stop
+from ground3d.language.warnings import is_only_a_call, names_a_hazard, points_at_something
 from ground3d.language.word_sequence import POLITE, Match, WordSequence
 
 # Of two lists that have the same phrase, the first counts.
@@ -32,7 +34,7 @@ class Reading:
         corrected: The words before that correction, or "".
         order: The order, if the intent is "go".
         interrupts: Whether a word such as "no" or "wait" came with it, which ends a trip whatever else was said.
-        only_refuses: Whether it is "negated" for a "no" or an opening "not" alone. As a reply it may yet choose.
+        only_refuses: Whether it halts only for a "no", an opening "not" or a "!". As a reply it may yet choose.
     """
 
     intent: Intent
@@ -47,12 +49,14 @@ class Reading:
 def read_command(command: str) -> Reading:
     """Return what a command asks for. A stop counts before a refusal, that before a question, and an order last."""
     words = WordSequence(command)
-    order, corrections = find_order(words), find_corrections(words, 0)
+    order = find_order(words)
+    corrections = [each for each in find_corrections(words, 0) if not may_dismiss(words, each)]
     own_words = order.own_words if order else {i for each in corrections for i in range(each.start, each.end)}
     signals = list(_signals(words, order))
     found = {signal.name for signal in signals if signal.start not in own_words}
     describes = any(words.kind(index) in ("noun", "trait", "side") for index in range(len(words)))
-    if not (order or describes) and (found == {"postpones"} or (not found and _is_shout(words))):  # "one more minute"
+    describes |= order is not None
+    if (not describes and found == {"postpones"}) or _is_other_stop(command, words, describes):  # "one more minute"
         found.add("stop")
 
     reading = Reading("refer", command, interrupts=_interrupts(words, signals, order))
@@ -61,9 +65,12 @@ def read_command(command: str) -> Reading:
         reading = replace(reading, meant=words.text_from(last.end), corrected=words.text(0, last.start))
     if "stop" in found:
         return replace(reading, intent="stop")
+    if not describes and not found and _is_shout(words):
+        return replace(reading, intent="stop", only_refuses=True)
     if "forbids" in found:
         return replace(reading, intent="negated")
-    if "refusal" in found:
+    offers_another = words.kind(words.skip(0, "correction", *POLITE)) == "determiner"  # "no, the blue one?"
+    if "refusal" in found and not (offers_another and _asks(words, order)):
         return replace(reading, intent="negated", only_refuses=order is None and not _asks(words, order))
     if _asks(words, order):
         return replace(reading, intent="ask")
@@ -88,17 +95,25 @@ def ends_in_negation(text: str) -> bool:
     return bool(words.match_before(words.skip_back(len(words), "before a verb"), "negation"))
 
 
+def _is_other_stop(command: str, words: WordSequence, describes: bool) -> bool:
+    """Return True for a stop that has no English word of stopping: "Anhalten", "stock stock" or "that's a step"."""
+    has_article = any(words[index] == "the" for index in range(len(words)))
+    is_foreign = is_foreign_stop(command, describes=describes or has_article)
+    return is_foreign or is_misheard_stop(words) or names_a_hazard(words) or is_only_a_call(words)
+
+
 def _interrupts(words: WordSequence, signals: list[Match], order: Order | None) -> bool:
-    """Return whether a command corrects, shouts, or has a word of stopping that may only be a part of its order."""
+    """Return whether a command corrects, may warn, or has a word of stopping that may be a part of its order."""
     first_step = order.later_steps if order else len(words)
     has_signal = any(each.name in ("stop", "forbids", "refusal") and each.start < first_step for each in signals)
     ends_in_stop = words[len(words) - 1] == "stop" and first_step == len(words)  # "go to the door stop"
     opens_with_correction = words.skip(0, "correction", *POLITE) > words.skip(0, *POLITE)
-    return has_signal or ends_in_stop or opens_with_correction or _amends(words) or _is_shout(words)
+    may_warn = points_at_something(words) or _is_shout(words)
+    return has_signal or ends_in_stop or opens_with_correction or _amends(words) or may_warn
 
 
 def _is_shout(words: WordSequence) -> bool:
-    """Return True for an exclamation such as "hey!", "the baby!" or "there's a cat!", unless it approves."""
+    """Return True for an exclamation such as "aiee!" or "the vase!", unless it approves."""
     is_warning = len(words) <= _MAX_SHOUT_WORDS or words[words.skip(0, *POLITE)] in ("there", "theres")
     if not is_warning or "!" not in words.punctuation_before(len(words)):
         return False

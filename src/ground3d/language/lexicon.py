@@ -10,6 +10,7 @@ import yaml
 Phrase = tuple[str, ...]
 
 WORD = re.compile(r"[^\W_]+")
+_PAUSE_AFTER_ARTICLE = re.compile(r"(?<=\bthe)[,.!]+(?=\s+\w)", re.IGNORECASE)
 _PLURALS = (
     ("lves", "lf"),
     ("knives", "knife"),
@@ -24,6 +25,11 @@ _PLURALS = (
 def words(text: str) -> list[str]:
     """Return the lower-case words of `text`, so that `Dining_Table` and "dining table" are the same."""
     return WORD.findall(text.casefold())
+
+
+def without_stray_pauses(text: str) -> str:
+    """Drop the punctuation that a recogniser puts where a speaker hesitates, as in "the... blue one"."""
+    return _PAUSE_AFTER_ARTICLE.sub("", text)
 
 
 def stems(text: str) -> Phrase:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ground3d.language.corrections import find_corrections
+from ground3d.language.corrections import find_corrections, may_dismiss
 from ground3d.language.go_verbs import OPENING, VERBS, GoVerb, implied_verb, verb_at
 from ground3d.language.later_steps import end_of_step, opens_later_step, qualifying_words
 from ground3d.language.word_sequence import POLITE, WordSequence
@@ -46,6 +46,7 @@ def find_order(words: WordSequence) -> Order | None:
         start = new_verb.end if new_verb else words.skip(correction.end, "goal", "position")
         own.update(range(correction.start, start))
         unread += new_verb.unread if new_verb else ()
+        unread += (words.text(correction.start, correction.end),) if may_dismiss(words, correction) else ()
     later = end_of_step(words, start)
     description = _place(words, start, later)
 

@@ -111,6 +111,7 @@ class Query:
     intent: Intent = field(default="refer", compare=False)
     unread: tuple[str, ...] = field(default=(), compare=False)  # the words that nothing above accounts for
     new_label: str | None = field(default=None, compare=False)  # what the command asks to call the target
+    may_not_rename: bool = field(default=False, compare=False)  # its words could also be meant otherwise
     text: str = field(default="", compare=False)  # the description as it was said
 
     def anchors(self) -> list[Mention]:

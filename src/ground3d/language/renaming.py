@@ -17,6 +17,7 @@ class Renaming(NamedTuple):
 
     description: str
     label: str
+    is_unmistakable: bool  # "call the desk clerk" and "that is a box" may well be meant otherwise
 
 
 def read_renaming(text: str, vocabulary: Vocabulary, has_last_object: bool) -> Renaming | None:
@@ -27,7 +28,7 @@ def read_renaming(text: str, vocabulary: Vocabulary, has_last_object: bool) -> R
     if verb := words.match(start, "verb of naming"):
         renaming = _after_verb(words, verb.end, end, takes_to=words[start].startswith("re"))
     elif copula := words.find(start + 1, end, "is called"):
-        renaming = _renaming(words, start, copula.start, copula.end, end)
+        renaming = _renaming(words, start, copula.start, copula.end, end, is_unmistakable=True)
     else:
         renaming = _statement(words, start, end, vocabulary) if has_last_object else None
     is_question = "?" in words.punctuation_before(len(words)) and not words.find(0, start, "request")
@@ -39,18 +40,37 @@ def _after_verb(words: WordSequence, start: int, end: int, takes_to: bool) -> Re
     later = range(start + 1, end)
     links = [index for index in later if words[index] == "as" or (takes_to and words[index] == "to")]
     if links and words[links[-1] - 1] not in ("next", "close", "closest"):
-        return _renaming(words, start, links[-1], links[-1] + 1, end)
+        return _renaming(words, start, links[-1], links[-1] + 1, end, is_unmistakable=True)
     pronoun = words.match(start, "last object")
     if pronoun and (words[start] == "it" or words.kind(pronoun.end) not in ("noun", "trait", "look", "link")):
-        return _renaming(words, start, pronoun.end, pronoun.end, end)
+        is_sure = words[start] == "it" or _is_plainly_a_name(words, pronoun.end, end)  # not so in "call that guy"
+        return _renaming(words, start, pronoun.end, pronoun.end, end, is_unmistakable=is_sure)
     possible = [index for index in later if words.kind(index - 1) not in ("determiner", "link")]
     possible = [index for index in possible if words[index - 1] not in ("of", "to", "from", *_OWNERS)]
     quoted = [index for index in possible if words.punctuation_before(index).endswith((*_OPENING_QUOTES, " '"))]
     determined = [index for index in possible[::-1] if words[index] in (*_ARTICLES, *_OWNERS)]
-    capitalised = [index for index in possible if words.text(index, index + 1).istitle()]
+    capitalised = [index for index in possible if _has_own_capital(words, index)]
     unknown = [index for index in possible[-1:] if index == end - 1 and words.kind(index) == "unknown"]
-    splits = (*quoted, *determined, *capitalised, *unknown)
-    return next(filter(None, (_renaming(words, start, split, split, end) for split in splits)), None)
+    for split in (*quoted, *determined, *capitalised, *unknown):
+        is_sure = takes_to or _is_plainly_a_name(words, split, end)
+        if renaming := _renaming(words, start, split, split, end, is_unmistakable=is_sure):
+            return renaming
+    return None
+
+
+def _is_plainly_a_name(words: WordSequence, start: int, end: int) -> bool:
+    """Return True for the end of "call the desk Bertha" or "call the desk my desk", and not of "call the desk clerk".
+
+    A capital is no sign after a pause, where it may address someone: "call the desk, Bertha".
+    """
+    if words.find(start, end, "whom to call") or words.is_pause(start):
+        return False
+    is_quoted = words.punctuation_before(start).endswith((*_OPENING_QUOTES, " '"))
+    return is_quoted or _has_own_capital(words, start) or words[start] in ("a", "an", *_OWNERS)
+
+
+def _has_own_capital(words: WordSequence, index: int) -> bool:
+    return words.text(index, index + 1).istitle() and not words.text(index - 1, index).istitle()
 
 
 def _statement(words: WordSequence, start: int, end: int, vocabulary: Vocabulary) -> Renaming | None:
@@ -61,13 +81,14 @@ def _statement(words: WordSequence, start: int, end: int, vocabulary: Vocabulary
     verb = subject and words.match(subject.end, "is a")
     if not subject or not verb or words[verb.end] not in ("a", "an", *_OWNERS):
         return None
-    is_warning = "!" in words.punctuation_before(len(words))
-    if is_warning or stems(words.text(verb.end + 1, end)) not in vocabulary.nouns:
+    if stems(words.text(verb.end + 1, end)) not in vocabulary.nouns:
         return None
-    return _renaming(words, start, subject.end, verb.end, end)
+    return _renaming(words, start, subject.end, verb.end, end, is_unmistakable=False)
 
 
-def _renaming(words: WordSequence, start: int, object_end: int, name_start: int, end: int) -> Renaming | None:
+def _renaming(
+    words: WordSequence, start: int, object_end: int, name_start: int, end: int, *, is_unmistakable: bool
+) -> Renaming | None:
     """Return the renaming that two stretches of words make, unless they are no object or no name."""
     first = name_start + (words[name_start] in _ARTICLES)
     name = range(first, end)
@@ -82,4 +103,4 @@ def _renaming(words: WordSequence, start: int, object_end: int, name_start: int,
     elif first == name_start and words[first] not in _OWNERS:
         label = label[0].upper() + label[1:]  # which marks it as the object's own name
     is_last_object = words.match(start, "last object", limit=object_end) == ("last object", start, object_end)
-    return Renaming("" if is_last_object else words.text(start, object_end), label)
+    return Renaming("" if is_last_object else words.text(start, object_end), label, is_unmistakable)

@@ -87,5 +87,5 @@ def read_reply(text: str) -> ReplyText:
 def _is_part_of_description(said: WordSequence, index: int) -> bool:
     """Return True for the first word of "no arms", "first one", "next to the door" and "pick up the cup"."""
     is_determiner = said[index] == "no" and said.kind(index + 1) in ("noun", "look", "trait")
-    is_determiner &= not said.is_pause(index + 1)
+    is_determiner &= not said.find(index, len(said), "plain correction")  # "no, red one"
     return is_determiner or said[index] == "first" or (said[index], said[index + 1]) in (("next", "to"), ("pick", "up"))

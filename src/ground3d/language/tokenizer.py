@@ -53,6 +53,7 @@ class Vocabulary:
         self.nouns = lexicon.known_nouns() | self.labels
         grammar = lexicon.grammar()
         self.words = {word for phrase in (*self.nouns, *grammar) for word in phrase}
+        self._own_words = self.words - {word for phrase in (*lexicon.known_nouns(), *grammar) for word in phrase}
         self.max_length = {singular(phrase[0]): len(phrase) for phrase in sorted((*self.nouns, *grammar), key=len)}
         content_words = [phrase for phrase, (kind, _) in grammar.items() if kind in ("link", "side", "trait", "view")]
         # Labels come first, so that of two equally near spellings the one in the room wins.
@@ -77,14 +78,21 @@ class Vocabulary:
         return [word]
 
     def is_guessed(self, word: str) -> bool:
-        """Return whether `word` is read as a known word, though it may well be another: "planet" as "plant"."""
-        corrected = "".join(self.correct_spelling(word))
-        return corrected != word and not _is_slip(singular(word), singular(corrected))
+        """Return whether `word` is read as a known word, though it may well be another: "planet" as "plant".
+
+        A word that only this room's labels have may be a name, and "Paul" is no slip for "Paula".
+        """
+        parts = self.correct_spelling(word)
+        if parts == [word]:
+            return False
+        may_be_a_name = any(singular(part) in self._own_words for part in parts)
+        return may_be_a_name or not _is_slip(singular(word), singular("".join(parts)))
 
 
 def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:
     """Return the tokens of `text`. The last is always `SENTENCE_END`."""
-    plain = text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("n't", "nt")
+    plain = lexicon.without_stray_pauses(text).casefold()
+    plain = plain.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("n't", "nt")
     plain = _NOUN_BEFORE_PARTICIPLE.sub("", _MISSPELT_ITS.sub(r"\1 its", plain))
     plain = _SPOKEN_ID.sub(lambda match: _with_digits(match, vocabulary), plain)
     has_digits = any(map(str.isdigit, plain))

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ground3d.language.lexicon import WORD, Phrase, grammar, known_nouns, singular, word_list
+from ground3d.language.lexicon import WORD, Phrase, grammar, known_nouns, singular, without_stray_pauses, word_list
 
 POLITE = ("courtesy", "hesitation", "manner", "request")  # the lists whose phrases add nothing to an order
 
@@ -26,7 +26,7 @@ class WordSequence:
     """Holds the lower-case words of a text. Phrases match across punctuation, which Whisper may put anywhere."""
 
     def __init__(self, text: str) -> None:
-        self._text = normalize("NFKC", text)
+        self._text = without_stray_pauses(normalize("NFKC", text))
         self._spans = list(WORD.finditer(self._text))
         self._words = tuple(_without_drawl(span[0].casefold()) for span in self._spans)
 

@@ -19,7 +19,7 @@ from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
 _GENERIC_LABELS = ("object", "unknown", "other", "furniture", "otherfurniture")
 _MATCH_LEVELS = np.arange(1, len(LabelMatch))[:, None]
 # The log-odds that an object is an open noun. The best fit of 1 in 100 absent nouns is good, and of 1 in 20 fair.
-_GOOD_ODDS = 0.0
+GOOD_ODDS = 0.0
 _FAIR_ODDS = -2.3
 _POOR_ODDS = -4.0
 _RIVAL_MARGIN = 2.5  # below the room's best fit
@@ -52,7 +52,7 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
         matches = np.maximum(matches, detected)
     as_anchor = matches
     if (odds := open_noun_odds(scene, noun)) is not None:
-        as_anchor, matches = (_with_embedding_matches(matches, odds, least) for least in (_GOOD_ODDS, _FAIR_ODDS))
+        as_anchor, matches = (_with_embedding_matches(matches, odds, least) for least in (GOOD_ODDS, _FAIR_ODDS))
     if called_so := [row for row, name in index.own_names.items() if _is_own_name(noun, name)]:
         matches = as_anchor = np.where(np.isin(np.arange(len(index)), called_so), LabelMatch.SAME, LabelMatch.NONE)
     named, agrees = matches >= LabelMatch.BROADER, matches >= LabelMatch.SYNONYM

@@ -10,12 +10,14 @@ from ground3d.geometry.box_array import BoxPairs
 from ground3d.language.label_match import LabelMatch, match_label
 from ground3d.language.lexicon import grammar, members, stems, words
 from ground3d.language.looks import COLOR_TRAITS, STATE_TRAITS
-from ground3d.language.places import is_area
+from ground3d.language.names import words_unlike_name
+from ground3d.language.places import is_area, spoken_names
 from ground3d.language.query import Clause, Mention, Query
-from ground3d.scoring.appearance import checked_descriptions
+from ground3d.scoring.appearance import checked_descriptions, open_noun_odds
 from ground3d.scoring.clause_check import holds
 from ground3d.scoring.color import color_words
 from ground3d.scoring.naming import is_placeholder
+from ground3d.scoring.noun_match import GOOD_ODDS
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.wording import as_spoken, spoken_count, spoken_noun
 
@@ -38,15 +40,20 @@ class Verifier:
         command: The text that the query was read from.
         seen_by_vlm: Whether a VLM chose the object from pictures, though it could have declined. That confirms words
             of appearance, and a noun where the labels are in doubt.
+        needs_recognition: Whether the object must have been recognised as what it is called, as a landmark must.
+            Otherwise a detector's second guess will do, since the object's probability already allows for that.
     """
 
     scorer: Scorer
     command: str
     seen_by_vlm: bool = False
+    needs_recognition: bool = False
 
     def unconfirmed(self, query: Query, target: MentionScores, candidate: int) -> list[str]:
         """Return the nouns, modifiers and clauses that are false of a candidate or can't be checked."""
         checks = list(self._check(target, candidate))
+        if self.needs_recognition:
+            checks += self._check_recognised(target, candidate)
         for mention in query.viewpoint.stated().values():
             checks += self._check_anchor(mention, None)
         # The parser gives a clause to each object that it may be about, so it need hold of only one of them.
@@ -87,6 +94,11 @@ class Verifier:
         else:
             best = scores.log_probabilities.argmax() if row is None else np.searchsorted(scores.rows, row)
             yield from self._check(scores, int(best))
+            yield from self._check_recognised(scores, int(best))
+
+    def _check_recognised(self, scores: MentionScores, candidate: int) -> Iterator[_Check]:
+        if not is_recognised(self.scorer, scores.mention, int(scores.rows[candidate])):
+            yield _Check(spoken_noun(scores.mention.noun or "", self.command))
 
     def _unconfirmed_names(self, scores: MentionScores, candidate: int) -> Iterator[str]:
         mention, label = scores.mention, scores.objects[candidate].label
@@ -94,6 +106,8 @@ class Verifier:
             yield spoken_noun(mention.noun, self.command)  # a desk suggests an office, but does not prove one
         elif mention.noun and scores.label_match[candidate] < LabelMatch.NARROWER:
             yield from self._unconfirmed_part(mention.noun, int(scores.rows[candidate]))
+        if mention.noun and (name := self.scorer.index.own_names.get(int(scores.rows[candidate]))):
+            yield from words_unlike_name(self.command, mention.noun, name)
         for alias in mention.aliases:
             if match_label(alias, label) < LabelMatch.NARROWER:
                 yield from self._unconfirmed_part(alias, int(scores.rows[candidate]))
@@ -140,6 +154,22 @@ class Verifier:
         """Return whether a picture confirms a state, or a colour where the object's own is unknown."""
         is_unknown_color = clause.name in COLOR_TRAITS and color_words(self.scorer.index, row) is None
         return (clause.name in STATE_TRAITS or is_unknown_color) and (self.seen_by_vlm or clause.text in seen)
+
+
+def is_recognised(scorer: Scorer, mention: Mention, row: int) -> bool:
+    """Return whether an object's label, its embedding or most of its detector's score says that it is such a thing."""
+    item, noun = scorer.index.objects[row], mention.noun
+    if not noun or mention.fits or mention.object_id == item.id:
+        return True
+    labels = [scorer.index.labels[scorer.index.label_rows[row]], *spoken_names(item.label)]
+    if any(match_label(noun, label) >= LabelMatch.BROADER for label in labels):
+        return True
+    if (odds := open_noun_odds(scorer.scene, noun)) is not None:
+        return bool(odds[row] >= GOOD_ODDS)
+    if is_placeholder(item.label):
+        return False
+    fitting = sum(score for label, score in item.scores if match_label(noun, label) >= LabelMatch.NARROWER)
+    return fitting > sum(score for _, score in item.scores) / 2
 
 
 def _is_known_look(word: str) -> bool:

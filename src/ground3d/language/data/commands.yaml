@@ -20,7 +20,7 @@ courtesy: >-
   thank you kindly, eh, when you can, when you get a chance, when you have a moment, when you're ready,
   if you'd be so kind, if you would be so kind, if it's not too much trouble, bud, little buddy, little guy, little one,
   sweetie, sweetheart, darling, hon, lad, champ, chief, friend, folks, por favor, much appreciated, appreciate it,
-  i'd appreciate it, thx, ty, hi there, hello there
+  i'd appreciate it, thx, ty, hi there, hello there, good stuff, great stuff
 # After these, a question mark does not make a question of an order.
 request: >-
   can you, could you, would you, will you, may you, can u, could u, would ya, will ya, can ya, could ya, can we,
@@ -106,7 +106,9 @@ correction: >-
   scratch that, never mind, nevermind, correction, change of plan, change of plans, on second thought,
   on second thoughts, my mistake, my bad
 # Beside a correction, these show that the speaker is not naming a hazard.
-plain correction: one, i mean, i meant, i said, sorry, instead, make that
+plain correction: >-
+  one, i mean, i meant, i said, i want, i wanted, sorry, instead, make that, make it, rather, actually, correction,
+  change of plan, change of plans, on second thought, on second thoughts, my mistake, my bad, scratch that
 copula: is, are, was, were, s, will, isn't, aren't
 
 # Words of stopping and alarm. They count wherever they stand.
@@ -142,6 +144,17 @@ stop: >-
 # Before a verb in -ing, these say what the robot is doing wrong: "you're dragging the cable".
 complaint: you're, you are, ur
 no complaint: doing, searching, seeking, picking, choosing, selecting, trying, amazing
+# A warning may only name what is in the way: "that's my dog", "there's a step ahead", "the baby".
+points at: that's, that is, that was, those are, that one is, that thing is
+presents: this is, these are, it's, it is
+there is: there's, there is, there are, here's, here comes
+emphasis: actually, really, just, still
+a or my: a, an, my, our, your, his, her, their
+hazard: >-
+  baby, child, children, kid, toddler, person, people, man, woman, boy, girl, someone, somebody, grandma, grandpa, dog,
+  puppy, cat, kitten, pet, tail, paw, foot, feet, toe, leg, finger, step, stair, staircase, stairway, drop, ledge,
+  edge, hole, curb, kerb, cable, cord, wire, puddle, spill, water
+in the way: ahead, there, here, right there, in front, in front of you, behind you, in the way, on the floor, coming
 # These count only as a clause of their own.
 stop if alone: >-
   help, help me, hold, easy, steady, slow, slower, still, back, off, down, end, kill, fire, hey hey, oops, mind, break,
@@ -244,7 +257,16 @@ around a naming: from now on, in future, in the future, remember, remember that
 last object: it, that, this, that one, this one, that thing, this thing, that object, this object
 is a: is, s, is actually, s actually, is really, s really, is just, s just
 # After a verb of naming, these are no name: "call it a day".
-no name: a day, a night, quits, even, back, up, off, over, out, in, again, first, here, there, done, good
+no name: >-
+  a day, a night, a wrap, a draw, a tie, a win, quits, even, back, up, off, over, out, in, again, first, here, there,
+  done, good
+# After "call the desk", these more likely say whom to call or when, even with a capital.
+whom to call: >-
+  clerk, man, woman, guy, lady, boy, girl, person, people, staff, team, crew, manager, owner, keeper, attendant,
+  assistant, agent, officer, sergeant, nurse, doctor, operator, receptionist, secretary, porter, guard, security,
+  repairman, technician, engineer, mechanic, installer, fitter, cleaner, maker, supplier, vendor, company, shop, store,
+  service, support, department, number, phone, line, hotline, today, monday, tuesday, wednesday, thursday, friday,
+  saturday, sunday
 
 # What a step of an order does. "Take" ends with the robot holding the thing.
 verb of finding: >-

@@ -1,0 +1,105 @@
+# Stops that are not plain English. Case, accents and punctuation are ignored. The lists are model-written.
+
+# Whole words, which count wherever they stand. Romanisations follow a language's own script.
+anywhere:
+  Arabic: >-
+    قف, قفي, قفوا, وقف, وقفي, اقف, أوقف, كفى, كفاية, خلاص, بس, استنى, استني, مهلا, احذر, حاسب, لا, ستوب, qif, kif,
+    tawaqqaf, tawaqaf, tawakkaf, tawakaf, twaqaf, waqqif, waqif, waqqef, waqef, wakef, wa2ef, wa2af, o2af, awqif,
+    khalas, khallas, kifaya, kefaya, intazir, intadhir, estanna, istanna, la tataharrak
+  Bengali: tham, thamo, thamun, thaamo, thaamun, thamao, theme jao, darao, daarao, dariye jao, opekkha, noro na
+  Bulgarian: спри, спрете, чакай, почакай, стига, не мърдай, spri, sprete, chakay, chakai
+  Catalan: atura, atura't, aturi, atureu, prou
+  Croatian and Serbian: стани, станите, чекај, доста, stani, stanite, zaustavi, prestani, čekaj, dosta, ne mrdaj
+  Czech and Slovak: stůj, stůjte, zastav, zastavte, zastavit, počkej, počkejte, počkaj, přestaň, nehýbej, pozor
+  Danish and Norwegian: stans, stå stille, holdt, vent litt, vent lidt, pas på, pass på
+  Dutch: stoppen, wacht, wachten, blijf staan, sta stil, stilstaan, hou op, houd op, niet bewegen, kijk uit, genoeg
+  Finnish: pysähdy, pysähtykää, pysäytä, odota, lopeta, älä liiku, varo
+  French: >-
+    arrête, arrêtez, arrêter, arrêt, stoppe, stoppez, halte, attendez, bouge pas, bougez pas, bouge plus, bougez plus,
+    ça suffit, annule, annulez, annuler, reste là, restez là, n'avance pas, n'avance plus, recule
+  German: >-
+    anhalten, halten, stehen bleiben, stehenbleiben, bleib stehen, bleiben sie stehen, bleib da, bleib hier, warte,
+    warten, wartet, hör auf, hören sie auf, aufhören, abbrechen, abbruch, nicht bewegen, nicht weiter, keine bewegung,
+    beweg dich nicht, stillgestanden, achtung, vorsicht, pass auf, genug, nein, moment mal
+  Greek: στοπ, στάσου, σταθείτε, περίμενε, περιμένετε, αλτ, ακίνητος, όχι, stamata, stamatiste, stasou, perimene
+  Hebrew: עצור, עצרי, עצרו, תעצור, חכה, תפסיק, atzor, atsor, taatzor
+  Hindi and Urdu: >-
+    बस, बंद करो, मत जाओ, हिलो मत, नहीं, رکو, رک, رکیں, رکیے, رکئے, روکو, روک, نہیں, مت جاؤ, ruko, rukko, rukho, rukiye,
+    rukie, rukna, rukja, rukjao, ruk, roko, rok do, thehro, thahro, thairo, theher, thahariye, thehriye, bas karo,
+    band karo, mat jao, hilo mat, nahi, nahin
+  Hungarian: állj, álljon, megállj, megállni, várj, várjon, ne mozdulj, vigyázz, elég
+  Indonesian and Malay: berhenti, berhentilah, hentikan, setop, tunggu, jangan, cukup, awas, batalkan, tidak
+  Italian: >-
+    fermati, fermo, ferma, fermi, fermatevi, fermare, fermarsi, aspetta, aspetti, aspettate, basta, smettila,
+    non muoverti, non ti muovere, annulla, attenzione, attento
+  Japanese: tomare, tomatte, tomete, tomero, tomarinasai, yamete, yamero, sutoppu, teishi, ugokuna, ugokanaide, abunai
+  Korean: 서, 서라, 서요, meomchwo, meomchweo, meomchuo, meomchuseyo, jeongji, geuman, gidaryeo, jamkkan, andwae
+  Mandarin and Cantonese: >-
+    tingxia, ting xia, tingxialai, tingzhi, ting zhi, tingche, ting che, ting yixia, ting yi xia, biedong, bie dong,
+    buyao dong, bu yao dong, bie zou, zhanzhu, zhan zhu, deng deng, dengdeng, deng yixia, deng yi xia, ting dai
+  Marathi: thamb, thamba, thaamba
+  Persian: ایست, بایست, وایسا, وایستا, صبر کن, نگه دار, vaysa, vaisa, vaista, sabr kon
+  Polish: stój, stójcie, zatrzymaj, zatrzymać, czekaj, poczekaj, zaczekaj, przestań, nie ruszaj, dość, uwaga, uważaj
+  Portuguese: parem, parar, parado, espere, espera, pera, peraí, chega, não, cancele, cancela
+  Romanian: oprește, opriți, oprire, stai, stați, așteaptă, nu te mișca, ajunge
+  Russian: >-
+    стоп, стой, стойте, стоять, постой, постойте, хватит, жди, ждите, замри, нет, не надо, назад, stoy, stoi, stoyte,
+    stoyat, ostanovis, ostanovi, ostanovites, podozhdi, pogodi, khvatit, hvatit, zamri, ne dvigaysya, nyet
+  Spanish: >-
+    detente, deténgase, deténganse, detén, detener, detenerse, párate, párese, paren, quieto, quieta, espérate, frena,
+    no te muevas, no se mueva, no sigas, no avances, no vayas, cuidado, cancelar
+  Swahili: simama, subiri, ngoja, acha
+  Swedish: stanna, stoppa, vänta, sluta, stå still, akta, nej
+  Tagalog: tigil, tumigil, hinto, huminto, teka, sandali
+  Tamil and Telugu: nillu, nillungal, niruthu, niruthungal, aagu, aagandi, aapu, aapandi
+  Turkish: dur, durun, durdur, dursana, bekle, bekleyin, yeter, kıpırdama, hareket etme, dikkat, hayır
+  Ukrainian: стій, стійте, чекай, зачекай, почекай, досить, ні, stiy, zupynys, zupynysia
+  Vietnamese: dừng lại, ngừng, đứng yên, đợi đã, chờ đã, khoan
+
+# These count inside a word too, since their languages add endings or put no spaces between words.
+within:
+  Arabic and Persian: توقف, انتظر, تتحرك
+  Bengali: থাম, থেমে, দাঁড়া, অপেক্ষা, নড়ো না, বন্ধ কর, স্টপ
+  Chinese: 停, 别动, 別動, 不要, 不许动, 不准动, 别走, 別走, 别去, 別去, 别过, 站住, 等等, 等一, 等下, 慢着, 小心, 危险, 危險, 取消, 够了, 唔好
+  Greek: σταματ, προσεχ, προσοχ
+  Hindi and Marathi: रुक, रूक, रोक, ठहर, थांब, स्टॉप, सावधान
+  Japanese: 止ま, 止め, とまれ, とまって, とめて, やめ, 待って, 待て, まって, ストップ, すとっぷ, 動くな, 動かない, うごくな, 危ない, あぶない, だめ, ダメ, 中止
+  Korean: 멈춰, 멈추, 정지, 그만, 기다려, 잠깐, 스톱, 스탑, 움직이지, 가지 마, 가지마, 안 돼, 안돼
+  Punjabi: ਰੁਕ, ਰੋਕ, ਠਹਿਰ
+  Russian and Ukrainian: останов, подожд, погоди, прекрат, не двига, отмен, осторожн, тормоз, зупин, не рухай
+  Tamil: நில், நிறுத்த
+  Telugu: ఆగు, ఆగండి, ఆపు, ఆపండి
+  Thai: หยุด, อย่าขยับ, อย่าไป, ระวัง
+  Urdu: ٹھہر, ٹھیر
+
+# These are also English words or names. They count only in a command that describes nothing.
+if nothing is described:
+  Danish and Norwegian: stands, nei
+  Dutch: nee, pas op
+  Finnish: seis
+  French: attends, attend, attention, non, assez
+  Hindi: bas
+  Italian: alt
+  Japanese: matte, mate kudasai, dame
+  Mandarin: ting
+  Polish: nie
+  Spanish and Portuguese: alto, para, pare
+  Vietnamese: dừng
+
+# What a recogniser may write for an English stop. These count if nothing else is said, or if one is said twice running.
+misheard:
+  stop: >-
+    stock, stocks, stalk, stuck, stops, stopped, stob, stomp, stoop, stope, stap, stab, stup, staff, stuff,
+    step, strop, slop, swap, sop, shop, spot, top, tops, topped, stoppit, stoppage, sup, scott, stott, dop
+  wait: weight, waite, wade, whit, wate, waits
+  halt: holt, hault, hult, halts, malt
+  freeze: frees, frieze, fries, freezed
+  pause: paws, pores, pours
+  abort: aboard, abord, aborted
+  cancel: council, counsel, cancels
+  whoa: woe, wo, whoo, woh
+  "no": know, noh
+
+# What may be said around a misheard stop, besides courtesy.
+around a stop:
+  English: it, that, there, here, right, moving, driving, going, a second, a sec, a minute, a moment, i said, no, on, up

@@ -1,0 +1,66 @@
+"""Recognises a stop in another language, or one that a recogniser has misheard, by the words in stops.yaml."""
+
+import re
+from functools import cache
+from unicodedata import category, combining, normalize
+
+from ground3d.language.lexicon import read_data
+from ground3d.language.word_sequence import POLITE, WordSequence
+
+_DRAWL = re.compile(r"(\w)\1{2,}")
+
+
+def is_foreign_stop(text: str, *, describes: bool) -> bool:
+    """Return True for "Anhalten" and "停下". "Alto" counts only in a command that `describes` nothing."""
+    said = f" {_folded(text)} "
+    whole_words = _listed("anywhere") if describes else _listed("anywhere") | _listed("if nothing is described")
+    return any(f" {phrase} " in said for phrase in whole_words) or any(part in said for part in _listed("within"))
+
+
+def is_misheard_stop(words: WordSequence) -> bool:
+    """Return True for "stock stock" and "top it", but not for "the top shelf" or "top", which may be a reply."""
+    alike = [index for index in range(len(words)) if words[index] in _listed("misheard")]
+    if not alike or words.skip(0, *POLITE) == len(words):  # "good stuff"
+        return False
+    if any(_is_repeated(words, index) for index in alike):
+        return True
+    rest = _without_courtesy(words, alike)
+    could_be_reply = len(alike) == 1 and words.kind(alike[0]) == "side" and not rest
+    only_frames = rest in ("", *_listed("around a stop")) or _listed("around a stop").issuperset(rest.split())
+    return only_frames and not could_be_reply and not _locates(words, alike[0])
+
+
+def _is_repeated(words: WordSequence, index: int) -> bool:
+    """Return whether a word is said twice running, and not as in "the very top top shelf"."""
+    before = index - 1
+    is_in_phrase = words.kind(before) in ("determiner", "link", "filler") and not words.match(before, *POLITE)
+    return words[index] == words[index + 1] != words[before] and not is_in_phrase
+
+
+def _locates(words: WordSequence, index: int) -> bool:
+    """Return True for "on top" and "top right"."""
+    return words.kind(index) == "side" and (words[index - 1] in ("on", "up") or "right" in (words[0], words[index + 1]))
+
+
+def _without_courtesy(words: WordSequence, left_out: list[int]) -> str:
+    """Return what else was said, apart from courtesy and an opening word that may be the robot's name."""
+    index = words.skip(0, *POLITE)
+    index += words.kind(index) == "unknown" and words[index] not in _listed("around a stop") and words[index] != "i"
+    rest = []
+    while (index := words.skip(index, *POLITE)) < len(words):
+        rest += [] if index in left_out else [words[index]]
+        index += 1
+    return " ".join(rest)
+
+
+def _folded(text: str) -> str:
+    """Return lower-case words without accents, punctuation or drawl. A vowel sign, as Hindi has, stays in its word."""
+    letters = (each for each in normalize("NFKD", text.casefold()) if not combining(each))
+    spaced = "".join(each if category(each)[0] in "LMN" else " " for each in letters)
+    return " ".join(_DRAWL.sub(r"\1", spaced).split())
+
+
+@cache
+def _listed(section: str) -> frozenset[str]:
+    lists = read_data("stops.yaml")[section].values()
+    return frozenset(_folded(phrase) for listed in lists for phrase in listed.split(","))
