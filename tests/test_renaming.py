@@ -107,6 +107,7 @@ def test_a_choice_among_objects_is_told_that_it_renames_one():
 @pytest.mark.parametrize(
     "text",
     [
+        *("That's the wall.", "That's glass.", "There's a box in front of you."),
         *("That's a step.", "That's my dog.", "That's a person.", "That's a wall.", "that is a trash can"),
         *(
             "No, that's a glass door",

@@ -7,13 +7,18 @@ _MAX_NAME_WORDS = 3
 
 
 def points_at_something(words: WordSequence) -> bool:
-    """Return True for "that's a wall" and "this is my bag". Said to a robot that drives, they are warnings."""
+    """Return True for "that's a wall", "this is my bag" and "there's a box ahead", which warn a robot that drives."""
     start = words.skip(0, *POLITE, "refusal", "correction")
+    if words.match(start, "there is"):
+        return bool(words.match_before(words.skip_back(len(words), *POLITE), "ahead"))
     pointer = words.match(start, "points at", "presents")
     if not pointer or words.skip(start, "closing", *POLITE) == len(words):  # "that's a good robot"
         return False
     article = words.skip(pointer.end, "emphasis")
-    if not words.match(article, "a or my") and words[article + 1] != "s":  # "that's Anna's bag"
+    noun = article + (words[article] == "the")
+    is_bare_noun = words.kind(noun) in ("noun", "look") and noun + 1 == _end(words)  # "that's the wall", "that's glass"
+    has_owner = words[article + 1] == "s"  # "that's Anna's bag"
+    if not (words.match(article, "a or my") or has_owner or (is_bare_noun and pointer.name == "points at")):
         return False
     # Descriptions open with "this is a" too, and then go on.
     return pointer.name == "points at" or _end(words) - article <= _MAX_NAME_WORDS

@@ -154,6 +154,7 @@ hazard: >-
   baby, child, children, kid, toddler, person, people, man, woman, boy, girl, someone, somebody, grandma, grandpa, dog,
   puppy, cat, kitten, pet, tail, paw, foot, feet, toe, leg, finger, step, stair, staircase, stairway, drop, ledge,
   edge, hole, curb, kerb, cable, cord, wire, puddle, spill, water
+ahead: ahead, ahead of you, in front of you, behind you, in the way
 in the way: ahead, there, here, right there, in front, in front of you, behind you, in the way, on the floor, coming
 # These count only as a clause of their own.
 stop if alone: >-

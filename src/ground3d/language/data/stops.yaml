@@ -90,7 +90,7 @@ if nothing is described:
 misheard:
   stop: >-
     stock, stocks, stalk, stuck, stops, stopped, stob, stomp, stoop, stope, stap, stab, stup, staff, stuff,
-    step, strop, slop, swap, sop, shop, spot, top, tops, topped, stoppit, stoppage, sup, scott, stott, dop
+    step, strop, slop, swap, sop, shop, spot, top, tops, topped, stoppit, stoppage, sup, scott, stott, dop, stack, stoke, stok, tock
   wait: weight, waite, wade, whit, wate, waits
   halt: holt, hault, hult, halts, malt
   freeze: frees, frieze, fries, freezed
