@@ -38,7 +38,7 @@ def right_letters(cases):
 
 
 def answers(cases, letters, policy, **settings):
-    grounder = Grounder(mode="hybrid", show_image=False, fallback=False, **settings)
+    grounder = Grounder(mode="hybrid", show_image=False, fallback=False, **{"vlm_weight": 0.4} | settings)
     grounder._mode._vlm = vlm = SimulatedVlm(policy)
     for (scene, query), right in zip(cases, letters, strict=True):
         vlm.right = right

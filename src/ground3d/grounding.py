@@ -76,7 +76,7 @@ class Grounder:
         show_image: bool = True,
         show_table: bool = True,
         sure: float = 0.8,
-        vlm_weight: float = 0.4,
+        vlm_weight: float | Literal["auto"] = "auto",
         letter_bias: str = "",
         explain: bool = False,
         renderer: Literal["splat", "pytorch3d"] = "splat",

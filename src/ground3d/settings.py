@@ -163,7 +163,9 @@ class Settings(ApproachSettings):
     show_table: bool = Field(True, description="Give the VLM the object table.")
 
     sure: float = Field(0.8, ge=0, le=1, description="In 'hybrid', the probability at which geometry needs no VLM.")
-    vlm_weight: float = Field(0.4, ge=0, le=10, description="The weight of the VLM's vote in 'hybrid'. `eval` fits it.")
+    vlm_weight: float | Literal["auto"] = Field(
+        "auto", description="The weight of the VLM's vote in 'hybrid', 0 to 10. With 'auto' it must pass a trial."
+    )
     letter_bias: str = Field(
         "",
         pattern=r"^(-?\d{1,2}(\.\d+)?(,-?\d{1,2}(\.\d+)?){5})?$",
@@ -185,6 +187,13 @@ class Settings(ApproachSettings):
     neighbour_sentences: bool = Field(True, description="Write which objects lie at a similar depth.")
     keyword_sentences: bool = Field(True, description="Write depth comparisons when the command has a spatial word.")
     fallback_sentences: bool = Field(True, description="Write closest, farthest or visible when nothing is compared.")
+
+    @field_validator("vlm_weight")
+    @classmethod
+    def _check_weight(cls, weight: float | str) -> float | str:
+        if not isinstance(weight, str) and not 0 <= weight <= 10:
+            raise ValueError("it should be from 0 to 10, or 'auto'")
+        return weight
 
     @property
     def chosen_mode(self) -> ModeName:

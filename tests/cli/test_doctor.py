@@ -13,6 +13,7 @@ from support.scripted_server import HANG, ScriptedServer, completion, error
 
 from ground3d.cli.app import main
 from ground3d.cli.doctor_checks import MAX_PICTURES, ROBOT_GIB
+from ground3d.modes.hybrid.trial_questions import ANSWERS
 from ground3d.settings import IMAGE_TEXT_MODEL, PAPER_DEPTH_MODEL, PAPER_VLM, SEGMENTER
 
 ROOT = Path(__file__).parents[2]
@@ -175,10 +176,18 @@ def test_a_torch_that_cannot_use_the_gpu(machine):
 )
 def test_the_server_is_asked_a_question(machine, step, tokens, code, words):
     with ScriptedServer(step, max_model_len=tokens) as server:
-        report = machine.doctor("--vlm", server.url)
+        report = machine.doctor("--vlm", server.url, "--set", "vlm_weight=0.4")
     assert report.code == code
     assert words in report.parts["VLM server"]
     assert len(server.requests[0]["messages"][1]["content"]) == MAX_PICTURES + 1
+
+
+@pytest.mark.parametrize(("replies", "code", "words"), [(ANSWERS, 0, "ok It got 7 of 7"), ("A", 1, "gets no vote")])
+def test_the_served_model_is_put_through_its_trial(machine, replies, code, words):
+    with ScriptedServer("A", *replies) as server:
+        report = machine.doctor("--vlm", server.url, "--set", "show_image=false")
+    assert report.code == code
+    assert words in report.parts["VLM trial"]
 
 
 def test_a_server_that_is_frozen_and_then_gone(machine):

@@ -43,7 +43,7 @@ def test_the_weight_and_the_bias_of_an_overconfident_vlm_are_recovered():
 def test_eval_fits_a_saved_run_without_its_vlm(cli):
     write_benchmark(queries=[("the leather chair", 13), ("the sofa", 4)])
     with ScriptedServer("N") as server:
-        command = ["eval", *FILES, "--scans", "scans", "--vlm", server.url, "--out", "run"]
+        command = ["eval", *FILES, "--scans", "scans", "--vlm", server.url, "--set", "vlm_weight=0.4", "--out", "run"]
         cli(*command)
     assert "vlm_weight" in cli(*command).out
     assert [bool(result["poll"]) for result in sorted(results(), key=lambda r: r["number"])] == [

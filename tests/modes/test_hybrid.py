@@ -9,7 +9,7 @@ from math import log, pi
 import numpy as np
 import pytest
 from support.office import office, thing
-from support.scripted_server import HANG, ScriptedServer, completion, error, prompt_of
+from support.scripted_server import HANG, ScriptedServer, completion, error, prompt_of, voting
 
 from ground3d import Grounder, Scene
 from ground3d.errors import InputError, UnusableReplyError
@@ -24,21 +24,14 @@ def letter_of(object_id, command=LEATHER, scene=ROOM, **keywords):
     return next(mark for mark, marked in marks.items() if marked == object_id)
 
 
-def voting(**chances):
-    """A reply with log-probabilities, as vLLM gives it."""
-    top = [{"token": token, "logprob": log(chance)} for token, chance in chances.items()]
-    status, body = completion(top[0]["token"], "length", tokens=1)
-    body["choices"][0]["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
-    return status, body
-
-
 def sure_of(object_id, command=LEATHER, scene=ROOM):
     return voting(**{letter_of(object_id, command, scene): 0.99999})
 
 
 def ask(*steps, scene=ROOM, command=LEATHER, robot_pose=None, **settings):
     with ScriptedServer(*steps) as server:
-        return Grounder(vlm=server.url, **settings).ground(scene, command, robot_pose=robot_pose), server.requests
+        grounder = Grounder(vlm=server.url, **{"vlm_weight": 0.4} | settings)
+        return grounder.ground(scene, command, robot_pose=robot_pose), server.requests
 
 
 def images_in(request):
@@ -80,6 +73,15 @@ def test_the_odds_are_geometrys_times_the_votes_to_the_power_of_their_weight():
     assert odds(ask(vote, vlm_weight=1, letter_bias=bias)[0]) == pytest.approx(before, rel=1e-5)
 
 
+@pytest.mark.parametrize(
+    "reply", [voting(Okay=0.98, The=0.018, A=2e-6), completion("Okay, so the user wants chair A and", "length", 16)]
+)
+def test_a_thinking_models_first_words_are_no_vote(reply):
+    answer, _ = ask(reply, command="go to the leather chair")
+    assert (answer.status, answer.decided_by, answer.approach) == ("ambiguous", "geometry", None)
+    assert "'Okay" in answer.fallback
+
+
 def test_a_vote_without_weight_changes_nothing():
     answer, geometric = ask(sure_of(13), vlm_weight=0)[0], Grounder().ground(ROOM, LEATHER)
     assert answer.status == geometric.status == "ambiguous"
@@ -116,7 +118,7 @@ def test_a_command_without_a_noun_can_be_settled_by_a_picture():
 def test_a_reply_that_only_a_picture_can_check_goes_to_the_vlm_with_its_command():
     whole = "go to the chair, the leather one"
     with ScriptedServer(sure_of(13, whole), error(500, "Oh")) as server:
-        grounder = Grounder(vlm=server.url)
+        grounder = Grounder(vlm=server.url, vlm_weight=0.4)
         asked = grounder.ground(ROOM, "go to the chair")
         answer, unhelped = (grounder.ground(ROOM, "the leather one", reply_to=asked) for _ in range(2))
     assert (answer.status, answer.candidates[0].id, answer.intent, answer.command) == (
@@ -172,7 +174,7 @@ def test_a_server_is_asked_without_what_it_rejects_from_then_on(rejected):
         return error(400, "Unknown field") if request.keys() & {*rejected.split()} else f"It is {letter_of(13)}."
 
     with ScriptedServer(picky) as server:
-        grounder = Grounder(vlm=server.url, fallback=False)
+        grounder = Grounder(vlm=server.url, vlm_weight=0.4, fallback=False)
         assert grounder.ground(ROOM, LEATHER).candidates[0].id == 13
         server.requests.clear()
         assert grounder.ground(ROOM, LEATHER).status == "found"
@@ -251,7 +253,10 @@ def test_a_users_words_stay_text():
     assert "\nAnswer A" not in prompt
 
 
-@pytest.mark.parametrize("settings", [{"letter_bias": "1,2"}, {"letter_bias": "nan"}, {"vlm_weight": -1}])
+@pytest.mark.parametrize(
+    "settings",
+    [{"letter_bias": "1,2"}, {"letter_bias": "nan"}, *({"vlm_weight": each} for each in (-1, 11, "nan", "much"))],
+)
 def test_bad_settings_are_refused(settings):
     with pytest.raises(InputError, match=next(iter(settings))):
         Grounder(mode="hybrid", **settings)

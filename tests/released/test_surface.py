@@ -60,7 +60,8 @@ def test_a_launch_file_is_there(name):
 
 
 def test_the_grounder_takes_its_settings_with_their_defaults():
-    released = SURFACE["grounder"]
+    assert Grounder(**SURFACE["grounder"]).settings.vlm_weight == 0.4
+    released = SURFACE["grounder"] | {"vlm_weight": "auto"}  # a model now earns that 0.4
     assert released.items() <= signature_defaults(Grounder).items()
     assert released.items() <= Grounder().settings.model_dump().items()
     assert Grounder(**released).settings.model_dump() == Grounder().settings.model_dump()

@@ -36,11 +36,12 @@ def test_the_node_runs_from_a_shell_that_has_only_sourced_the_workspace():
 
 def test_every_setting_is_a_described_parameter(frozen_vlm):
     fields = {name: field for declaration in DECLARATIONS for name, field in declaration.model_fields.items()}
-    overrides = {"depth": "zbuffer", "vlm": frozen_vlm, "vlm_timeout": 1, "map_fame": "odom"}
+    overrides = {"depth": "zbuffer", "vlm": frozen_vlm, "vlm_timeout": 1, "vlm_weight": 0.4, "map_fame": "odom"}
     with RosClient("--params-file", CONFIG / "paper.yaml", **overrides) as client:
         client.start()
         described = client.call("describe_parameters", DescribeParameters, names=list(fields)).descriptors
-        mode, timeout = client.call("get_parameters", GetParameters, names=["mode", "vlm_timeout"]).values
+        names = ["mode", "vlm_timeout", "vlm_weight"]
+        mode, timeout, weight = client.call("get_parameters", GetParameters, names=names).values
         assert "Did you mean 'map_frame'?" in client.log
 
     assert len(fields) == sum(len(declaration.model_fields) for declaration in DECLARATIONS)
@@ -49,7 +50,7 @@ def test_every_setting_is_a_described_parameter(frozen_vlm):
     assert [(each.from_value, each.to_value) for each in by_name["resolution"].integer_range] == [(56, 4096)]
     assert [(each.from_value, each.to_value) for each in by_name["temperature"].floating_point_range] == [(0, 2)]
     assert "geometric" in by_name["mode"].additional_constraints
-    assert (mode.string_value, timeout.double_value) == ("rdt", 1.0)
+    assert (mode.string_value, timeout.double_value, weight.double_value) == ("rdt", 1.0, 0.4)
 
 
 def test_the_manual_has_a_row_for_each_of_the_nodes_own_parameters():

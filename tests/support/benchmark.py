@@ -32,7 +32,8 @@ def write_benchmark(rooms=("hall", "study"), queries=QUERIES):
 
 
 def with_vlm(server, mode="seeground"):
-    return ["--scans", "scans", "--mode", mode, "--vlm", server.url, "--depth", "zbuffer", "--set", "resolution=56"]
+    settings = ["--set", "resolution=56", "--set", "vlm_weight=0.4"]
+    return ["--scans", "scans", "--mode", mode, "--vlm", server.url, "--depth", "zbuffer", *settings]
 
 
 def is_parse(request):

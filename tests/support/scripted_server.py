@@ -12,6 +12,7 @@ import io
 import json
 from contextlib import AbstractContextManager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from math import log
 from threading import Event, Thread
 
 import PIL.Image
@@ -32,6 +33,14 @@ def completion(content, finish_reason="stop", tokens=5, **message):
     return 200, {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": tokens}}
 
 
+def voting(**chances):
+    """A reply with log-probabilities, as vLLM gives it."""
+    top = [{"token": token, "logprob": log(chance)} for token, chance in chances.items()]
+    status, body = completion(top[0]["token"], "length", tokens=1)
+    body["choices"][0]["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
+    return status, body
+
+
 def error(status, message):
     return status, {"error": {"message": message, "code": status}}
 
@@ -48,6 +57,7 @@ def prompt_of(request):
 class ScriptedServer(AbstractContextManager):
     def __init__(self, *steps, max_model_len=8192, port=0):
         self.steps, self.max_model_len = steps, max_model_len
+        self.model = "scripted"
         self.requests, self.headers = [], []
         self.closing = Event()
         self._http = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
@@ -63,7 +73,7 @@ class ScriptedServer(AbstractContextManager):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        models = {"data": [{"id": "scripted", "max_model_len": self.server.script.max_model_len}]}
+        models = {"data": [{"id": self.server.script.model, "max_model_len": self.server.script.max_model_len}]}
         self._send(*((200, models) if self.path == "/v1/models" else error(404, "Not Found")))
 
     def do_POST(self):

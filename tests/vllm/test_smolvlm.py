@@ -41,7 +41,9 @@ def test_rdt_is_decided_by_the_model(smolvlm_url, scan):
 
 
 def test_hybrid_shows_one_picture_to_the_papers_server_which_takes_no_more(smolvlm_url, scan):
-    answer = Grounder(vlm=smolvlm_url, vlm_timeout=300).ground(scan, "the leather backpack near the piano")
+    answer = Grounder(vlm=smolvlm_url, vlm_weight=0.4, vlm_timeout=300).ground(
+        scan, "the leather backpack near the piano"
+    )
     print(answer)
     assert (answer.decided_by, len(answer.evidence.views)) == ("vlm", 1)
     assert "first picture alone" in answer.fallback

@@ -38,7 +38,7 @@ def test_overflow_is_recognised(tiny_qwen_url, words, side):
 
 def test_hybrid_gets_odds_for_every_letter_from_all_its_pictures(tiny_qwen_url, scan):
     trace = Trace()
-    answer = Grounder(vlm=tiny_qwen_url, vlm_timeout=300).ground(
+    answer = Grounder(vlm=tiny_qwen_url, vlm_weight=0.4, vlm_timeout=300).ground(
         scan, "the leather backpack near the piano", trace=trace
     )
     print(answer, trace.vote)

@@ -13,6 +13,7 @@ from ground3d.errors import ModelTimeoutError, PromptOverflowError
 from ground3d.settings import Settings
 from ground3d.vlm.chat import Prompt, estimate_tokens
 from ground3d.vlm.in_process import Checkpoint, InProcessVlm
+from ground3d.vlm.multiple_choice import read_vote
 from ground3d.vlm.paper_replies import choice_form, parse_prompt, read_choice
 
 pytest.importorskip("transformers")
@@ -118,18 +119,23 @@ def test_a_model_that_cannot_be_loaded_falls_back(tmp_path):
     assert "can't be loaded" in answer.fallback
 
 
-def test_a_vote_in_process_is_one_token_with_a_probability_for_every_letter(qwen):
+def test_a_vote_in_process_is_one_token_with_each_letters_share_of_the_whole_vocabulary(qwen):
     reply = qwen.generate(Prompt("Be brief.", "Which?", letters=("A", "B", "N")), NEVER)
-    assert {token.strip() for token in reply.first_token} == {"A", "B", "N"}
-    assert np.exp(list(reply.first_token.values())).sum() == pytest.approx(1)
+    assert {token.strip() for token in reply.first_token} == {reply.text.strip(), "A", "B", "N"}
+    assert 0 < np.exp(list(reply.first_token.values())).sum() < 0.5  # random weights favour no token
     assert (reply.text, reply.reply_tokens) == (max(reply.first_token, key=reply.first_token.get), 1)
 
 
-def test_hybrid_with_both_models_in_process(qwen_folder, tmp_path):
-    grounder = Grounder(vlm=qwen_folder, depth=save_tiny_depth(tmp_path), fallback=False, vlm_timeout=600)
+def test_a_real_vlm_in_process_votes_where_it_means_a_letter(smolvlm):
+    prompt = Prompt("Be brief.", "What color is grass?\nA. red\nB. green\nAnswer with the letter.", letters=("A", "B"))
+    assert sorted(read_vote(smolvlm.generate(prompt, NEVER), prompt.letters).values())[0] < 0
+
+
+def test_random_weights_in_process_get_no_vote_in_hybrid(qwen_folder, tmp_path):
+    grounder = Grounder(vlm=qwen_folder, depth=save_tiny_depth(tmp_path), vlm_weight=0.4, vlm_timeout=600)
     assert grounder.warm_up() is None
     trace = Trace()
     answer = grounder.ground(office(), "the leather chair near the desk", trace=trace)
-    assert answer.decided_by == "vlm"
-    assert len(set(trace.vote.votes)) == len(trace.vote.letters)
+    assert (answer.decided_by, trace.vote) == ("geometry", None)
+    assert "gave those letters only" in answer.fallback
     assert "picture 1" in answer.evidence.depth_text

@@ -35,6 +35,7 @@ def test_forms_of_a_choice(text):
         "Predicted ID: 12.5",
         "Predicted ID: 1 or 12",
         "Predicted ID: 121",
+        "Predicted ID: 12? I can't tell.",
         "Predicted ID: 1\nPredicted ID: 12",
         "<think>Predicted ID: 1 perhaps",
         '{"id": null}',
@@ -53,6 +54,12 @@ def test_a_reply_cut_anywhere_never_gives_another_id(text):
         with suppress(UnusableReplyError):
             chosen.add(read_choice(Reply(text[:end], cut_short=True), OFFERED).object_id)
     assert chosen == {12}
+
+
+def test_reasoning_that_breaks_off_chooses_nothing():
+    with pytest.raises(UnusableReplyError):
+        read_choice(Reply("Okay, I could write Predicted ID: 12, but the desk is", cut_short=True), OFFERED)
+    assert read_choice(Reply("Well. Predicted ID: 12\nExplanation: The", cut_short=True), OFFERED).object_id == 12
 
 
 def test_scrambled_replies_are_read_or_refused():

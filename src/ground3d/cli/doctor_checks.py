@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from math import inf
 from pathlib import Path
 from typing import Literal
 
@@ -69,7 +70,9 @@ def run_checks(settings: Settings, scene: BagSettings, speech: SpeechSettings) -
     if has_torch:
         yield from map(_check_weights, models)
     yield _check_gpu(models if has_torch else [], has_server=is_served(settings))
-    yield _check_server(settings)
+    yield (server := _check_server(settings))
+    if settings.chosen_mode == "hybrid" and settings.vlm_weight == "auto" and server.level != "FAIL":
+        yield _check_trial(settings)
 
 
 def _configured_models(settings: Settings, scene: BagSettings, speech: SpeechSettings) -> Iterator[_Model]:
@@ -200,3 +203,17 @@ def _check_server(settings: Settings) -> Check:
         message = "It answers, but without log-probabilities, so its vote has no measure of doubt."
         return Check("note", "VLM server", message, "vLLM gives them.")
     return Check("ok", "VLM server", f"It answers, and takes pictures and {tokens:,} tokens.")
+
+
+def _check_trial(settings: Settings) -> Check:
+    """Put the served model through the trial in which it earns its vote."""
+    from ground3d.modes.hybrid.trial import VlmTrial  # its renderer needs numba, which is slow to import
+
+    if not is_served(settings):
+        return Check("note", "VLM trial", "A model in process is tried when it is first used.")
+    trial = VlmTrial(open_vlm(settings), settings)
+    try:
+        weight = trial.earned_weight(inf)
+    except ModelError as error:
+        return Check("FAIL", "VLM trial", str(error))
+    return Check("ok", "VLM trial", f"{trial.tally}, so its vote has the weight {weight}.")

@@ -4,11 +4,11 @@ from functools import partial
 
 from ground3d.answer import Candidate, Decision
 from ground3d.context import Context
-from ground3d.errors import PromptOverflowError, UnusableReplyError
+from ground3d.errors import ModelError, PromptOverflowError, UnusableReplyError
 from ground3d.evidence import Evidence
 from ground3d.modes.depth_estimator import DepthEstimator
 from ground3d.modes.paper_prompt import PaperPrompt, Selection, build_paper_prompt
-from ground3d.modes.protocol import Mode, warm_up_vlm
+from ground3d.modes.protocol import Mode
 from ground3d.scoring.scores import Scores
 from ground3d.settings import Settings
 from ground3d.vlm.paper_replies import Choice, NounParse, parse_prompt, read_choice, read_parse
@@ -41,7 +41,10 @@ class PaperMode(Mode):
 
     def warm_up(self, context: Context, scores: Scores) -> None:
         build_paper_prompt(context, NounParse.of(scores.query), self._template, self._depth)
-        warm_up_vlm(self._vlm, context)
+        try:
+            self._vlm.connect(context.watch.seconds_left)
+        except ModelError as error:
+            context.fall_back(error, "Geometry decides until the VLM answers.")
 
 
 def _ask_for_nouns(context: Context, scores: Scores, vlm: VlmSession) -> NounParse:

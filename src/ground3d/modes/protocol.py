@@ -4,10 +4,8 @@ from typing import Protocol
 
 from ground3d.answer import Decision
 from ground3d.context import Context
-from ground3d.errors import ModelError
 from ground3d.evidence import Evidence
 from ground3d.scoring.scores import Scores
-from ground3d.vlm.chat import Vlm
 
 
 class Mode(Protocol):
@@ -26,11 +24,3 @@ class Mode(Protocol):
     def warm_up(self, context: Context, scores: Scores) -> None:
         """Load and compile what `decide` needs, on a sample command. By default, there is nothing to do."""
         return
-
-
-def warm_up_vlm(vlm: Vlm, context: Context) -> None:
-    """Load or contact the VLM, and record a fallback if it does not answer."""
-    try:
-        vlm.connect(context.watch.seconds_left)
-    except ModelError as error:
-        context.fall_back(error, "Geometry decides until the VLM answers.")

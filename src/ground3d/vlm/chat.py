@@ -45,14 +45,18 @@ class Reply:
     cut_short: bool = False  # it ran out of tokens
     prompt_tokens: int = 0  # 0 where a server does not say
     reply_tokens: int = 0
-    first_token: dict[str, float] = field(default_factory=dict)  # log-probabilities of the likeliest, if known
+    # Log-probabilities, if known: of the token that the reply opens with, and then of its rivals.
+    first_token: dict[str, float] = field(default_factory=dict)
 
 
 class Vlm(Protocol):
-    """Answers prompts. Both methods return within `seconds`, raise only Ground3dError, and are thread-safe."""
+    """Answers prompts. Its methods return within `seconds`, raise only Ground3dError, and are thread-safe."""
 
     def connect(self, seconds: float) -> int:
         """Load or contact the model, and return how many tokens a prompt and its reply may have together."""
+
+    def model_name(self, seconds: float) -> str:
+        """Return the name of the model that answers."""
 
     def ask(self, prompt: Prompt, seconds: float) -> Reply: ...
 

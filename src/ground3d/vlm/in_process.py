@@ -28,6 +28,9 @@ class InProcessVlm:
     def connect(self, seconds: float) -> int:
         return self._loaded(seconds).context_tokens
 
+    def model_name(self, seconds: float) -> str:
+        return self._name
+
     def ask(self, prompt: Prompt, seconds: float) -> Reply:
         deadline = monotonic() + seconds
         checkpoint = self._loaded(seconds)
@@ -82,7 +85,7 @@ class Checkpoint:
             raise PromptOverflowError(f"A prompt of {start} tokens leaves no room to reply in {self.context_tokens}.")
         if prompt.letters:
             logprobs = self._letter_logprobs(inputs, prompt.letters)
-            return Reply(max(logprobs, key=logprobs.__getitem__), False, start, 1, logprobs)
+            return Reply(next(iter(logprobs)), False, start, 1, logprobs)
         options: dict[str, Any] = {"do_sample": False}
         if settings.temperature:
             options = {"do_sample": True, "temperature": settings.temperature, "top_k": 0, "top_p": 1.0}
@@ -103,7 +106,10 @@ class Checkpoint:
         return Reply(text, len(tokens) >= settings.reply_tokens, start, len(tokens))
 
     def _letter_logprobs(self, inputs: Any, letters: Sequence[str]) -> dict[str, float]:
-        """Return the letters' log-probabilities from one pass. Each is also looked up with a leading space."""
+        """Return the log-probabilities, among all tokens, of the likeliest and then of the letters.
+
+        Each letter is also looked up with a leading space.
+        """
         spellings = [space + letter for letter in letters for space in ("", " ")]
         encoded = self.processor.tokenizer(spellings, add_special_tokens=False)["input_ids"]
         tokens = {ids[0]: spelling for spelling, ids in zip(spellings, encoded, strict=True) if len(ids) == 1}
@@ -111,10 +117,12 @@ class Checkpoint:
             output = self._model.generate(
                 **inputs, max_new_tokens=1, do_sample=False, output_logits=True, return_dict_in_generate=True
             )
-        logprobs = output.logits[0][0, list(tokens)].float().log_softmax(0)
+        logprobs = output.logits[0][0].float().log_softmax(0)
         if logprobs.isnan().any():
             raise ValueError("its scores are NaN")
-        return dict(zip(tokens.values(), logprobs.tolist(), strict=True))
+        likeliest = int(logprobs.argmax())
+        tokens = {likeliest: self.processor.tokenizer.decode(likeliest)} | tokens
+        return dict(zip(tokens.values(), logprobs[list(tokens)].tolist(), strict=True))
 
 
 class _PrefixConstraint:

@@ -32,9 +32,10 @@ _FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
 # Both forms are read by pattern, since the id comes first and still counts when the explanation is cut short.
 _ID = re.compile(
     r"""(?: "(?:predicted_)?id" | predicted[ ]id ) [\s*"]{0,20} : [\s*"'`<\[#]{0,80} (?:(?:object|id)[ ]){0,2}
-        (-?\d{1,20}) (?! \d | \.\d | [ ]?(?:,|/|or|and)[ ]?\d )""",
+        (-?\d{1,20}) (?! \d | \.\d | [ ]?(?:,|/|or|and)[ ]?\d | [ *>]{0,3}\? )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ANSWER_FORM = re.compile(r'^\W*(?:json\W*)?(?:predicted[ _])?id\b|explanation[*"]*\s*:', re.IGNORECASE)
 _JSON_EXPLANATION = re.compile(r'"explanation"\s*:\s*"((?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*)')
 _PLAIN_EXPLANATION = re.compile(r"explanation\**:\**(.*)", re.IGNORECASE | re.DOTALL)
 
@@ -89,6 +90,9 @@ def read_choice(reply: Reply, offered: Collection[int]) -> Choice:
     text = without_reasoning(reply.text)
     if not text.strip():
         raise UnusableReplyError("The VLM's reply was empty.")
+    # A reply that breaks off before it takes the form that was asked for is still reasoning.
+    if reply.cut_short and not _ANSWER_FORM.search(text):
+        raise UnusableReplyError(f"The VLM's reply broke off before its answer: {one_line(text, 80)!r}.")
     # A number at the very end of a reply that was cut short may have lost digits.
     named = {int(found[1]) for found in _ID.finditer(text) if not (reply.cut_short and found.end() == len(text))}
     if len(named) != 1:

@@ -162,7 +162,7 @@ class ServerVlm:
         choice, usage = completion.choices[0], completion.usage or _Usage()
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise UnusableReplyError(f"The VLM refused: {self._redact(choice.message.refusal or 'content filter')}")
-        cut_short = choice.finish_reason == "length" and not prompt.letters
+        cut_short = choice.finish_reason == "length"
         tokens = choice.logprobs.content if isinstance(choice.logprobs, _Logprobs) else None
         logprobs = {each.token: each.logprob for each in (tokens[0], *tokens[0].top_logprobs)} if tokens else {}
         return Reply(choice.message.content or "", cut_short, usage.prompt_tokens, usage.completion_tokens, logprobs)

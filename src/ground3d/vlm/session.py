@@ -58,7 +58,7 @@ class VlmSession:
         try:
             return read(reply)
         except UnusableReplyError as error:
-            if not reply.cut_short:
+            if prompt.letters or not reply.cut_short:  # a vote is given few tokens on purpose
                 raise
             if reply.reply_tokens < self.settings.reply_tokens:  # so it was the context that ran out
                 raise PromptOverflowError("The prompt left the VLM too few tokens for its reply.") from None

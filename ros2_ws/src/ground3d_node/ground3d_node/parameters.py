@@ -59,11 +59,12 @@ def declare(node: Node, declaration: type[_Declared]) -> _Declared:
     The declaration checks the values, not rclpy: its errors say more, and it takes 5 for 5.0.
     """
     given = {name: node.get_parameter(name).value for name in declaration.model_fields if node.has_parameter(name)}
+    schemas = declaration.model_json_schema()["properties"]
     for name, value in given.items():
-        if isinstance(declaration.model_fields[name].default, str) and isinstance(value, bool | int | float):
+        if schemas[name].get("type") == "string" and isinstance(value, bool | int | float):
             raise InputError(f"Setting '{name}' is text, but ROS read its value as {value!r}. Put it in quotes.")
     settings = declaration.of(**given)
-    for name, schema in declaration.model_json_schema()["properties"].items():
+    for name, schema in schemas.items():
         if name in given:
             node.undeclare_parameter(name)
         node.declare_parameter(name, getattr(settings, name), _descriptor(schema), ignore_override=True)

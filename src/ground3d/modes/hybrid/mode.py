@@ -1,23 +1,26 @@
 """The steps of `hybrid`: shortlist by geometry, show the VLM lettered views, and fuse its vote with the scores."""
 
 from dataclasses import replace
-from functools import partial
 
 from ground3d.answer import Decision
 from ground3d.context import Context
-from ground3d.errors import InputError, ModelError, PromptOverflowError
+from ground3d.errors import InputError, ModelError
 from ground3d.evidence import Evidence
 from ground3d.language.parser import parse
 from ground3d.modes.depth_estimator import DepthEstimator
 from ground3d.modes.hybrid.choice_prompt import ChoicePrompt, reason_prompt
 from ground3d.modes.hybrid.shortlist import Shortlist
+from ground3d.modes.hybrid.trial import VlmTrial
 from ground3d.modes.hybrid.vote_fusion import fuse, vote_of
-from ground3d.modes.protocol import Mode, warm_up_vlm
+from ground3d.modes.hybrid.voting import ask_for_vote
+from ground3d.modes.protocol import Mode
 from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.settings import Settings
-from ground3d.vlm.multiple_choice import read_reason, read_vote
+from ground3d.vlm.multiple_choice import read_reason
 from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.session import VlmSession, open_vlm
+
+_TRIAL_SHARE = 0.5  # of the time that a command has left; the rest is for its own question
 
 
 class HybridMode(Mode):
@@ -27,6 +30,7 @@ class HybridMode(Mode):
         if settings.prompt_template:
             raise InputError("A 'prompt_template' is for the modes 'seeground' and 'rdt'. Set 'mode' to one of them.")
         self._vlm = open_vlm(settings)
+        self._trial = VlmTrial(self._vlm, settings)
         self._depth = None if settings.depth in ("auto", "zbuffer") else DepthEstimator(settings)
 
     def decide(self, context: Context, scores: Scores) -> Decision:
@@ -36,9 +40,10 @@ class HybridMode(Mode):
             return shortlist.geometric
         vlm = VlmSession(self._vlm, context.settings, context.watch, trace.usage)
         tokens = vlm.context_tokens()
-        votes = _ask_for_vote(context, ChoicePrompt(shortlist, self._depth), vlm, tokens)
+        weight = self._weight(context)
+        votes = ask_for_vote(ChoicePrompt(shortlist, self._depth), vlm, tokens)
         trace.vote = vote_of(shortlist, votes)
-        return fuse(shortlist, trace.vote, _ask_for_reason(context, vlm, votes))
+        return fuse(shortlist, trace.vote, weight, _ask_for_reason(context, vlm, votes))
 
     def evidence(self, context: Context, scores: Scores) -> Evidence:
         return ChoicePrompt(Shortlist(context, scores), self._depth).fitted_to(context.settings.context_tokens)
@@ -55,24 +60,18 @@ class HybridMode(Mode):
 
     def warm_up(self, context: Context, scores: Scores) -> None:
         ChoicePrompt(Shortlist(context, scores), self._depth).with_pictures(1)
-        warm_up_vlm(self._vlm, context)
+        try:
+            self._vlm.connect(context.watch.seconds_left)
+            self._weight(context)
+        except ModelError as error:
+            context.fall_back(error, "Geometry decides for now.")
 
-
-def _ask_for_vote(context: Context, prompt: ChoicePrompt, vlm: VlmSession, tokens: int) -> dict[str, float]:
-    """Return each letter's log-probability. A server that refuses several pictures is shown the first alone."""
-
-    def ask(evidence: Evidence) -> dict[str, float]:
-        context.trace.evidence = evidence
-        return vlm.ask("choose", evidence.question, partial(read_vote, letters=evidence.question.letters))
-
-    evidence = prompt.fitted_to(tokens)
-    try:
-        return ask(evidence)
-    except PromptOverflowError as error:
-        if len(evidence.question.images) <= 1:
-            raise
-        context.fall_back(error, "It was shown the first picture alone.")
-        return ask(prompt.with_pictures(1))
+    def _weight(self, context: Context) -> float:
+        """Return the weight that was set, or else the one that the model earns in its trial."""
+        if context.settings.vlm_weight != "auto":
+            return context.settings.vlm_weight
+        with context.watch.stage("trial"):
+            return self._trial.earned_weight(_TRIAL_SHARE * context.watch.seconds_left)
 
 
 def _ask_for_reason(context: Context, vlm: VlmSession, votes: dict[str, float]) -> str:

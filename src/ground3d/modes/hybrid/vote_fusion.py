@@ -32,19 +32,19 @@ def vote_of(shortlist: Shortlist, log_probabilities: Mapping[str, float]) -> Vot
     )
 
 
-def fuse(shortlist: Shortlist, vote: Vote, reason: str) -> Decision:
+def fuse(shortlist: Shortlist, vote: Vote, weight: float, reason: str) -> Decision:
     """Revise geometry's decision by the vote. What was left off the shortlist rises and falls with "none of these"."""
     scores, settings = shortlist.scores, shortlist.context.settings
     biases = settings.letter_bias.split(",") if settings.letter_bias else []
     bias = dict(zip(LETTERS, map(float, biases), strict=False))  # a log-probability for each letter
-    *probabilities, none = vote.posterior(settings.vlm_weight, bias).tolist()
+    *probabilities, none = vote.posterior(weight, bias).tolist()
     objects, scale = [item for item, _ in scores.ranking], none / vote.priors[-1]
     probabilities += [scale * probability for _, probability in scores.ranking[len(probabilities) :]]
     order = sorted(range(len(objects)), key=lambda rank: -round(probabilities[rank], 9))
     best, absence = order[0], min(scale * (1 - scores.presence), none)
     choice = int(vote.unbiased(bias).argmax())
     chosen = objects[choice] if choice < len(vote.ids) else None
-    vlm_agrees = settings.vlm_weight > 0 and chosen is objects[best]
+    vlm_agrees = weight > 0 and chosen is objects[best]
     status = _status(shortlist, best, probabilities[best] >= settings.threshold, vlm_agrees, absence)
     evidence = shortlist.context.trace.evidence
     return Decision(
