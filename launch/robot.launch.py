@@ -19,7 +19,7 @@ END_WITH_LAUNCH = "setpriv --pdeathsig TERM"
 ARGUMENTS = {
     "namespace": ("", "Of every node, and so of every topic that does not start with a slash."),
     "params_file": (str(CONFIG / "robot.yaml"), "The parameters of all the nodes."),
-    "scene_file": ("", "What ~/save_scene writes, and what is loaded at start."),
+    "scene_file": ("", "The saved scene to load at start and keep up to date."),
     "objects_file": ("", "An object table in the map frame, in place of the built-in detection."),
     "vlm": ("", "The URL of a VLM server that is started elsewhere."),
     "vllm": ("false", "Start vLLM: true, or the path of its command, which usually has an environment of its own."),

@@ -90,7 +90,7 @@ def test_a_backlog_is_merged_and_an_object_that_was_seen_once_is_in_it(furniture
             if number == 10:
                 client.publish_objects([replace(furniture[3], id=901, center=(5, -5, 0.4))])
         client.publish_objects(chairs[:1])
-        client.health("topics")
+        client.health("topics", lambda status: "s behind 'objects'" in status.message)
         client.publish("tf", tf_message("camera"))
         result = client.ask("the sofa")
 

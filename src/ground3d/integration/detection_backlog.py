@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ground3d.errors import InputError
-from ground3d.geometry.arrays import Floats, Indices, Mask, Points, transform
+from ground3d.geometry.arrays import Floats, Indices, Mask, Matrix, Points, transform
 from ground3d.io.detections_cdr import Detection, Detections, read_detections
 from ground3d.io.headers import frame_of, seconds_of
 from ground3d.scene.builder import SceneBuilder
@@ -27,6 +27,16 @@ class _Boxes(NamedTuple):
     sides: Floats  # (N, 3), shortest first
     labels: Indices  # the hash of each one's best class
 
+    def where(self, mask: Mask) -> "_Boxes":
+        return _Boxes(self.centers[mask], self.sides[mask], self.labels[mask])
+
+    def joined(self, other: "_Boxes") -> "_Boxes":
+        return _Boxes(
+            np.concatenate([self.centers, other.centers]),
+            np.concatenate([self.sides, other.sides]),
+            np.concatenate([self.labels, other.labels]),
+        )
+
 
 def merge_backlog(messages: Sequence[Detections], builder: SceneBuilder) -> list[Detections]:
     """Return each message, oldest first, without the detections that a later one repeats.
@@ -43,8 +53,8 @@ def merge_backlog(messages: Sequence[Detections], builder: SceneBuilder) -> list
         is_repeated = _are_repeated(boxes, later)
         left_out = set(rows[is_repeated].tolist())
         merged.append(message._replace(rows=[row for index, row in enumerate(message.rows) if index not in left_out]))
-        kept = _Boxes(*(part[~is_repeated] for part in boxes))
-        later = _Boxes(*map(np.concatenate, zip(later, kept, strict=True))) if later else kept
+        kept = boxes.where(~is_repeated)
+        later = later.joined(kept) if later else kept
     return merged[::-1]
 
 
@@ -52,7 +62,8 @@ def _usable_boxes(message: Detections, builder: SceneBuilder) -> tuple[Indices, 
     """Return which rows of a message have a sound box, and those boxes."""
     numbers = np.array([row.box for row in message.rows], float).reshape(-1, 10)
     is_usable = np.isfinite(numbers).all(axis=1) & (numbers[:, 7:] >= 0).all(axis=1)
-    header, to_map = message.header, np.eye(4)
+    header = message.header
+    to_map: Matrix = np.eye(4)
     try:
         to_map = builder.transforms.lookup(builder.map_frame, frame_of(header), seconds_of(header))
     except InputError:

@@ -38,7 +38,7 @@ class SceneSaver:
         self._spare: SceneFile | None = None
         self._in_spare: Snapshot | None = None
         self._report: Callable[[str], object] = lambda _: None
-        self._warn = self._report
+        self._warn: Callable[[str], object] = lambda _: None
         self._lock, self._closing = RLock(), Event()
         self.mark_loaded()
 

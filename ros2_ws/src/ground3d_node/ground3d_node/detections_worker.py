@@ -35,8 +35,15 @@ class DetectionsWorker(IngestWorker):
         self._waiting: list[_Arrival] = []
         self._waiting_bytes = 0
         self._behind_since: float | None = None  # when the first message came that it has not caught up since
+        self._oldest_in_batch: float | None = None
         self._lock = Lock()
         self.latest_batch: Future[None] = self.thread.submit(lambda: None)  # done once all that came is applied
+
+    @property
+    def lag(self) -> float:
+        """Return how many seconds ago the oldest message came that is being applied, or 0."""
+        oldest = self._oldest_in_batch
+        return monotonic() - oldest if oldest else 0.0
 
     def receive(self, data: bytes) -> None:
         """Queue a serialised vision_msgs/Detection3DArray."""
@@ -53,13 +60,14 @@ class DetectionsWorker(IngestWorker):
     def _apply_waiting(self) -> None:
         with self._lock:
             batch, self._waiting, self._waiting_bytes = self._waiting, [], 0
-        self._patience = _MAX_IDLE_SECONDS
+        self._patience, self._oldest_in_batch = _MAX_IDLE_SECONDS, batch[0].time
         merged = self._merged(batch)
         start = thread_time()  # merging is left out, since a longer rest only makes more to merge
         for message, arrived in merged:
             if message.rows:
                 self._give_way()
                 self._apply("objects", self._builder.add_detections, message.message(), arrived)
+        self._oldest_in_batch = None
         if self.is_flooded:
             self._closing.wait(min(_IDLE_RATIO * (thread_time() - start), _MAX_IDLE_SECONDS))
         with self._lock:

@@ -25,6 +25,7 @@ OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.E
 _RECENT_SECONDS = 30.0
 _UNANSWERED = {Grounding.TIMED_OUT: "timed out", Grounding.BUSY: "busy", Grounding.FAILED: "failed"}
 _SILENCE_SECONDS = 5.0
+_MAX_LAG_SECONDS = 2.0
 _CAMERA_TOPICS = ("color", "depth", "camera_info")
 _STREAM_TOPICS = ("scan_points", "color", "depth")
 _MAX_SUGGESTIONS = 6
@@ -152,6 +153,8 @@ def _topics_health(node: Node, inputs: SceneInputs) -> Health:
         wanted = {"points", "objects"}
     faults = [fault for each in inputs.subscriptions for fault in _topic_faults(each, inputs)]
     faults += [_unpublished(node, each) for each in inputs.subscriptions if each.topic in wanted - in_use]
+    if (lag := inputs.detections_lag) > _MAX_LAG_SECONDS:
+        faults.append(f"The scene is {lag:.0f} s behind 'objects'. Publish less often, or check its transforms.")
     values: dict[str, object] = {
         each.topic: f"heard {monotonic() - each.last_received:.1f} s ago" if each.last_received else "never heard"
         for each in inputs.subscriptions

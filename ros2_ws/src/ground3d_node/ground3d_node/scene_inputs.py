@@ -59,6 +59,10 @@ class SceneInputs:
             queued(self._camera, Image, "depth", partial(builder.add_image, "depth"), 8, CompressedImage),
         )
 
+    @property
+    def detections_lag(self) -> float:
+        return self._detections.lag
+
     def give_way_to(self, has_commands: Callable[[], bool]) -> None:
         """Have a flood of detections wait while this is true."""
         self._detections.has_commands = has_commands
