@@ -7,6 +7,7 @@ from math import ceil
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import KDTree
 
 from ground3d.geometry.arrays import Floats, Indices, Mask
 from ground3d.geometry.cloud import Cloud
@@ -14,11 +15,13 @@ from ground3d.geometry.floor import TILE, floor_height_map
 from ground3d.geometry.occupancy import Occupancy, Positions, Raster
 
 CELL = 0.05
+GRAIN = 0.01
 _MAX_STEP = 0.1  # metres off the ground at which a point is in the way; scanned floors are rough
 _MIN_HOLE = 7  # cells across the smallest hole in a scan that counts as unseen
 _LAYERS = 64
 _SOLID_LAYERS = 3  # a point fills these, from its own down: holes in a wall close, and a desk grows no higher
 _MAX_EXTENT = 70.0  # metres
+_SURROUNDINGS = 10.0  # metres around a target that are mapped when it is too far out for the whole cloud's map
 _SAMPLE_SIZE = 10_000
 _BLIND_RADIUS = 1.5  # metres around a robot in which its own camera may never have seen the floor
 _MAX_SPARE = 0.5  # metres of clearance beyond the radius; more makes no place better
@@ -32,6 +35,21 @@ class CloudMap:
 
     occupancy: Occupancy
     filled: Mask  # (rows, columns, layers): cubes that hold a point, from the ground up
+    cloud: Cloud
+    is_obstacle: Mask  # for each point: it is in the robot's way, or at the bottom of a drop
+    samples: Indices  # for each cell, the row of one of those points
+
+    def columns(self, window: tuple[slice, slice]) -> tuple[Positions, Mask, Floats]:
+        """Return a point and the voxels of each blocked cell in a window, and each layer's height above the ground.
+
+        The point places a wall more finely than its cell does.
+        """
+        blocked = self.occupancy.blocked[window]
+        x, y, _ = self.cloud.xyz[self.samples[window][blocked]].astype(float).T
+        return x + 1j * y, self.filled[window][blocked], (np.arange(_LAYERS) + 0.5) * CELL - _MAX_STEP
+
+    def is_blocked(self, positions: Positions) -> Mask:
+        return np.asarray(self.occupancy.blocked[self.occupancy.raster.cells(positions)])
 
     def is_solid(self, positions: Positions, z: Floats) -> Mask:
         rows, columns = self.occupancy.raster.cells(positions)
@@ -51,14 +69,41 @@ def map_cloud(cloud: Cloud, robot_height: float) -> CloudMap:
     rise = z - ground.ravel()[cells]
     # For each cell, whether it has points: below the ground, on it, in the robot's way, and overhead.
     kinds = np.zeros((*raster.shape, 4), bool)
-    kinds.ravel()[cells * 4 + (rise > -_MAX_STEP) + (rise > _MAX_STEP) + (rise > robot_height)] = True
+    kind = (rise > -_MAX_STEP).astype(np.int8) + (rise > _MAX_STEP) + (rise > robot_height)
+    kinds.ravel()[cells * 4 + kind] = True
     # Points below seen floor are reflections. Without floor over them they are a drop.
     blocked = kinds[..., 2] | (kinds[..., 0] & ~kinds[..., 1])
     free = _without_gaps(kinds[..., 1], blocked)
     filled = np.zeros((*raster.shape, _LAYERS), bool)
     filled.ravel()[cells * _LAYERS + _layers(rise)] = True
     filled[..., [0, -1]] = False  # they gather all that lies beyond
-    return CloudMap(Occupancy(raster, free, blocked, ground), filled)
+    filled[[0, -1]] = filled[:, [0, -1]] = blocked[[0, -1]] = blocked[:, [0, -1]] = False  # and so do these
+    is_obstacle = ((kind == 0) | (kind == 2)) & blocked.ravel()[cells]
+    raised, samples = np.flatnonzero(is_obstacle), np.zeros(raster.shape, np.int32)
+    samples.ravel()[cells[raised]] = raised
+    return CloudMap(Occupancy(raster, free, blocked, ground), filled, cloud, is_obstacle, samples)
+
+
+def map_cloud_around(cloud: Cloud, robot_height: float, center: complex) -> CloudMap | None:
+    """Return a map of the cloud that covers `center`, though the cloud be too wide for one map."""
+    if not cloud:
+        return None
+    whole = map_cloud(cloud, robot_height)
+    raster = whole.occupancy.raster
+    middle = raster.corner + complex(*raster.shape[::-1]) * CELL / 2
+    if max(abs((center - middle).real), abs((center - middle).imag)) < _MAX_EXTENT / 2 - _SURROUNDINGS:
+        return whole
+    near = cloud.xyz[(np.abs(cloud.xyz[:, :2] - (center.real, center.imag)) < _SURROUNDINGS).all(axis=1)]
+    return map_cloud.__wrapped__(Cloud(near), robot_height) if len(near) else None
+
+
+@lru_cache(maxsize=1)
+def obstacles_missed_by(grid: Occupancy, cloud_map: CloudMap) -> KDTree:
+    """Return the cloud's obstacles in cells that the grid calls free, as one (x, y) for each square of `GRAIN`."""
+    x, y, _ = cloud_map.cloud.xyz.compress(cloud_map.is_obstacle, axis=0).T
+    positions = x + 1j * y.astype(float)
+    missed = np.unique(np.round(positions[grid.free[grid.raster.cells(positions)]] / GRAIN)) * GRAIN
+    return KDTree(np.column_stack([missed.real, missed.imag]), balanced_tree=False)
 
 
 def _raster_over(cloud: Cloud) -> Raster:

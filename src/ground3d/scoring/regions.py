@@ -1,5 +1,7 @@
 """Finds the stretch of floor that a place means, such as "behind the armchair" or "the corner by the window"."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ground3d.geometry.box import Box
@@ -34,7 +36,7 @@ def regions_of(place: Place, target: SceneObject, scorer: Scorer) -> list[Region
         center: complex, axis: complex, size: tuple[float, float], preferred: complex, facing: complex
     ) -> Region:
         in_map = index.to_map(np.array([center, center + axis, preferred, facing])).tolist()
-        return Region(_floor_box(in_map[0], in_map[1] - in_map[0], *size), in_map[2], in_map[3])
+        return Region(_floor_box(in_map[0], in_map[1] - in_map[0], *size), in_map[2], in_map[3], (target,))
 
     def beside(start: complex, direction: complex, width: float) -> Region:
         edge = start + direction * float(box.reach(direction))
@@ -51,7 +53,8 @@ def regions_of(place: Place, target: SceneObject, scorer: Scorer) -> list[Region
         axis = complex(unit(other.position - center))
         near, far = center + axis * box.reach(axis), other.position - axis * other.reach(axis)
         middle, gap = complex(near + far) / 2, float(along(far - near, axis))
-        return [region(middle, axis, (max(gap, _MIN_WIDTH), 2 * _MIN_WIDTH), middle, center)]
+        between = region(middle, axis, (max(gap, _MIN_WIDTH), 2 * _MIN_WIDTH), middle, center)
+        return [replace(between, landmarks=(target, second))]
 
     front = _front_of(row, scorer)
     direction = front * {"front": 1, "back": -1, "left": -1j, "right": 1j}[place.kind]  # for someone facing the front

@@ -1,0 +1,101 @@
+"""Gathers what the cloud, the grid and the object table say of one spot, and finds where a robot would touch none."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ground3d.geometry.arrays import Floats, Mask
+from ground3d.geometry.box import Box
+from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.geometry.occupancy import Occupancy, Positions
+from ground3d.navigation.footprints import bottom_of, distances_to
+from ground3d.navigation.free_space import GRAIN, CloudMap, map_cloud, map_cloud_around, obstacles_missed_by
+from ground3d.settings import ApproachSettings
+
+_SAFETY_MARGIN = 0.2  # metres to spare, so that a planner's tolerance does not end in an obstacle
+_MAX_FLAT_HEIGHT = 0.1  # a box no higher than this can be stood on
+_FLOORING = ("floor", "ceiling", "rug", "carpet", "mat")  # where the floor tilts, their boxes are thick
+_LATTICE = np.add.outer(np.linspace(-0.5, 0.5, 6), np.linspace(-0.5j, 0.5j, 6)).ravel()  # over a unit square
+_MIN_SCANNED_SHARE = 0.2
+_MAX_WALL_THICKNESS = 0.5  # a thicker box that is labelled "wall" holds a corner or a whole room
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """Holds the maps and the objects within `reach` of `center`."""
+
+    center: complex
+    reach: float
+    settings: ApproachSettings
+    floor: Occupancy  # the grid, or else the cloud's
+    grid: Occupancy | None
+    cloud_map: CloudMap | None
+    ground: float  # the floor's z at the centre
+    furniture: list[SceneObject]
+    walls: list[SceneObject]
+
+    @classmethod
+    def around(
+        cls,
+        center: complex,
+        reach: float,
+        cloud: Cloud,
+        objects: ObjectTable,
+        settings: ApproachSettings,
+        grid: Occupancy | None,
+    ) -> Surroundings | None:
+        """Return None if there is neither a grid nor a cloud. What is computed from the cloud is cached."""
+        if grid:
+            floor, cloud_map = grid, map_cloud_around(cloud, settings.robot_height, center)
+        elif cloud:
+            cloud_map = map_cloud(cloud, settings.robot_height)
+            floor = cloud_map.occupancy
+        else:
+            return None
+        ground = (cloud_map.occupancy if cloud_map else floor).ground_at(center)
+        distances = np.abs(objects.centers[:, 0] + 1j * objects.centers[:, 1] - center)
+        rows = np.flatnonzero(distances - np.hypot(*objects.sizes.T[:2]) / 2 < reach + settings.robot_radius)
+        nearby = [objects[row] for row in rows.tolist()]
+        furniture = [item for item in nearby if item.label.lower() not in ("wall", *_FLOORING)]
+        walls = [item for item in nearby if item.label.lower() == "wall" and min(item.size[:2]) < _MAX_WALL_THICKNESS]
+        return cls(center, reach, settings, floor, grid, cloud_map, ground, furniture, walls)
+
+    def is_in_the_way(self, item: Box) -> bool:
+        is_raised = item.top_center[2] > self.ground + _MAX_FLAT_HEIGHT
+        return is_raised and bottom_of(item) < self.ground + self.settings.robot_height
+
+    def is_free(self, positions: Positions) -> Mask:
+        """Return which positions are free floor on which the cloud shows nothing."""
+        free = self.floor.free[self.floor.raster.cells(positions)]
+        return np.asarray(free & ~self.cloud_map.is_blocked(positions) if self.cloud_map else free)
+
+    def crowding(self, positions: Positions, clearance: Floats) -> Floats:
+        """Return a cost, in rough metres, for standing close to things. It is infinite where the robot does not fit.
+
+        `clearance` is each position's on `floor`. The cloud and the table add what that map has missed.
+        """
+        radius = self.settings.robot_radius
+        roomy = radius + _SAFETY_MARGIN
+        if self.grid and self.cloud_map:
+            missed = obstacles_missed_by(self.grid, self.cloud_map)
+            to_missed = missed.query(np.column_stack([positions.real, positions.imag]), distance_upper_bound=roomy)[0]
+            clearance = np.minimum(clearance, to_missed - GRAIN / np.sqrt(2))
+        costs = np.where(clearance >= radius, 2 * (roomy - clearance).clip(0), np.inf)
+        solids = list(filter(self.is_in_the_way, [*self.furniture, *self.walls]))
+        gaps = distances_to(solids, positions)
+        # The box of a round table covers good floor at its corners, so its points decide there, if it has any.
+        overlap_costs = np.where(self._are_scanned(solids), 1, np.inf)[:, None]
+        costs += np.where(gaps < radius, overlap_costs, 0).sum(axis=0)
+        return np.where((gaps == 0).any(axis=0), np.inf, costs)
+
+    def _are_scanned(self, boxes: Sequence[Box]) -> Mask:
+        """Return for each box whether the cloud shows an obstacle in a good part of its footprint."""
+        if not self.cloud_map or not boxes:
+            return np.zeros(len(boxes), bool)
+        x, y, length, width, yaw = np.array([(*box.center[:2], *box.size[:2], box.yaw) for box in boxes]).T[..., None]
+        samples = x + 1j * y + np.exp(1j * yaw) * (length * _LATTICE.real + 1j * width * _LATTICE.imag)
+        return np.asarray(self.cloud_map.is_blocked(samples).mean(axis=1) > _MIN_SCANNED_SHARE)

@@ -1,0 +1,195 @@
+"""Finds the walls around an object, and the positions that they cut off from it.
+
+A line of sight is not enough. It slips through the holes of a scan, and can't tell on which side of a thin wall a
+picture hangs. So straight walls are fitted across their holes, and each is asked on which side the object is.
+"""
+
+import numpy as np
+from scipy import ndimage
+
+from ground3d.geometry.arrays import Indices, Mask
+from ground3d.geometry.box import Box
+from ground3d.geometry.occupancy import Positions
+from ground3d.navigation.footprints import bottom_of, center_of, distance_to, distances_to
+from ground3d.navigation.free_space import CELL
+from ground3d.navigation.surroundings import Surroundings
+from ground3d.navigation.wall_fitting import MAX_THICKNESS, Wall, fit_walls
+
+# All lengths are in metres.
+_HEIGHTS = (0.15, 2.15)  # between which a wall is looked for
+_BAND = 5  # layers of voxels in which one point is enough, since a scan may be sparse
+_MIN_HEIGHT = 1.15
+_MIN_BANDS = 4
+_MIN_HANGING_HEIGHT = 0.8
+_TOUCHING = 0.1  # a wall this near a box can't be told from the object by its cells
+_RECESS = 0.35  # the most by which a window or a shelf is set back from its wall
+_MIN_OFFSET = 0.003  # of a box's centre from a scanned wall, to tell its side
+_BEARINGS = 720
+
+
+def behind_walls(target: Box, positions: Positions, around: Surroundings) -> Mask:
+    """Return the positions from which the straight line to the target's centre goes through a wall."""
+    scanned, hides_target = _scanned_wall_points(target, around)
+    mapped = _unexplained_grid_cells(target, around)
+    listed = _listed_walls(target, around)
+    # The box of a wall is rough, so it casts a shadow only well away from the target.
+    boxed = np.concatenate([np.empty(0), *(wall.footprint for wall in listed)])
+    boxed = boxed[(np.abs(boxed - center_of(target)) > 2 * _RECESS) & (np.abs(boxed - around.center) < around.reach)]
+    behind = _shadowed(target, positions, np.concatenate([scanned[hides_target], mapped, boxed]))
+    corners = target.corners[::2, :2] @ (1, 1j)
+    for wall in [*fit_walls(np.concatenate([scanned, mapped])), *listed]:
+        behind |= _cut_off(wall, wall.local(corners), positions, around)
+    return behind
+
+
+def _scanned_wall_points(target: Box, around: Surroundings) -> tuple[Positions, Mask]:
+    """Return a point for each cell in which the cloud rises as a wall does, and whether it can hide the target."""
+    if not around.cloud_map:
+        return np.empty(0, complex), np.empty(0, bool)
+    scan = around.cloud_map.occupancy
+    window, _ = scan.raster.around(around.center, around.reach)
+    points, voxels, heights = around.cloud_map.columns(window)
+    in_range = (heights > _HEIGHTS[0]) & (heights < _HEIGHTS[1])
+    voxels, heights, blocked = voxels[:, in_range], heights[in_range], scan.blocked[window]
+    scan_top = heights[voxels.any(axis=0)].max(initial=0)
+    if scan_top > _MIN_HEIGHT + 2 * CELL:
+        is_high, min_bands = heights > _MIN_HEIGHT, _MIN_BANDS
+    else:
+        # A low camera sees only a wall's foot, which is thin and goes as high as the scan does.
+        is_high, min_bands = heights > scan_top - 2 * CELL, _MIN_BANDS // 2
+        voxels[ndimage.binary_opening(blocked, np.ones((4, 4)))[blocked]] = False
+    cells = np.argwhere(blocked)
+    is_tall = _with_neighbours(voxels[:, is_high].any(axis=1), cells)
+    points, voxels, cells = points[is_tall], voxels[is_tall], cells[is_tall]
+
+    # The target and bulky furniture are no walls. A door or a curtain does the work of one.
+    boxes = [target, *(item for item in around.furniture if min(item.size[:2]) > MAX_THICKNESS)]
+    middles, sizes = np.array([(box.center[2], box.size[2]) for box in boxes]).T[..., None]
+    spans = np.abs(heights + around.ground - middles) < sizes / 2 + CELL
+    distances = distances_to(boxes, points)
+    voxels &= (distances < CELL / 2).T.astype(np.float32) @ spans == 0
+    bands = voxels.reshape(len(voxels), len(heights) // _BAND, _BAND).any(axis=2)
+    reaches_high = voxels[:, is_high].any(axis=1)
+    is_wall = (_with_neighbours(bands, cells).sum(axis=1) >= min_bands) & _with_neighbours(reaches_high, cells)
+    is_wall &= reaches_high | (bands.sum(axis=1) > 1)
+    # Close to the target, a wall with a gap at its height is its frame or its shelf.
+    is_opening = (distances[0] < _RECESS) & ~voxels[:, spans[0]].all(axis=1)
+    return points[is_wall], ~is_opening[is_wall]
+
+
+def _with_neighbours(flags: Mask, cells: Indices) -> Mask:
+    """Return each cell's flags joined with those of the eight around it. A sparse wall wanders between cells."""
+    rows, columns = (cells + 1).T
+    raster = np.zeros((rows.max(initial=0) + 2, columns.max(initial=0) + 2, *flags.shape[1:]), bool)
+    raster[rows, columns] = flags
+    joined = raster[:-2] | raster[1:-1] | raster[2:]
+    joined = joined[:, :-2] | joined[:, 1:-1] | joined[:, 2:]
+    return np.asarray(joined[rows - 1, columns - 1])
+
+
+def _unexplained_grid_cells(target: Box, around: Surroundings) -> Positions:
+    """Return the grid's obstacles that neither the cloud nor a box accounts for. They may be of any height."""
+    if not around.grid:
+        return np.empty(0, complex)
+    window, centers = around.grid.raster.around(around.center, around.reach)
+    points = centers[around.grid.blocked[window]]
+    if around.cloud_map:
+        neighbours = points[:, None] + CELL * np.array([0, 1, -1, 1j, -1j])
+        points = points[~around.cloud_map.is_blocked(neighbours).any(axis=1)]
+    # A grid shows what stands on the floor, and not what hangs on a wall.
+    standing = [item for item in around.furniture if bottom_of(item) < around.ground + _MIN_HANGING_HEIGHT]
+    return np.asarray(points[(distances_to(standing, points) > 0.75 * around.grid.raster.cell).all(axis=0)])
+
+
+def _shadowed(target: Box, positions: Positions, points: Positions) -> Mask:
+    """Return the positions that lie beyond one of `points`, as seen from the target's centre."""
+    offsets = points[distance_to(target, points) > _TOUCHING] - center_of(target)
+    ranges, per_radian = np.abs(offsets), _BEARINGS / (2 * np.pi)
+    half_widths = np.round(CELL / 2 / ranges * per_radian).astype(int)
+    steps = np.arange(-half_widths.max(initial=0), half_widths.max(initial=0) + 1)
+    rows, columns = np.nonzero(np.abs(steps) <= half_widths[:, None])
+
+    def bearings(offsets: Positions) -> Indices:
+        return np.asarray(np.round(np.angle(offsets) * per_radian), int)
+
+    nearest = np.full(_BEARINGS, np.inf)
+    np.minimum.at(nearest, (bearings(offsets)[rows] + steps[columns]) % _BEARINGS, ranges[rows])
+    rays = positions - center_of(target)
+    return np.asarray(np.abs(rays) > nearest[bearings(rays) % _BEARINGS])
+
+
+def _listed_walls(target: Box, around: Surroundings) -> list[Wall]:
+    walls = []
+    for box in around.walls:
+        is_on_this_storey = bottom_of(box) < around.ground + 1.5 and box.top_center[2] > around.ground + 0.5
+        if is_on_this_storey and box is not target:
+            axis = np.exp(1j * box.yaw) * (1 if box.size[0] > box.size[1] else 1j)
+            walls.append(Wall(center_of(box), axis, max(box.size[:2]), min(box.size[:2]), may_have_doorways=False))
+    return walls
+
+
+def _cut_off(wall: Wall, outline: Positions, positions: Positions, around: Surroundings) -> Mask:
+    """Return the positions on the wall's far side, unless their line to the target passes its end or a doorway.
+
+    `outline` is the target's corners in the wall's frame.
+    """
+    side = _side_of(outline, wall, around)
+    local, center = wall.local(positions), outline.mean()
+    behind = local.imag * side < 0
+    if not behind.any():
+        return np.asarray(behind)
+    depth, height = np.abs(local.imag[behind]), max(center.imag * side, 0)
+    crossings = center.real + (local.real[behind] - center.real) * height / (height + depth)
+
+    start, stop = -wall.length / 2 - CELL, wall.length / 2 + CELL
+    touches = (outline.imag * side).min() < wall.thickness / 2 + _RECESS
+    if touches and outline.real.min() - _RECESS < stop and start < outline.real.max() + _RECESS:
+        # The wall goes on behind the target, where no scan reaches.
+        start, stop = min(start, outline.real.min() - _TOUCHING), max(stop, outline.real.max() + _TOUCHING)
+    is_closed = (start < crossings) & (crossings < stop)
+    half = wall.thickness / 2 + _TOUCHING
+    across = 1j * np.arange(-half, half, CELL / 2)
+    spots, spot_of = np.unique(np.round(crossings / CELL) * CELL, return_inverse=True)
+    is_doorway = around.is_free(wall.center + wall.axis * (spots[:, None] + across)).all(axis=1)[spot_of]
+    if not wall.may_have_doorways:
+        is_doorway &= np.abs(crossings) > wall.length / 2
+    behind[behind] = is_closed & ~is_doorway
+    return np.asarray(behind)
+
+
+def _side_of(outline: Positions, wall: Wall, around: Surroundings) -> int:
+    """Return the side of the wall that an object is on, as 1 or -1, or 0 if it is on both, as a door is."""
+    offset = outline.imag.mean()
+    if abs(offset) < wall.thickness / 2 + _RECESS and (side := _scanned_side(outline, wall, around)):
+        return side
+    blur = _MIN_OFFSET if around.cloud_map or not wall.may_have_doorways else 0.4 * around.floor.raster.cell
+    leeway = min(wall.thickness, np.ptp(outline.imag)) / 4
+    return int(np.sign(offset)) if abs(offset) > max(leeway, blur) else 0
+
+
+def _scanned_side(outline: Positions, wall: Wall, around: Surroundings) -> int:
+    """Return the side from which a wall and the object at it were scanned, or 0 if it was both or neither."""
+    if not around.cloud_map:
+        return 0
+    scan = around.cloud_map.occupancy
+    footprint = wall.center + wall.axis * np.append(outline, outline.mean())
+    if not around.cloud_map.filled[scan.raster.cells(footprint)].any():
+        return 0
+
+    def patches(width: float, depth: float) -> tuple[Indices, Indices]:
+        """Return cells that sample a patch before the object and one behind it, as (2, 24, 16)."""
+        along = np.linspace(outline.real.min() - width, outline.real.max() + width, 24)[:, None]
+        edges = np.array([max(outline.imag.max(), wall.thickness / 2), min(outline.imag.min(), -wall.thickness / 2)])
+        across = edges[:, None, None] + np.array([1, -1])[:, None, None] * np.linspace(0.2, depth, 16)
+        return scan.raster.cells(wall.center + wall.axis * (along + 1j * across))
+
+    close = patches(_RECESS, 1.2)
+    before, behind = (scan.free[close] | scan.blocked[close]).sum(axis=(1, 2))
+    if max(before, behind) > 4 * min(before, behind) + 4:
+        return 1 if before > behind else -1
+    if outline.imag.min() < 0 < outline.imag.max() or abs(outline.imag.mean()) < wall.thickness / 2:
+        # A box that is sunk in the wall does not tell its side. One with nothing at all but floor was never scanned.
+        before, behind = scan.blocked[patches(3, 4)].sum(axis=(1, 2))
+        if max(before, behind) > 5 * min(before, behind) + 10:
+            return 1 if before > behind else -1
+    return 0
