@@ -13,7 +13,7 @@ from ground3d.errors import ModelTimeoutError, PromptOverflowError
 from ground3d.settings import Settings
 from ground3d.vlm.chat import Prompt, estimate_tokens
 from ground3d.vlm.in_process import Checkpoint, InProcessVlm
-from ground3d.vlm.multiple_choice import read_vote
+from ground3d.vlm.multiple_choice import NoVoteError, read_vote
 from ground3d.vlm.paper_replies import choice_form, parse_prompt, read_choice
 
 pytest.importorskip("transformers")
@@ -126,9 +126,21 @@ def test_a_vote_in_process_is_one_token_with_each_letters_share_of_the_whole_voc
     assert (reply.text, reply.reply_tokens) == (max(reply.first_token, key=reply.first_token.get), 1)
 
 
-def test_a_real_vlm_in_process_votes_where_it_means_a_letter(smolvlm):
-    prompt = Prompt("Be brief.", "What color is grass?\nA. red\nB. green\nAnswer with the letter.", letters=("A", "B"))
-    assert sorted(read_vote(smolvlm.generate(prompt, NEVER), prompt.letters).values())[0] < 0
+def test_a_model_in_process_votes_where_it_means_a_letter(qwen):
+    (favoured,) = qwen.processor.tokenizer("B", add_special_tokens=False)["input_ids"]
+
+    def favour(layer, inputs, logits):
+        logits[..., favoured] += 30
+
+    with qwen._model.lm_head.register_forward_hook(favour):
+        reply = qwen.generate(Prompt("Be brief.", "Which?", letters=("A", "B")), NEVER)
+    assert read_vote(reply, "AB") == {"A": -10, "B": 0}
+
+
+def test_a_real_vlm_that_would_open_with_a_word_casts_no_vote(smolvlm):
+    question = "What color is grass?\nA. red\nB. green\nAnswer with the letter."
+    with pytest.raises(NoVoteError, match="it began 'Answer'"):
+        read_vote(smolvlm.generate(Prompt("Be brief.", question, letters=("A", "B")), NEVER), "AB")
 
 
 def test_random_weights_in_process_get_no_vote_in_hybrid(qwen_folder, tmp_path):
