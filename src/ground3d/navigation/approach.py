@@ -151,8 +151,8 @@ def find_approach(
         position = _cheapest_with_a_view(positions[some], costs[some], line_of_sight.glimpse)
     if position is None:
         return NoApproach("Something hides the object from all the floor by it that the robot can reach.")
-    height = around.floor.ground_at(position)
-    return Approach((position.real, position.imag, height), float(np.angle(center - position)))
+    z = around.floor.ground_at(position)
+    return Approach((position.real, position.imag, z), float(np.angle(center - position)))
 
 
 def _awkwardness(positions: Positions, gaps: Floats, center: complex, robot: complex | None) -> Floats:

@@ -17,6 +17,7 @@ from ground3d.geometry.occupancy import Occupancy, Positions, Raster
 CELL = 0.05
 GRAIN = 0.01
 _MAX_STEP = 0.1  # metres off the ground at which a point is in the way; scanned floors are rough
+_HEADROOM = 1.8  # metres under a door's lintel, at the least
 _MIN_HOLE = 7  # cells across the smallest hole in a scan that counts as unseen
 _LAYERS = 64
 _SOLID_LAYERS = 3  # a point fills these, from its own down: holes in a wall close, and a desk grows no higher
@@ -37,16 +38,19 @@ class CloudMap:
     filled: Mask  # (rows, columns, layers): cubes that hold a point, from the ground up
     cloud: Cloud
     is_obstacle: Mask  # for each point: it is in the robot's way, or at the bottom of a drop
-    samples: Indices  # for each cell, the row of one of those points
+    samples: Indices  # for each cell, the row of a point between the floor and `_HEADROOM`, or -1
 
-    def columns(self, window: tuple[slice, slice]) -> tuple[Positions, Mask, Floats]:
-        """Return a point and the voxels of each blocked cell in a window, and each layer's height above the ground.
+    def columns(self, window: tuple[slice, slice]) -> tuple[Mask, Positions, Mask, Floats]:
+        """Return which cells of a window hold something, a point and the voxels of each, and the layers' heights.
 
-        The point places a wall more finely than its cell does.
+        The point places a wall more finely than its cell does. Heights are above the ground.
         """
-        blocked = self.occupancy.blocked[window]
-        x, y, _ = self.cloud.xyz[self.samples[window][blocked]].astype(float).T
-        return x + 1j * y, self.filled[window][blocked], (np.arange(_LAYERS) + 0.5) * CELL - _MAX_STEP
+        occupied = self.samples[window] >= 0
+        x, y, _ = self.cloud.xyz[self.samples[window][occupied]].astype(float).T
+        return occupied, x + 1j * y, self.filled[window][occupied], (np.arange(_LAYERS) + 0.5) * CELL - _MAX_STEP
+
+    def has_headroom(self, positions: Positions) -> Mask:
+        return np.asarray(self.samples[self.occupancy.raster.cells(positions)] < 0)
 
     def is_blocked(self, positions: Positions) -> Mask:
         return np.asarray(self.occupancy.blocked[self.occupancy.raster.cells(positions)])
@@ -79,8 +83,9 @@ def map_cloud(cloud: Cloud, robot_height: float) -> CloudMap:
     filled[..., [0, -1]] = False  # they gather all that lies beyond
     filled[[0, -1]] = filled[:, [0, -1]] = blocked[[0, -1]] = blocked[:, [0, -1]] = False  # and so do these
     is_obstacle = ((kind == 0) | (kind == 2)) & blocked.ravel()[cells]
-    raised, samples = np.flatnonzero(is_obstacle), np.zeros(raster.shape, np.int32)
+    raised, samples = np.flatnonzero((rise > _MAX_STEP) & (rise < _HEADROOM)), np.full(raster.shape, -1, np.int32)
     samples.ravel()[cells[raised]] = raised
+    samples[[0, -1]] = samples[:, [0, -1]] = -1
     return CloudMap(Occupancy(raster, free, blocked, ground), filled, cloud, is_obstacle, samples)
 
 

@@ -1,5 +1,6 @@
 """Checks from where a robot's camera has a clear line to an object."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +22,7 @@ class LineOfSight:
     eye_level: float
     cloud_map: CloudMap | None
     grid: Occupancy | None
-    furniture: list[Box]  # near the target
+    furniture: Sequence[Box]  # near the target
 
     def clear_share(self, positions: Positions) -> Floats:
         """Return for each position the share of three rays that reach the target's centre, top and near side."""

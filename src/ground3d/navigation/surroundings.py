@@ -68,10 +68,10 @@ class Surroundings:
         is_raised = item.top_center[2] > self.ground + _MAX_FLAT_HEIGHT
         return is_raised and bottom_of(item) < self.ground + self.settings.robot_height
 
-    def is_free(self, positions: Positions) -> Mask:
-        """Return which positions are free floor on which the cloud shows nothing."""
+    def is_open(self, positions: Positions) -> Mask:
+        """Return which positions are free floor with headroom above it, as a doorway is."""
         free = self.floor.free[self.floor.raster.cells(positions)]
-        return np.asarray(free & ~self.cloud_map.is_blocked(positions) if self.cloud_map else free)
+        return np.asarray(free & self.cloud_map.has_headroom(positions) if self.cloud_map else free)
 
     def crowding(self, positions: Positions, clearance: Floats) -> Floats:
         """Return a cost, in rough metres, for standing close to things. It is infinite where the robot does not fit.

@@ -48,18 +48,18 @@ def _scanned_wall_points(target: Box, around: Surroundings) -> tuple[Positions, 
         return np.empty(0, complex), np.empty(0, bool)
     scan = around.cloud_map.occupancy
     window, _ = scan.raster.around(around.center, around.reach)
-    points, voxels, heights = around.cloud_map.columns(window)
+    occupied, points, voxels, heights = around.cloud_map.columns(window)
     in_range = (heights > _HEIGHTS[0]) & (heights < _HEIGHTS[1])
-    voxels, heights, blocked = voxels[:, in_range], heights[in_range], scan.blocked[window]
+    voxels, heights = voxels[:, in_range], heights[in_range]
     scan_top = heights[voxels.any(axis=0)].max(initial=0)
     if scan_top > _MIN_HEIGHT + 2 * CELL:
         is_high, min_bands = heights > _MIN_HEIGHT, _MIN_BANDS
     else:
         # A low camera sees only a wall's foot, which is thin and goes as high as the scan does.
         is_high, min_bands = heights > scan_top - 2 * CELL, _MIN_BANDS // 2
-        voxels[ndimage.binary_opening(blocked, np.ones((4, 4)))[blocked]] = False
-    cells = np.argwhere(blocked)
-    is_tall = _with_neighbours(voxels[:, is_high].any(axis=1), cells)
+        voxels[ndimage.binary_opening(occupied, np.ones((4, 4), bool))[occupied]] = False
+    cells = np.argwhere(occupied)
+    is_tall = _with_neighbours(np.asarray(voxels[:, is_high].any(axis=1)), cells)
     points, voxels, cells = points[is_tall], voxels[is_tall], cells[is_tall]
 
     # The target and bulky furniture are no walls. A door or a curtain does the work of one.
@@ -68,8 +68,8 @@ def _scanned_wall_points(target: Box, around: Surroundings) -> tuple[Positions, 
     spans = np.abs(heights + around.ground - middles) < sizes / 2 + CELL
     distances = distances_to(boxes, points)
     voxels &= (distances < CELL / 2).T.astype(np.float32) @ spans == 0
-    bands = voxels.reshape(len(voxels), len(heights) // _BAND, _BAND).any(axis=2)
-    reaches_high = voxels[:, is_high].any(axis=1)
+    bands = np.asarray(voxels.reshape(len(voxels), len(heights) // _BAND, _BAND).any(axis=2))
+    reaches_high = np.asarray(voxels[:, is_high].any(axis=1))
     is_wall = (_with_neighbours(bands, cells).sum(axis=1) >= min_bands) & _with_neighbours(reaches_high, cells)
     is_wall &= reaches_high | (bands.sum(axis=1) > 1)
     # Close to the target, a wall with a gap at its height is its frame or its shelf.
@@ -142,15 +142,17 @@ def _cut_off(wall: Wall, outline: Positions, positions: Positions, around: Surro
     crossings = center.real + (local.real[behind] - center.real) * height / (height + depth)
 
     start, stop = -wall.length / 2 - CELL, wall.length / 2 + CELL
-    touches = (outline.imag * side).min() < wall.thickness / 2 + _RECESS
-    if touches and outline.real.min() - _RECESS < stop and start < outline.real.max() + _RECESS:
+    gap = (outline.imag * side).min() - wall.thickness / 2
+    is_its_back = gap < _RECESS and (gap > -wall.thickness - CELL or np.ptp(outline.imag) < _RECESS)
+    if is_its_back and outline.real.min() - _RECESS < stop and start < outline.real.max() + _RECESS:
         # The wall goes on behind the target, where no scan reaches.
         start, stop = min(start, outline.real.min() - _TOUCHING), max(stop, outline.real.max() + _TOUCHING)
     is_closed = (start < crossings) & (crossings < stop)
     half = wall.thickness / 2 + _TOUCHING
     across = 1j * np.arange(-half, half, CELL / 2)
     spots, spot_of = np.unique(np.round(crossings / CELL) * CELL, return_inverse=True)
-    is_doorway = around.is_free(wall.center + wall.axis * (spots[:, None] + across)).all(axis=1)[spot_of]
+    is_open = around.is_open(wall.center + wall.axis * (spots[:, None] + across))
+    is_doorway = is_open[spot_of].all(axis=1)
     if not wall.may_have_doorways:
         is_doorway &= np.abs(crossings) > wall.length / 2
     behind[behind] = is_closed & ~is_doorway
@@ -163,7 +165,7 @@ def _side_of(outline: Positions, wall: Wall, around: Surroundings) -> int:
     if abs(offset) < wall.thickness / 2 + _RECESS and (side := _scanned_side(outline, wall, around)):
         return side
     blur = _MIN_OFFSET if around.cloud_map or not wall.may_have_doorways else 0.4 * around.floor.raster.cell
-    leeway = min(wall.thickness, np.ptp(outline.imag)) / 4
+    leeway = min(wall.thickness, float(np.ptp(outline.imag))) / 4
     return int(np.sign(offset)) if abs(offset) > max(leeway, blur) else 0
 
 
