@@ -165,7 +165,8 @@ def _side_of(outline: Positions, wall: Wall, around: Surroundings) -> int:
     if abs(offset) < wall.thickness / 2 + _RECESS and (side := _scanned_side(outline, wall, around)):
         return side
     blur = _MIN_OFFSET if around.cloud_map or not wall.may_have_doorways else 0.4 * around.floor.raster.cell
-    leeway = min(wall.thickness, float(np.ptp(outline.imag))) / 4
+    depth = float(np.ptp(outline.imag))
+    leeway = min(wall.thickness, depth) / 4 if depth < _RECESS else 0  # a deeper box is no door or window
     return int(np.sign(offset)) if abs(offset) > max(leeway, blur) else 0
 
 
