@@ -23,6 +23,7 @@ FILES = sorted(path.relative_to(RELEASE).as_posix() for path in RELEASE.rglob("*
 POINTS, XYZ_SUM, RGB_SUM, OBJECTS, PHOTOGRAPH_SUM = json.loads((RELEASE / "surface.json").read_text())["stored"]
 TARGETS = {"the lamp between the sofa and the bookshelf": 18, "the cup on the desk": 33, "the red chair": 40}
 EVAL = ["eval", "--queries", "queries.csv", "--objects", "tables", "--truth", "tables"]
+EVAL += ["--set", "vlm_weight=0.4"]  # as in the stored run
 TEST_OF_FILE = {}
 
 
