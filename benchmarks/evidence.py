@@ -22,8 +22,8 @@ from hybrid_votes import simulate
 
 from ground3d import Grounder, Scene
 from ground3d.evaluation.queries import read_queries
+from ground3d.grounding.modes.paper_prompt import matching_labels
 from ground3d.language.label_match import match_label
-from ground3d.modes.paper_prompt import matching_labels
 from ground3d.vlm.chat import estimate_tokens
 
 PARTS = ("views", "fusion", "calls", "votes", "recall")

@@ -6,12 +6,12 @@ from itertools import combinations
 import numpy as np
 from scipy import ndimage
 
-from ground3d.context import Context
 from ground3d.depth.fusion import MetricDepth, align_depth, locate_objects
 from ground3d.geometry.camera import project
+from ground3d.grounding.context import Context
+from ground3d.grounding.modes.hybrid.shortlist import Shortlist
+from ground3d.grounding.modes.hybrid.views import render_pictures
 from ground3d.language.parser import parse
-from ground3d.modes.hybrid.shortlist import Shortlist
-from ground3d.modes.hybrid.views import render_pictures
 from ground3d.scoring.reranker.rerank import rerank
 from ground3d.scoring.scores import score, vocabulary_of
 from ground3d.settings import Settings

@@ -4,7 +4,7 @@ import pytest
 
 from ground3d import Grounder
 from ground3d.demo.room import load_room
-from ground3d.dialogue.replies import reads_as_reply
+from ground3d.grounding.dialogue.replies import reads_as_reply
 from ground3d.language.intent import halts
 
 ROOM, GROUNDER = load_room(), Grounder()

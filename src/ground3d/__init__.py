@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 __all__ = ["Answer", "Candidate", "Ground3dError", "Grounder", "Scene", "Step", "Trace"]
 
 if TYPE_CHECKING:
-    from ground3d.answer import Answer, Candidate
-    from ground3d.context import Trace
     from ground3d.errors import Ground3dError
-    from ground3d.grounding import Grounder
+    from ground3d.grounding.answer import Answer, Candidate
+    from ground3d.grounding.context import Trace
+    from ground3d.grounding.grounder import Grounder
+    from ground3d.grounding.steps import Step
     from ground3d.scene.scene import Scene
-    from ground3d.steps import Step
 else:
     _MODULES = {
-        "Answer": "answer",
-        "Candidate": "answer",
+        "Answer": "grounding.answer",
+        "Candidate": "grounding.answer",
         "Ground3dError": "errors",
-        "Grounder": "grounding",
+        "Grounder": "grounding.grounder",
         "Scene": "scene.scene",
-        "Step": "steps",
-        "Trace": "context",
+        "Step": "grounding.steps",
+        "Trace": "grounding.context",
     }
 
     def __getattr__(name):

@@ -26,7 +26,9 @@ def script_vlm(monkeypatch, reply):
         print("noise from a model library")
         return Reply(reply)
 
-    monkeypatch.setattr("ground3d.modes.paper.open_vlm", lambda _: SimpleNamespace(connect=lambda _: 8192, ask=ask))
+    monkeypatch.setattr(
+        "ground3d.grounding.modes.paper.open_vlm", lambda _: SimpleNamespace(connect=lambda _: 8192, ask=ask)
+    )
 
 
 def write_objects(*labels):

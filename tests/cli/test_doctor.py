@@ -13,7 +13,7 @@ from support.scripted_server import HANG, ScriptedServer, completion, error
 
 from ground3d.cli.app import main
 from ground3d.cli.doctor_checks import MAX_PICTURES, ROBOT_GIB
-from ground3d.modes.hybrid.trial_questions import ANSWERS
+from ground3d.grounding.modes.hybrid.trial_questions import ANSWERS
 from ground3d.settings import IMAGE_TEXT_MODEL, PAPER_DEPTH_MODEL, PAPER_VLM, SEGMENTER
 
 ROOT = Path(__file__).parents[2]

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from ground3d import Scene
-from ground3d.answer import Answer, Candidate
 from ground3d.drawing.answer import (
     ANCHOR_COLOR,
     ANSWER_COLOR,
@@ -21,6 +20,7 @@ from ground3d.drawing.highlights import Highlight
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.grounding.answer import Answer, Candidate
 
 SIZE = (480, 360)
 LEFT = SceneObject(id=1, label="chair", center=(-1.5, 1, 0.4), size=(0.6, 0.6, 0.8))

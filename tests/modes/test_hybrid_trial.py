@@ -11,9 +11,9 @@ from support.scripted_server import HANG, ScriptedServer, error, prompt_of, voti
 
 from ground3d import Grounder
 from ground3d.errors import ModelError
-from ground3d.modes.hybrid.choice_prompt import ChoicePrompt
-from ground3d.modes.hybrid.trial import PASS_MARK
-from ground3d.modes.hybrid.trial_questions import ANSWERS, trial_question
+from ground3d.grounding.modes.hybrid.choice_prompt import ChoicePrompt
+from ground3d.grounding.modes.hybrid.trial import PASS_MARK
+from ground3d.grounding.modes.hybrid.trial_questions import ANSWERS, trial_question
 from ground3d.settings import Settings
 from ground3d.timing import Stopwatch
 

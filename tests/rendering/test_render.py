@@ -81,7 +81,7 @@ def test_numba_loads_late_and_needs_nowhere_to_write():
     program = """
 import sys
 from support.panels import *
-import ground3d.grounding
+import ground3d.grounding.grounder
 from ground3d.rendering.render import render
 assert "numba" not in sys.modules and "torch" not in sys.modules
 from numba.core.caching import CacheImpl

@@ -15,7 +15,7 @@ def demo(
 ) -> None:
     """Answer a few commands in a built-in room. Needs no download."""
     from ground3d.demo.room import COMMANDS, export_room, load_room
-    from ground3d.grounding import Grounder
+    from ground3d.grounding.grounder import Grounder
 
     if out:
         with writing(out):

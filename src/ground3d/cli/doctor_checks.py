@@ -207,7 +207,7 @@ def _check_server(settings: Settings) -> Check:
 
 def _check_trial(settings: Settings) -> Check:
     """Put the served model through the trial in which it earns its vote."""
-    from ground3d.modes.hybrid.trial import VlmTrial  # its renderer needs numba, which is slow to import
+    from ground3d.grounding.modes.hybrid.trial import VlmTrial  # its renderer needs numba, which is slow to import
 
     if not is_served(settings):
         return Check("note", "VLM trial", "A model in process is tried when it is first used.")

@@ -16,8 +16,8 @@ from ground3d.errors import Ground3dError, InputError, printable
 from ground3d.settings import Settings, SpeechSettings
 
 if TYPE_CHECKING:
-    from ground3d.answer import Answer
     from ground3d.geometry.arrays import Image
+    from ground3d.grounding.answer import Answer
     from ground3d.scene.scene import Scene
 
 _VIEWS = ("view.png", *(f"view-{number}.png" for number in range(2, 9)))
@@ -41,7 +41,7 @@ def ground(
     out: Annotated[Path | None, option("DIR", "Write the answer and its pictures here.")] = None,
 ) -> None:
     """Find the object that TEXT means in CLOUD."""
-    from ground3d.grounding import Grounder
+    from ground3d.grounding.grounder import Grounder
     from ground3d.scene.scene import Scene
 
     if (text is None) == (audio is None):
@@ -77,7 +77,7 @@ def _transcribe(path: Path, scene: Scene, settings: SpeechSettings) -> str:
 def _output_files(settings: Settings, scene: Scene, answer: Answer) -> dict[str, Image | str]:
     """Return the contents of the files that `--out` writes, by name."""
     from ground3d.drawing.answer import draw_answer, draw_depth
-    from ground3d.grounding import Grounder
+    from ground3d.grounding.grounder import Grounder
 
     files: dict[str, Image | str] = {"answer.json": as_json(answer), "answer.png": draw_answer(scene, answer)}
     if evidence := answer.evidence:

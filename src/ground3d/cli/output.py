@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from ground3d.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from ground3d.answer import Answer, Candidate
     from ground3d.geometry.arrays import Image
+    from ground3d.grounding.answer import Answer, Candidate
 
 _MAX_CANDIDATES = 3
 _WRITTEN_WITH = "ground3d wrote"  # a text in each picture, which lists the files that were written with it

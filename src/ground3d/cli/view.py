@@ -32,7 +32,7 @@ def view(
     if not find_spec("viser"):
         raise MissingExtraError("The viewer", "view")
     from ground3d.demo.room import load_room
-    from ground3d.grounding import Grounder
+    from ground3d.grounding.grounder import Grounder
     from ground3d.scene.archive import SceneFile, saved_frame, unused_path
     from ground3d.scene.scene import Scene
     from ground3d.scene.snapshot import is_saved_scene

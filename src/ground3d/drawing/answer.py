@@ -6,7 +6,6 @@ import numpy as np
 import PIL.Image
 from PIL import ImageDraw
 
-from ground3d.answer import Answer, Candidate
 from ground3d.drawing.cutaway import render_cutaway
 from ground3d.drawing.highlights import (
     MUTED_COLOR,
@@ -22,6 +21,7 @@ from ground3d.geometry.arrays import Floats, Image, Pixels
 from ground3d.geometry.box import EDGES, Box
 from ground3d.geometry.camera import project
 from ground3d.geometry.objects import ObjectTable
+from ground3d.grounding.answer import Answer, Candidate
 from ground3d.rendering.render import View, color_ramp
 from ground3d.scene.scene import Scene
 

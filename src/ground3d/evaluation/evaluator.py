@@ -20,14 +20,14 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from ground3d.answer import Answer
-from ground3d.context import Trace
 from ground3d.errors import Ground3dError, MissingExtraError, ModelUnavailableError, one_line
 from ground3d.evaluation.episode import Job, Trial
 from ground3d.evaluation.motion import Motion, motion_faults
 from ground3d.evaluation.result import Cost, Result, Score, score
 from ground3d.evaluation.sets import SetScore, score_set
-from ground3d.grounding import Grounder
+from ground3d.grounding.answer import Answer
+from ground3d.grounding.context import Trace
+from ground3d.grounding.grounder import Grounder
 from ground3d.settings import PAPER_VLM, Settings
 from ground3d.vlm.paper_replies import NounParse, parse_prompt
 from ground3d.vlm.session import is_served

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
-from ground3d.answer import Answer
+from ground3d.grounding.answer import Answer
 from ground3d.language.intent import halts
 
 Expectation = Literal["go", "stay", "stop"]

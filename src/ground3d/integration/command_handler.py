@@ -6,16 +6,17 @@ from time import monotonic
 
 import numpy as np
 
-from ground3d.answer import Answer
-from ground3d.context import Context, Trace
 from ground3d.demo.room import load_room
-from ground3d.dialogue.open_candidates import MIN_PROBABILITY_RATIO
-from ground3d.dialogue.renaming import renaming_sentence
 from ground3d.drawing.answer import draw_answer
 from ground3d.errors import Ground3dError, ModelError
 from ground3d.geometry.arrays import Image
 from ground3d.geometry.transforms import RobotPose
-from ground3d.grounding import Grounder
+from ground3d.grounding.answer import Answer
+from ground3d.grounding.context import Context, Trace
+from ground3d.grounding.dialogue.open_candidates import MIN_PROBABILITY_RATIO
+from ground3d.grounding.dialogue.renaming import renaming_sentence
+from ground3d.grounding.grounder import Grounder
+from ground3d.grounding.steps import Step, ground_steps
 from ground3d.integration.commands import CanceledError, LaterStep, Request, Response, StepResponse
 from ground3d.integration.live_scene import LiveScene, SceneState
 from ground3d.integration.open_questions import OpenQuestions
@@ -26,7 +27,6 @@ from ground3d.scene.robot_pose import refers_to_robot
 from ground3d.scene.scene import Scene
 from ground3d.scoring.captions import preload_model
 from ground3d.settings import Settings
-from ground3d.steps import Step, ground_steps
 from ground3d.timing import wait_for
 from ground3d.vlm.session import is_served, open_vlm
 

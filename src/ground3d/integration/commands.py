@@ -18,8 +18,8 @@ from ground3d.language.steps import gives_order
 from ground3d.timing import CommandCanceled, Stopwatch, observe_stages
 
 if TYPE_CHECKING:
-    from ground3d.answer import Answer
     from ground3d.geometry.transforms import RobotPose
+    from ground3d.grounding.answer import Answer
     from ground3d.navigation.approach import Approach
     from ground3d.scene.scene import Scene
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from threading import Lock
 from time import monotonic
 
-from ground3d.answer import Answer
-from ground3d.dialogue.replies import reads_as_reply
 from ground3d.errors import InputError
+from ground3d.grounding.answer import Answer
+from ground3d.grounding.dialogue.replies import reads_as_reply
 from ground3d.integration.commands import Outcome, Request, Response
 from ground3d.scene.scene import Scene
 

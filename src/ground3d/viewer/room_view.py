@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import viser
 
-from ground3d.answer import Answer
 from ground3d.drawing.answer import ANSWER_COLOR, highlights_of
 from ground3d.drawing.highlights import Color
 from ground3d.geometry.arrays import Colors, Floats, Points, Vector
 from ground3d.geometry.box import EDGES, Box
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import SceneObject
+from ground3d.grounding.answer import Answer
 from ground3d.rendering.render import color_ramp
 from ground3d.scene.edits import floor_height
 from ground3d.scene.scene import Scene

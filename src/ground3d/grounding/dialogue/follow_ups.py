@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ground3d.answer import Answer, Candidate, Decision
-from ground3d.context import Context
-from ground3d.dialogue.choice import Choice, choose_by_description
-from ground3d.dialogue.open_candidates import OpenCandidates
-from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
+from ground3d.grounding.answer import Answer, Candidate, Decision
+from ground3d.grounding.context import Context
+from ground3d.grounding.dialogue.choice import Choice, choose_by_description
+from ground3d.grounding.dialogue.open_candidates import OpenCandidates
+from ground3d.grounding.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.language.intent import read_command
 from ground3d.language.label_match import canonical_names, corefer
 from ground3d.language.lexicon import words

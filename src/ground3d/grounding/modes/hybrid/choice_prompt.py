@@ -9,11 +9,11 @@ from ground3d.depth import layout_text as say
 from ground3d.depth.fusion import MetricDepth, align_depth, locate_objects
 from ground3d.depth.layout_text import Layout
 from ground3d.errors import PromptOverflowError
-from ground3d.evidence import Evidence
 from ground3d.geometry.objects import SceneObject
-from ground3d.modes.depth_estimator import DepthEstimator
-from ground3d.modes.hybrid.shortlist import Shortlist
-from ground3d.modes.hybrid.views import Picture, render_pictures
+from ground3d.grounding.evidence import Evidence
+from ground3d.grounding.modes.depth_estimator import DepthEstimator
+from ground3d.grounding.modes.hybrid.shortlist import Shortlist
+from ground3d.grounding.modes.hybrid.views import Picture, render_pictures
 from ground3d.vlm.chat import Prompt, escape_text, estimate_tokens
 from ground3d.vlm.multiple_choice import NONE_LETTER
 from ground3d.vlm.paper_replies import NounParse

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ground3d.answer import Answer, Candidate, Decision
-from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.geometry.objects import SceneObject
+from ground3d.grounding.answer import Answer, Candidate, Decision
+from ground3d.grounding.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.language.intent import intent_of
 from ground3d.language.parser import parse_description
 from ground3d.language.query import Intent, Query

@@ -4,16 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from ground3d.answer import Answer, Question
-from ground3d.context import Context
-from ground3d.dialogue.choice import Choice, choose_any, choose_by_description
-from ground3d.dialogue.follow_ups import choose_of_same_kind, means_same_kind, refers_back, return_to, with_referent
-from ground3d.dialogue.object_ids import id_chosen
-from ground3d.dialogue.open_candidates import OpenCandidates
-from ground3d.dialogue.renaming import renaming_query, renaming_turn
-from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.errors import InputError
 from ground3d.geometry.objects import SceneObject
+from ground3d.grounding.answer import Answer, Question
+from ground3d.grounding.context import Context
+from ground3d.grounding.dialogue.choice import Choice, choose_any, choose_by_description
+from ground3d.grounding.dialogue.follow_ups import (
+    choose_of_same_kind,
+    means_same_kind,
+    refers_back,
+    return_to,
+    with_referent,
+)
+from ground3d.grounding.dialogue.object_ids import id_chosen
+from ground3d.grounding.dialogue.open_candidates import OpenCandidates
+from ground3d.grounding.dialogue.renaming import renaming_query, renaming_turn
+from ground3d.grounding.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.language.addressee import may_be_overheard, names_robot
 from ground3d.language.intent import read_command
 from ground3d.language.label_match import corefer

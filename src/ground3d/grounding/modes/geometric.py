@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ground3d.answer import Candidate, Decision, Status
-from ground3d.context import Context
-from ground3d.evidence import Evidence
 from ground3d.geometry.box_array import Array
+from ground3d.grounding.answer import Candidate, Decision, Status
+from ground3d.grounding.context import Context
+from ground3d.grounding.evidence import Evidence
+from ground3d.grounding.modes.paper_prompt import build_paper_prompt
+from ground3d.grounding.modes.protocol import Mode
 from ground3d.language.label_match import LabelMatch, corefer
-from ground3d.modes.paper_prompt import build_paper_prompt
-from ground3d.modes.protocol import Mode
 from ground3d.scoring import explanation
 from ground3d.scoring.clause_check import fails
 from ground3d.scoring.naming import describe

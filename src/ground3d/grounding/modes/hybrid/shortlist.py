@@ -6,14 +6,14 @@ from random import Random
 
 import numpy as np
 
-from ground3d.answer import Decision
-from ground3d.context import Context
 from ground3d.depth.relational_text import has_spatial_word
 from ground3d.geometry.arrays import Floats
 from ground3d.geometry.objects import SceneObject
+from ground3d.grounding.answer import Decision
+from ground3d.grounding.context import Context
+from ground3d.grounding.modes.geometric import decide_by_geometry
 from ground3d.language.lexicon import grammar
 from ground3d.language.tokenizer import Token, tokenize
-from ground3d.modes.geometric import decide_by_geometry
 from ground3d.scoring.naming import is_placeholder
 from ground3d.scoring.scores import Scores, vocabulary_of
 from ground3d.vlm.multiple_choice import LETTERS

@@ -1,9 +1,9 @@
 """Estimates a view's depth with the chosen model, under the command's deadline, or falls back on the z-buffer."""
 
-from ground3d.context import Context
 from ground3d.depth.sources import DepthSource, open_depth, zbuffer
 from ground3d.errors import Ground3dError, MissingExtraError, ModelError, ModelTimeoutError
 from ground3d.geometry.arrays import Floats
+from ground3d.grounding.context import Context
 from ground3d.rendering.render import View
 from ground3d.settings import Settings
 from ground3d.timing import ModelLock

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ground3d.answer import Answer, Option, Question
-from ground3d.context import Context
 from ground3d.errors import InputError
 from ground3d.geometry.transforms import RobotPose
+from ground3d.grounding.answer import Answer, Option, Question
+from ground3d.grounding.context import Context
 from ground3d.language.label_match import LabelMatch
 from ground3d.language.lexicon import words
 from ground3d.language.parser import parse

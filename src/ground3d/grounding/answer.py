@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field, replace
 from textwrap import shorten
 from typing import Any, Literal
 
-from ground3d.evidence import Evidence
 from ground3d.geometry.objects import SceneObject
+from ground3d.grounding.evidence import Evidence
 from ground3d.language.query import Intent, Place, Query
 
 Status = Literal["found", "ambiguous", "not_found"]

@@ -4,9 +4,9 @@ import logging
 from dataclasses import dataclass, replace
 
 from ground3d.errors import ModelTimeoutError, ModelUnavailableError
-from ground3d.modes.hybrid.choice_prompt import ChoicePrompt
-from ground3d.modes.hybrid.trial_questions import ANSWERS, trial_question
-from ground3d.modes.hybrid.voting import ask_for_vote
+from ground3d.grounding.modes.hybrid.choice_prompt import ChoicePrompt
+from ground3d.grounding.modes.hybrid.trial_questions import ANSWERS, trial_question
+from ground3d.grounding.modes.hybrid.voting import ask_for_vote
 from ground3d.settings import Settings
 from ground3d.timing import ModelLock, Stopwatch
 from ground3d.vlm.chat import Vlm

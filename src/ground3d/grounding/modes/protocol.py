@@ -2,9 +2,9 @@
 
 from typing import Protocol
 
-from ground3d.answer import Decision
-from ground3d.context import Context
-from ground3d.evidence import Evidence
+from ground3d.grounding.answer import Decision
+from ground3d.grounding.context import Context
+from ground3d.grounding.evidence import Evidence
 from ground3d.scoring.scores import Scores
 
 

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from ground3d.answer import Candidate, Decision
-from ground3d.context import Context
 from ground3d.errors import ModelError, PromptOverflowError, UnusableReplyError
-from ground3d.evidence import Evidence
-from ground3d.modes.depth_estimator import DepthEstimator
-from ground3d.modes.paper_prompt import PaperPrompt, Selection, build_paper_prompt
-from ground3d.modes.protocol import Mode
+from ground3d.grounding.answer import Candidate, Decision
+from ground3d.grounding.context import Context
+from ground3d.grounding.evidence import Evidence
+from ground3d.grounding.modes.depth_estimator import DepthEstimator
+from ground3d.grounding.modes.paper_prompt import PaperPrompt, Selection, build_paper_prompt
+from ground3d.grounding.modes.protocol import Mode
 from ground3d.scoring.scores import Scores
 from ground3d.settings import Settings
 from ground3d.vlm.paper_replies import Choice, NounParse, parse_prompt, read_choice, read_parse

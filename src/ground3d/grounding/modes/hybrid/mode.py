@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from ground3d.answer import Decision
-from ground3d.context import Context
 from ground3d.errors import InputError, ModelError
-from ground3d.evidence import Evidence
+from ground3d.grounding.answer import Decision
+from ground3d.grounding.context import Context
+from ground3d.grounding.evidence import Evidence
+from ground3d.grounding.modes.depth_estimator import DepthEstimator
+from ground3d.grounding.modes.hybrid.choice_prompt import ChoicePrompt, reason_prompt
+from ground3d.grounding.modes.hybrid.shortlist import Shortlist
+from ground3d.grounding.modes.hybrid.trial import VlmTrial
+from ground3d.grounding.modes.hybrid.vote_fusion import fuse, vote_of
+from ground3d.grounding.modes.hybrid.voting import ask_for_vote
+from ground3d.grounding.modes.protocol import Mode
 from ground3d.language.parser import parse
-from ground3d.modes.depth_estimator import DepthEstimator
-from ground3d.modes.hybrid.choice_prompt import ChoicePrompt, reason_prompt
-from ground3d.modes.hybrid.shortlist import Shortlist
-from ground3d.modes.hybrid.trial import VlmTrial
-from ground3d.modes.hybrid.vote_fusion import fuse, vote_of
-from ground3d.modes.hybrid.voting import ask_for_vote
-from ground3d.modes.protocol import Mode
 from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.settings import Settings
 from ground3d.vlm.multiple_choice import read_reason

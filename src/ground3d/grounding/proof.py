@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ground3d.answer import Answer, Decision, Doubts
-from ground3d.context import Context
-from ground3d.dialogue.open_candidates import keep_plausible
-from ground3d.dialogue.turn import Turn
+from ground3d.grounding.answer import Answer, Decision, Doubts
+from ground3d.grounding.context import Context
+from ground3d.grounding.dialogue.open_candidates import keep_plausible
+from ground3d.grounding.dialogue.turn import Turn
 from ground3d.language.corrections import may_name_a_hazard
 from ground3d.language.intent import intent_of
 from ground3d.language.label_match import LabelMatch

@@ -10,13 +10,13 @@ import numpy as np
 from rapidfuzz import fuzz
 from scipy.spatial import KDTree
 
-from ground3d.context import Context
 from ground3d.depth.relational_text import DepthText, Sentence, describe_depth
 from ground3d.errors import NoSceneError, PromptOverflowError
-from ground3d.evidence import Evidence
 from ground3d.geometry.objects import SceneObject
+from ground3d.grounding.context import Context
+from ground3d.grounding.evidence import Evidence
+from ground3d.grounding.modes.depth_estimator import DepthEstimator
 from ground3d.language.lexicon import stems
-from ground3d.modes.depth_estimator import DepthEstimator
 from ground3d.rendering.cameras import paper_camera, paper_radius
 from ground3d.rendering.marks import draw_marks, place_marks
 from ground3d.rendering.render import View, render

@@ -5,28 +5,30 @@ from typing import Literal, NoReturn
 
 import numpy as np
 
-from ground3d.answer import Answer, Candidate, Decision, Doubts
-from ground3d.context import Context, Trace, check_inputs
-from ground3d.dialogue.follow_ups import with_referent
-from ground3d.dialogue.questions import question_for
-from ground3d.dialogue.renaming import WARNING, is_warning, renaming_query, renaming_sentence
-from ground3d.dialogue.replies import read_turn, with_addressee
-from ground3d.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.errors import ModelError, NoSceneError
-from ground3d.evidence import Evidence
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.transforms import RobotPose
+from ground3d.grounding.answer import Answer, Candidate, Decision, Doubts
+from ground3d.grounding.context import Context, Trace, check_inputs
+from ground3d.grounding.dialogue.follow_ups import with_referent
+from ground3d.grounding.dialogue.questions import question_for
+from ground3d.grounding.dialogue.renaming import WARNING, is_warning, renaming_query, renaming_sentence
+from ground3d.grounding.dialogue.replies import read_turn, with_addressee
+from ground3d.grounding.dialogue.turn import NO_DESCRIPTION, Turn
+from ground3d.grounding.evidence import Evidence
+from ground3d.grounding.modes.geometric import GeometricMode, decide_by_geometry
+from ground3d.grounding.modes.paper import PaperMode
+from ground3d.grounding.modes.protocol import Mode
+from ground3d.grounding.modes.sets import decide_set
+from ground3d.grounding.proof import require_proof
+from ground3d.grounding.standing import place_to_stand
+from ground3d.grounding.steps import Step, first_object, ground_steps
 from ground3d.language.intent import intent_of
 from ground3d.language.parser import parse
 from ground3d.language.quantifiers import conjuncts
 from ground3d.language.query import Query
-from ground3d.modes.geometric import GeometricMode, decide_by_geometry
-from ground3d.modes.paper import PaperMode
-from ground3d.modes.protocol import Mode
-from ground3d.modes.sets import decide_set
 from ground3d.navigation.approach import Approach
-from ground3d.proof import require_proof
 from ground3d.scene.scene import Scene
 from ground3d.scoring.appearance import phrases_to_embed, unchecked_words
 from ground3d.scoring.captions import with_captions
@@ -37,8 +39,6 @@ from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.scoring.sets import members
 from ground3d.scoring.weights import load_weights_file
 from ground3d.settings import Settings
-from ground3d.standing import place_to_stand
-from ground3d.steps import Step, first_object, ground_steps
 from ground3d.timing import Stopwatch, run_with_timeout
 from ground3d.vlm.paper_replies import NounParse
 
@@ -238,7 +238,9 @@ def _open_mode(settings: Settings) -> Mode:
         case "seeground" | "rdt":
             return PaperMode(settings)
         case "hybrid":
-            from ground3d.modes.hybrid.mode import HybridMode  # its renderer needs numba, which is slow to import
+            from ground3d.grounding.modes.hybrid.mode import (
+                HybridMode,  # its renderer needs numba, which is slow to import
+            )
 
             return HybridMode(settings)
 

@@ -13,7 +13,7 @@ import PIL.ImageOps
 from ground3d.errors import NoSceneError
 from ground3d.geometry.arrays import Image, Mask
 from ground3d.geometry.objects import SceneObject
-from ground3d.modes.hybrid.shortlist import Shortlist
+from ground3d.grounding.modes.hybrid.shortlist import Shortlist
 from ground3d.rendering import cameras
 from ground3d.rendering.local_map import local_map_around
 from ground3d.rendering.marks import corner_mark, draw_letter_marks, place_letter_marks

@@ -6,8 +6,8 @@ from math import isfinite
 from numbers import Real
 
 from ground3d.errors import Ground3dError, InputError
-from ground3d.evidence import Evidence
 from ground3d.geometry.transforms import RobotPose
+from ground3d.grounding.evidence import Evidence
 from ground3d.navigation.approach import Approach, NoApproach
 from ground3d.scene.scene import Scene
 from ground3d.settings import Settings

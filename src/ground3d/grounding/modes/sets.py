@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ground3d.answer import Candidate, Decision
-from ground3d.context import Context
+from ground3d.grounding.answer import Candidate, Decision
+from ground3d.grounding.context import Context
 from ground3d.scoring.explanation import how_many
 from ground3d.scoring.scores import Scores
 from ground3d.scoring.sets import members

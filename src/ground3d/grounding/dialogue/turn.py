@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ground3d.answer import Decision
 from ground3d.geometry.box_array import Rows
+from ground3d.grounding.answer import Decision
 from ground3d.language.query import Intent, Mention, Place, Query
 
 NO_DESCRIPTION = Query(Mention(None))

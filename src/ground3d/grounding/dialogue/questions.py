@@ -7,11 +7,11 @@ from itertools import islice
 
 import numpy as np
 
-from ground3d.answer import Answer, Decision, Option, Question
-from ground3d.context import Context
-from ground3d.dialogue.open_candidates import OpenCandidates, keep_plausible
-from ground3d.dialogue.turn import Turn
 from ground3d.geometry.box_array import Array, BoxPairs
+from ground3d.grounding.answer import Answer, Decision, Option, Question
+from ground3d.grounding.context import Context
+from ground3d.grounding.dialogue.open_candidates import OpenCandidates, keep_plausible
+from ground3d.grounding.dialogue.turn import Turn
 from ground3d.scoring.clause_check import holds
 from ground3d.scoring.color import color_words, lab_colors
 from ground3d.scoring.naming import extent_of, is_placeholder, name_of

@@ -1,7 +1,7 @@
 """Finds where the robot should stand for an answer: at its object, inside its named area, or at the place asked for."""
 
-from ground3d.context import Context
 from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.grounding.context import Context
 from ground3d.language.places import is_area
 from ground3d.language.query import Place
 from ground3d.navigation.approach import Approach, NoApproach, Region, find_approach, find_place

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from ground3d.answer import Candidate, Decision, Status
 from ground3d.geometry.objects import SceneObject
-from ground3d.modes.hybrid.shortlist import Shortlist
+from ground3d.grounding.answer import Candidate, Decision, Status
+from ground3d.grounding.modes.hybrid.shortlist import Shortlist
 from ground3d.scoring.naming import describe
 from ground3d.vlm.multiple_choice import LETTERS, NONE_LETTER, Vote
 

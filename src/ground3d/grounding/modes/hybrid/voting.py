@@ -3,8 +3,8 @@
 from functools import partial
 
 from ground3d.errors import PromptOverflowError
-from ground3d.evidence import Evidence
-from ground3d.modes.hybrid.choice_prompt import ChoicePrompt
+from ground3d.grounding.evidence import Evidence
+from ground3d.grounding.modes.hybrid.choice_prompt import ChoicePrompt
 from ground3d.vlm.multiple_choice import read_vote
 from ground3d.vlm.session import VlmSession
 
