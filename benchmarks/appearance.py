@@ -20,15 +20,14 @@ import numpy as np
 from detect_frames import ROOMS, STRUCTURE, covers, scene_of
 
 from ground3d import Grounder, Scene
-from ground3d.detection.image_text import Embedding
 from ground3d.evaluation.queries import read_queries
-from ground3d.geometry.objects import UNNAMED, ObjectTable
 from ground3d.language.label_match import LabelMatch, corefer, match_label
 from ground3d.language.looks import descriptions
 from ground3d.language.parser import parse
 from ground3d.scoring.captions import preload_model, text_encoder
 from ground3d.scoring.scores import vocabulary_of
 from ground3d.scoring.weights import load_weights_file
+from ground3d.world.objects import UNNAMED, Embedding, ObjectTable
 
 PLAIN = "go to the chair next to the desk"
 TIMED = {

@@ -28,13 +28,13 @@ from scipy.spatial import KDTree
 from ground3d import Scene
 from ground3d.demo.room import load_room
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.occupancy import decode_occupancy
 from ground3d.grounding.context import Context
 from ground3d.grounding.standing import place_to_stand
 from ground3d.language.query import Mention, Place
 from ground3d.navigation.approach import Approach, find_approach
 from ground3d.settings import Settings
+from ground3d.world.objects import ObjectTable, SceneObject
 
 PITCH = 0.02
 STEP = 0.1  # a point this far above the floor is an obstacle

@@ -21,7 +21,7 @@ from ground3d.detection.cloud.classification import recognisable_labels
 from ground3d.detection.cloud.detect import objects_in_cloud
 from ground3d.geometry.arrays import vector, yaw_rotation
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable
+from ground3d.world.objects import ObjectTable
 
 ROOMS = [f"scene{number:04}_00" for number in (1, 2, 3, 4, 5, 11, 50, 86, 196)]
 

@@ -21,8 +21,8 @@ from scipy.optimize import linear_sum_assignment
 from ground3d import Grounder, Scene
 from ground3d.evaluation.queries import read_queries
 from ground3d.geometry.box import Box, iou
-from ground3d.geometry.objects import UNNAMED
 from ground3d.language.label_match import LabelMatch, match_label
+from ground3d.world.objects import UNNAMED
 
 ROOMS = ("scene0050_00", "scene0378_00", "scene0113_00")
 STRUCTURE = {"wall", "floor", "ceiling"}

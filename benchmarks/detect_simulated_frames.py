@@ -17,9 +17,9 @@ from ground3d import Scene
 from ground3d.detection.detector import Detection
 from ground3d.geometry.box import iou
 from ground3d.geometry.camera import RgbdFrame, look_at
+from ground3d.mapping.builder import SceneBuilder
+from ground3d.mapping.offline_detection import OfflineDetection
 from ground3d.rendering.splat import splat
-from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.offline_detection import OfflineDetection
 from ground3d.settings import SceneSettings
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))

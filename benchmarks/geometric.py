@@ -16,7 +16,7 @@ from pathlib import Path
 from rapidfuzz import fuzz
 
 from ground3d import Grounder
-from ground3d.geometry.objects import ObjectTable
+from ground3d.world.objects import ObjectTable
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.rooms import scattered

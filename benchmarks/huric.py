@@ -9,9 +9,9 @@ import json
 from pathlib import Path
 
 from ground3d import Grounder, Scene
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.language.parser import parse
 from ground3d.language.tokenizer import Vocabulary
+from ground3d.world.objects import ObjectTable, SceneObject
 
 NO_THINGS = {None, "it", "them", "some", "the", "me", "out", "here", "there", "this", "that"}
 

@@ -19,7 +19,7 @@ from node_load import check_none_lost, print_times, report_checks, send_commands
 from rclpy.serialization import serialize_message
 from vision_msgs.msg import Detection3DArray
 
-from ground3d.geometry.objects import SceneObject
+from ground3d.world.objects import SceneObject
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.ros_client import RosClient, detections_message

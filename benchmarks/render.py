@@ -19,9 +19,9 @@ import numpy as np
 
 from ground3d import Grounder, Scene
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import SceneObject
 from ground3d.rendering.cameras import paper_camera, paper_radius
 from ground3d.rendering.render import render
+from ground3d.world.objects import SceneObject
 
 
 def resampled(cloud, count):

@@ -20,8 +20,8 @@ from ground3d.detection.detector import Detection
 from ground3d.geometry.camera import project
 from ground3d.io.frames_folder import read_frames
 from ground3d.io.point_cloud2 import decode_cloud
-from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.offline_detection import OfflineDetection
+from ground3d.mapping.builder import SceneBuilder
+from ground3d.mapping.offline_detection import OfflineDetection
 from ground3d.settings import SceneSettings
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))

@@ -22,7 +22,7 @@ from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection3DArray
 
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import SceneObject
+from ground3d.world.objects import SceneObject
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.ros_client import RosClient, cloud_message, detections_message, header, tf_message

@@ -15,8 +15,8 @@ import trimesh
 
 from ground3d.demo.room import CLOUD_FILE, TABLE_FILE
 from ground3d.geometry.arrays import yaw_rotation
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.tables import write_table
+from ground3d.world.objects import ObjectTable, SceneObject
 
 LIBRARY = Path("/usr/share/sweethome3d/furniture/BlendSwap-CC-0.sh3f")
 SPACING = 0.0125

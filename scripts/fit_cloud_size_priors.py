@@ -12,9 +12,9 @@ from scipy.special import softmax
 
 from ground3d.detection.cloud.size_priors import OFFSETS, log_likelihoods, size_features
 from ground3d.detection.detector import vocabulary
-from ground3d.geometry.objects import UNNAMED
 from ground3d.io.tables import read_table
 from ground3d.language.label_match import canonical_names
+from ground3d.world.objects import UNNAMED
 
 HEADER = """\
 # The usual sizes of each class. Written by scripts/fit_cloud_size_priors.py from ScanNet's labels (Dai et al.).

@@ -22,8 +22,8 @@ from ground3d.detection.models import Models
 from ground3d.geometry.box import Box, iou
 from ground3d.io.frames_folder import read_frames
 from ground3d.language.label_match import corefer
-from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.offline_detection import OfflineDetection
+from ground3d.mapping.builder import SceneBuilder
+from ground3d.mapping.offline_detection import OfflineDetection
 from ground3d.settings import SceneSettings
 
 ROOMS = ("scene0050_00", "scene0378_00")

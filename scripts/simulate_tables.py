@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from ground3d.geometry.box_array import BoxArray, BoxPairs
-from ground3d.geometry.objects import ObjectTable
 from ground3d.language.label_match import LabelMatch, match_label
+from ground3d.world.objects import ObjectTable
 
 # The log-weight of an example by how its label matches, from LabelMatch.NONE to SAME.
 LABEL_WEIGHTS = np.array([0, 0.5, 1.5, 2.5, 3, 3, 5.5, 6])

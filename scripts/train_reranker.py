@@ -24,7 +24,6 @@ from simulate_tables import SimulatedDetector
 
 from ground3d import Scene
 from ground3d.evaluation.queries import read_queries
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io.files import replacing
 from ground3d.scoring.fitting.reranker_examples import common_words, examples_of
 from ground3d.scoring.reranker.batch import padded
@@ -32,6 +31,7 @@ from ground3d.scoring.reranker.model import Reranker
 from ground3d.scoring.reranker.network import WIDTH
 from ground3d.scoring.reranker.tokens import MARKERS, PADDING, TokenTable, clause_entry
 from ground3d.scoring.weights import load_weights_file, room_digest
+from ground3d.world.objects import ObjectTable
 
 SHIPPED = Path(__file__).parents[1] / "src/ground3d/scoring/data/reranker.safetensors"
 NETWORKS = 2

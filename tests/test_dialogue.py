@@ -9,8 +9,8 @@ from support.office import thing
 from ground3d import Ground3dError, Grounder, Scene
 from ground3d.cli.output import as_text
 from ground3d.demo.room import load_room
-from ground3d.geometry.objects import ObjectTable
 from ground3d.grounding.dialogue.replies import reads_as_reply
+from ground3d.world.objects import ObjectTable
 
 BY_DESK, BY_DOOR = 2, 13
 THINGS = [

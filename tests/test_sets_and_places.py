@@ -12,7 +12,7 @@ from ground3d.cli.output import as_text
 from ground3d.demo.room import load_room
 from ground3d.drawing.answer import ANSWER_COLOR, highlights_of
 from ground3d.geometry.arrays import vector, yaw_rotation
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import ObjectTable, SceneObject
 
 ROOM, GROUNDER, POSE = load_room(), Grounder(), (0.9, 1.1, 0.0)
 AREAS = [

@@ -7,7 +7,7 @@ from support.office import thing
 
 from ground3d import Ground3dError, Grounder, Scene
 from ground3d.demo.room import load_room
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import ObjectTable, SceneObject
 
 ROOM, GROUNDER = load_room(), Grounder()
 DOOR, SOFA, BEAR, TV, DESK, RED_CUP, DINING_TABLE, BALL = 5, 11, 14, 25, 30, 33, 36, 44

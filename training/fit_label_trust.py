@@ -15,9 +15,9 @@ from scipy.optimize import minimize
 
 from ground3d import Scene
 from ground3d.evaluation.queries import read_queries
-from ground3d.geometry.objects import ObjectTable
 from ground3d.scoring.label_trust import SIGNS, sign_shares
 from ground3d.scoring.scene_index import index_of
+from ground3d.world.objects import ObjectTable
 
 OUT = Path(__file__).parents[1] / "src/ground3d/scoring/data/label_trust.yaml"
 MISLABELLED_SHARE = 0.5

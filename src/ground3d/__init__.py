@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from ground3d.grounding.context import Trace
     from ground3d.grounding.grounder import Grounder
     from ground3d.grounding.steps import Step
-    from ground3d.scene.scene import Scene
+    from ground3d.scene import Scene
 else:
     _MODULES = {
         "Answer": "grounding.answer",
         "Candidate": "grounding.answer",
         "Ground3dError": "errors",
         "Grounder": "grounding.grounder",
-        "Scene": "scene.scene",
+        "Scene": "scene",
         "Step": "grounding.steps",
         "Trace": "grounding.context",
     }

@@ -12,9 +12,9 @@ from support.office import office
 from ground3d import Scene
 from ground3d.cli.app import main
 from ground3d.evaluation.bag import bag_episode
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import write_table
 from ground3d.settings import BagSettings, SceneSettings
+from ground3d.world.objects import ObjectTable
 
 ROOM = office()
 EXPORT = ["bag", "export", "office.ply", "--objects", "office.json", "--out", "bags/office"]

@@ -7,7 +7,7 @@ import pytest
 
 from ground3d import Grounder, Scene
 from ground3d.demo.room import COMMANDS, load_room
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import ObjectTable, SceneObject
 
 CASES = json.loads(Path(__file__).with_name("commands.json").read_bytes())
 

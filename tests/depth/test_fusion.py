@@ -6,9 +6,9 @@ from support.panels import cloud_of, panel
 
 from ground3d.depth.fusion import MetricDepth, align_depth, locate_objects
 from ground3d.geometry.camera import look_at
-from ground3d.geometry.objects import ObjectTable
 from ground3d.rendering.local_map import local_map_around
 from ground3d.rendering.view_renderer import ViewRenderer
+from ground3d.world.objects import ObjectTable
 
 PANELS = [panel(1, -0.6, 2.0), panel(2, 0.0, 2.3), panel(3, 0.9, 3.5), panel(4, 0.0, -3.0)]
 CENTERS = np.array([item.center for item in PANELS[:3]])

@@ -3,7 +3,7 @@
 import pytest
 
 from ground3d import Grounder, Scene
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import ObjectTable, SceneObject
 
 DETECTED = (("chair", 0.99),)
 

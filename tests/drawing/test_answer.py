@@ -19,8 +19,8 @@ from ground3d.drawing.cutaway import render_cutaway
 from ground3d.drawing.highlights import Highlight
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.grounding.answer import Answer, Candidate
+from ground3d.world.objects import ObjectTable, SceneObject
 
 SIZE = (480, 360)
 LEFT = SceneObject(id=1, label="chair", center=(-1.5, 1, 0.4), size=(0.6, 0.6, 0.8))

@@ -6,7 +6,7 @@ from support.office import office
 
 from ground3d import Scene
 from ground3d.drawing.overview import draw_overview
-from ground3d.geometry.objects import ObjectTable
+from ground3d.world.objects import ObjectTable
 
 
 def inked_share(picture):

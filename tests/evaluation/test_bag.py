@@ -3,9 +3,9 @@ from support.bags import FORMATS, detections, patrol, points, record, text, thin
 
 from ground3d.errors import InputError
 from ground3d.evaluation.bag import bag_episode
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import write_table
 from ground3d.settings import BagSettings
+from ground3d.world.objects import ObjectTable
 
 CHAIR = detections(thing(1, "chair"))
 ROOM = [(1, "/objects", CHAIR)]

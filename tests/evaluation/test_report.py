@@ -12,8 +12,8 @@ from support.rooms import scattered
 from support.scripted_server import ScriptedServer, error
 
 from ground3d.evaluation.percent import percent
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import write_table
+from ground3d.world.objects import ObjectTable
 
 
 def open_report(page):  # noqa: F811

@@ -9,8 +9,8 @@ from ground3d.evaluation.queries import read_queries
 from ground3d.evaluation.result import score
 from ground3d.evaluation.rooms import find_rooms
 from ground3d.geometry.box import Box, iou
-from ground3d.geometry.objects import ObjectTable
 from ground3d.settings import SceneSettings
+from ground3d.world.objects import ObjectTable
 
 
 def test_iou_of_turned_boxes_agrees_with_counting_points():

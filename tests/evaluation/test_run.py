@@ -12,8 +12,8 @@ from support.bags import detections, patrol, record, text, thing
 from support.benchmark import FILES, results, summary, write_benchmark
 from support.office import office
 
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import write_table
+from ground3d.world.objects import ObjectTable
 
 EVAL = ["eval", *FILES, "--out", "run"]
 

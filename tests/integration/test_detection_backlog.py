@@ -12,7 +12,7 @@ from ground3d.integration.detection_backlog import merge_backlog, read_detection
 from ground3d.io.bag import DETECTIONS, typestore
 from ground3d.io.bag_export import detections_message
 from ground3d.io.detections import decode_detections
-from ground3d.scene.builder import SceneBuilder
+from ground3d.mapping.builder import SceneBuilder
 from ground3d.settings import SceneSettings
 
 

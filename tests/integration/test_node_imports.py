@@ -50,7 +50,7 @@ def test_the_node_reaches_the_library_only_through_the_named_modules():
     ("entry", "unused"),
     [
         ("navigator", {"numpy", "ground3d.grounding", "ground3d.speech"}),
-        ("voice", {"ground3d.grounding", "ground3d.scene", "ground3d.rendering"}),
+        ("voice", {"ground3d.grounding", "ground3d.scene", "ground3d.mapping", "ground3d.rendering"}),
     ],
 )
 def test_an_auxiliary_process_does_not_load_what_it_does_not_use(entry, unused):

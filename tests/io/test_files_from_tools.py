@@ -15,9 +15,9 @@ from ground3d import Grounder, Scene
 from ground3d.errors import InputError
 from ground3d.evaluation.queries import read_queries, read_rooms
 from ground3d.evaluation.run_folder import read_record
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io.point_cloud2 import decode_cloud
 from ground3d.io.scannet import read_alignment
+from ground3d.world.objects import ObjectTable
 
 XYZ = np.array([(1, 2, 0), (3, 4, 0), (5, 6, 1)], "<f4")
 ROWS = "".join(f"{x} {y} {z}\n" for x, y, z in XYZ)

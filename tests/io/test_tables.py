@@ -3,8 +3,8 @@ import json
 import pytest
 
 from ground3d.errors import InputError
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.tables import read_table, write_table
+from ground3d.world.objects import ObjectTable, SceneObject
 
 ROW = {"bbox_id": 3, "target": "chair", "bbox_3d": [1, 2, 0.5, 0.4, 0.6, 0]}
 CHAIR = SceneObject(id=3, label="chair", center=(1, 2, 0.5), size=(0.4, 0.6, 0))

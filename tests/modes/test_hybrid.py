@@ -13,7 +13,7 @@ from support.scripted_server import HANG, ScriptedServer, completion, error, pro
 
 from ground3d import Grounder, Scene
 from ground3d.errors import InputError, UnusableReplyError
-from ground3d.geometry.objects import ObjectTable
+from ground3d.world.objects import ObjectTable
 
 ROOM = office()
 LEATHER = "the leather chair"

@@ -11,7 +11,6 @@ from ground3d.demo.room import load_room
 from ground3d.geometry.arrays import yaw_rotation
 from ground3d.geometry.camera import project
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable
 from ground3d.grounding.context import Context
 from ground3d.grounding.modes.hybrid.shortlist import Shortlist
 from ground3d.grounding.modes.hybrid.views import render_pictures
@@ -19,6 +18,7 @@ from ground3d.language.parser import parse
 from ground3d.rendering.marks import MARK_SIZE, MIN_VISIBLE_PIXELS, place_letter_marks
 from ground3d.scoring.scores import score, vocabulary_of
 from ground3d.settings import Settings
+from ground3d.world.objects import ObjectTable
 
 ROOM = load_room()
 COMMANDS = ["facing the sofa, the pillow on the left", "the leather chair", "the cup on the desk", "the left picture"]

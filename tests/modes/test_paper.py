@@ -12,9 +12,9 @@ from support.scripted_server import DROP, HANG, TRICKLE, ScriptedServer, complet
 
 from ground3d import Grounder, Scene, Trace
 from ground3d.errors import InputError, ModelTimeoutError, ModelUnavailableError, UnusableReplyError
-from ground3d.geometry.objects import ObjectTable
 from ground3d.vlm.chat import estimate_tokens
 from ground3d.vlm.paper_replies import NounParse
+from ground3d.world.objects import ObjectTable
 
 COMMAND = "the chair near the desk"
 PARSE = parse("chair", "desk")

@@ -2,13 +2,13 @@ import pytest
 from support.office import office
 
 from ground3d import Scene
-from ground3d.geometry.objects import ObjectTable
 from ground3d.grounding.context import Context
 from ground3d.grounding.modes.depth_estimator import DepthEstimator
 from ground3d.grounding.modes.paper_prompt import build_paper_prompt, matching_labels, select
 from ground3d.settings import Settings
 from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.prompt_template import PromptTemplate
+from ground3d.world.objects import ObjectTable
 
 LABELS = ["chair", "Office_Chair", "table", "table lamp", "bookshelf", "refrigerator", "trash can", "doors", "?"]
 

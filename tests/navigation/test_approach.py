@@ -9,10 +9,10 @@ from scipy.spatial.transform import Rotation
 from ground3d.demo.room import load_room
 from ground3d.errors import InputError
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.occupancy import decode_occupancy
 from ground3d.navigation.approach import Approach, find_approach
 from ground3d.settings import ApproachSettings
+from ground3d.world.objects import ObjectTable, SceneObject
 
 CHAIR = SceneObject(id=1, label="chair", center=(5.0, 2.0, 0.45), size=(0.5, 0.5, 0.9))
 ROBOT = (1.0, 2.0, 0.0)

@@ -10,10 +10,10 @@ from support.sensor_messages import grid_message
 from ground3d import Grounder, Scene
 from ground3d.demo.room import load_room
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.occupancy import decode_occupancy
 from ground3d.navigation.approach import Approach, find_approach
 from ground3d.settings import ApproachSettings
+from ground3d.world.objects import ObjectTable, SceneObject
 
 ROOM = load_room()
 LASER = ROOM.cloud.xyz[np.abs(ROOM.cloud.xyz[:, 2] - 0.2) < 0.03]

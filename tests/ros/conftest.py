@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.tables import write_table
+from ground3d.world.objects import ObjectTable, SceneObject
 
 
 class _NeedsRos(pytest.Module):

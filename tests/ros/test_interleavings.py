@@ -19,11 +19,11 @@ from std_msgs.msg import Header
 from ground3d.demo.room import load_room
 from ground3d.errors import Ground3dError
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable
 from ground3d.integration import open_questions
 from ground3d.integration.command_handler import CommandHandler
 from ground3d.integration.live_scene import SceneState
 from ground3d.settings import Settings
+from ground3d.world.objects import ObjectTable
 from ground3d_node import dispatcher
 from ground3d_node.messages import result_message, steps_message
 from ground3d_node.motion_gate import Clocks, MotionGate

@@ -18,8 +18,8 @@ from support.robot import Robot, connected, robot_of, room_of
 from support.ros_client import NODE_ENVIRONMENT, RosClient, auxiliary_node, header
 
 from ground3d.demo.room import load_room
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import write_table
+from ground3d.world.objects import ObjectTable
 
 MAX_AGE = 8.0  # under the default, to show that it is read, and over the 3 s by which a stall can hold up messages
 

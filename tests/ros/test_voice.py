@@ -13,9 +13,9 @@ from support.ros_client import NODE_ENVIRONMENT, RosClient, auxiliary_node, dete
 from support.sounds import CLIPS, MODEL, clip, noise, silence
 from vision_msgs.msg import Detection3DArray
 
-from ground3d.geometry.objects import SceneObject
 from ground3d.language.lexicon import words
 from ground3d.speech.audio import SAMPLE_RATE
+from ground3d.world.objects import SceneObject
 
 TAPED = Path(__file__).parents[1] / "support/taped_microphone"
 TIMEOUT_SECONDS = 180  # torch is slow to import on a busy machine

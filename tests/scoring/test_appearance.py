@@ -15,7 +15,7 @@ from support.rooms import SIZES, scene_of, thing
 
 from ground3d import Grounder
 from ground3d.cli.output import as_text
-from ground3d.detection.image_text import Embedding, caption, open_image_text_model
+from ground3d.detection.image_text import caption, open_image_text_model
 from ground3d.errors import ModelError, ModelUnavailableError
 from ground3d.geometry.cloud import Cloud
 from ground3d.integration.command_handler import CommandHandler
@@ -23,6 +23,7 @@ from ground3d.language.parser import parse
 from ground3d.language.tokenizer import Vocabulary
 from ground3d.scoring import captions
 from ground3d.settings import IMAGE_TEXT_MODEL, Settings
+from ground3d.world.objects import Embedding
 
 
 class BagOfWords:

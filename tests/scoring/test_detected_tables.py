@@ -8,8 +8,8 @@ import pytest
 from support.rooms import SIZES, scattered, scene_of, thing
 
 from ground3d import Grounder
-from ground3d.geometry.objects import ObjectTable
 from ground3d.grounding.dialogue.replies import reads_as_reply
+from ground3d.world.objects import ObjectTable
 
 ground = Grounder().ground
 

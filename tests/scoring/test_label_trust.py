@@ -9,9 +9,9 @@ from support.office import thing
 from ground3d import Grounder, Scene
 from ground3d.demo.room import TABLE_FILE
 from ground3d.detection.user_labels import given_label
-from ground3d.geometry.objects import ObjectTable
 from ground3d.scoring.scores import scorer_for
 from ground3d.settings import Settings
+from ground3d.world.objects import ObjectTable
 
 DEMO = list(Scene.load(objects=TABLE_FILE).objects)
 FURNITURE = [item for item in DEMO if item.label not in ("wall", "floor")]

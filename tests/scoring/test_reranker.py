@@ -14,7 +14,6 @@ from support.rooms import scattered, scene_of, thing, walls
 from ground3d import Ground3dError, Grounder, Scene
 from ground3d.evaluation.queries import read_queries
 from ground3d.geometry.arrays import vector, yaw_rotation
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io.tables import write_table
 from ground3d.language.parser import parse
 from ground3d.scoring.fitting.reranker_examples import examples_of
@@ -27,6 +26,7 @@ from ground3d.scoring.reranker.rerank import rerank
 from ground3d.scoring.scores import score, vocabulary_of
 from ground3d.scoring.weights import load_weights_file
 from ground3d.settings import Settings
+from ground3d.world.objects import ObjectTable
 
 FITTED = load_weights_file("fitted")
 SHIPPED = load_reranker(FITTED.reranker)

@@ -11,9 +11,9 @@ from support.rooms import scattered, scene_of, thing, walls
 from ground3d import Ground3dError, Grounder, Scene
 from ground3d.geometry.arrays import vector, yaw_rotation
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable
 from ground3d.language import lexicon
 from ground3d.scoring.scene_index import index_of
+from ground3d.world.objects import ObjectTable
 
 FURNITURE = [
     thing("chair", -1.1, 2.6),

@@ -6,9 +6,9 @@ from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import SceneObject
 from ground3d.io.bag import STRING, TRANSFORMS, typestore
 from ground3d.io.bag_export import cloud_message, detections_message
+from ground3d.world.objects import SceneObject
 
 FORMATS = ("mcap", "sqlite3", "ros1")
 CORNERS = [(-20, -20, 0), (20, 20, 3)]

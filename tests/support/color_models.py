@@ -9,8 +9,8 @@ from support.world import CHAIR, CUP, DESK, Block, detect_by_color
 
 from ground3d.detection.models import Models
 from ground3d.detection.segmenter import MASK_SIDE
-from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.offline_detection import OfflineDetection
+from ground3d.mapping.builder import SceneBuilder
+from ground3d.mapping.offline_detection import OfflineDetection
 from ground3d.settings import SceneSettings
 
 CABINET = Block("cabinet", (200, 200, 30), (1.6, 1.4, 0.5), (0.8, 0.5, 1.0))  # the 2D detector does not know it

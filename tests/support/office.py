@@ -4,7 +4,7 @@ import numpy as np
 
 from ground3d import Scene
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import ObjectTable, SceneObject
 
 
 def thing(object_id, label, x=0.0, y=0.0, size=(0.6, 0.6, 0.8)):

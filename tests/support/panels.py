@@ -6,7 +6,7 @@ import numpy as np
 
 from ground3d.geometry.camera import look_at
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import SceneObject
+from ground3d.world.objects import SceneObject
 
 CAMERA = look_at((0, 0, 0), (0, 1, 0), 200, 200, radians(90))
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ground3d import Scene
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import ObjectTable, SceneObject
 
 SIZES = {
     "chair": (0.5, 0.5, 0.9),

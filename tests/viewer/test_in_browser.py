@@ -13,7 +13,7 @@ from support.browser import choose, enter, page, press, viewer  # noqa: F401
 from ground3d import Scene
 from ground3d.demo.room import load_room
 from ground3d.drawing.answer import ANSWER_COLOR
-from ground3d.geometry.objects import ObjectTable
+from ground3d.world.objects import ObjectTable
 
 ROOM = load_room()
 SOFA = next(item for item in ROOM.objects if item.label == "sofa")

@@ -36,7 +36,7 @@ def export(
     """Write a room, its objects, its commands and their true boxes as a rosbag2."""
     from ground3d.evaluation.queries import read_queries
     from ground3d.io.bag_export import write_bag
-    from ground3d.scene.scene import Scene
+    from ground3d.scene import Scene
 
     if truth and not queries:
         raise InputError("--truth gives the boxes of the queries in --queries. Give that too.")

@@ -23,8 +23,8 @@ from ground3d.errors import InputError, one_line, printable
 from ground3d.settings import BagSettings
 
 if TYPE_CHECKING:
-    from ground3d.scene.keyframe_cache import KeyframeCache
-    from ground3d.scene.scene import Scene
+    from ground3d.mapping.keyframe_cache import KeyframeCache
+    from ground3d.scene import Scene
 
 
 def detect(
@@ -45,15 +45,15 @@ def detect(
 ) -> None:
     """Find a room's objects, and write a table and a picture. An interrupted run resumes when it is repeated."""
     from ground3d.detection.user_labels import has_user_label
-    from ground3d.geometry.objects import ObjectTable
     from ground3d.io.files import refuse_to_replace
+    from ground3d.io.saved_scene import SceneFile, read_scene, saved_frame
     from ground3d.io.tables import read_table, table_text, write_table
-    from ground3d.scene.archive import SceneFile, read_scene, saved_frame
-    from ground3d.scene.association import carry_over_ids, with_objects
-    from ground3d.scene.corrections import with_names_of
-    from ground3d.scene.keyframe_cache import KeyframeCache
-    from ground3d.scene.scene import Scene
-    from ground3d.scene.snapshot import check_replaceable, is_saved_scene
+    from ground3d.mapping.association import carry_over_ids, with_objects
+    from ground3d.mapping.corrections import with_names_of
+    from ground3d.mapping.keyframe_cache import KeyframeCache
+    from ground3d.scene import Scene
+    from ground3d.world.objects import ObjectTable
+    from ground3d.world.snapshot import check_replaceable, is_saved_scene
 
     keywords = chosen_settings(config, assignments, detector=detector)[1]
     settings = BagSettings.of(**keywords)
@@ -115,9 +115,9 @@ def _with_corrections_of(saved: Path, scene: Scene, settings: BagSettings, is_gi
 
     Objects that were given keep their own ids. Those that were just detected take the saved scene's.
     """
-    from ground3d.scene.archive import read_scene
-    from ground3d.scene.association import carry_over_ids, with_objects
-    from ground3d.scene.corrections import corrected, named_rows, undrawn_objects, with_corrections_of, with_names_of
+    from ground3d.io.saved_scene import read_scene
+    from ground3d.mapping.association import carry_over_ids, with_objects
+    from ground3d.mapping.corrections import corrected, named_rows, undrawn_objects, with_corrections_of, with_names_of
 
     earlier = read_scene(saved, settings)
     if not earlier.corrections and not named_rows(earlier.objects):
@@ -146,9 +146,9 @@ def _write_overview(scene: Scene, beside: Path | None) -> None:
 
 def _run_detection(source: Path, settings: BagSettings, cache: KeyframeCache) -> Scene:
     from ground3d.detection.models import Models
-    from ground3d.scene.loading import detect_scene
-    from ground3d.scene.offline_detection import OfflineDetection
-    from ground3d.scene.scene import Scene
+    from ground3d.mapping.loading import detect_scene
+    from ground3d.mapping.offline_detection import OfflineDetection
+    from ground3d.scene import Scene
 
     models = Models(settings)  # they load at the first keyframe, so bad input is refused at once
     display = _progress_bars if sys.stderr.isatty() else _progress_lines

@@ -18,7 +18,7 @@ from ground3d.settings import Settings, SpeechSettings
 if TYPE_CHECKING:
     from ground3d.geometry.arrays import Image
     from ground3d.grounding.answer import Answer
-    from ground3d.scene.scene import Scene
+    from ground3d.scene import Scene
 
 _VIEWS = ("view.png", *(f"view-{number}.png" for number in range(2, 9)))
 _FILES = ("answer.json", "answer.png", "depth.png", "prompt.txt", *_VIEWS)
@@ -42,7 +42,7 @@ def ground(
 ) -> None:
     """Find the object that TEXT means in CLOUD."""
     from ground3d.grounding.grounder import Grounder
-    from ground3d.scene.scene import Scene
+    from ground3d.scene import Scene
 
     if (text is None) == (audio is None):
         raise InputError("Give the command either as TEXT or as --audio FILE.")

@@ -33,11 +33,11 @@ def view(
         raise MissingExtraError("The viewer", "view")
     from ground3d.demo.room import load_room
     from ground3d.grounding.grounder import Grounder
-    from ground3d.scene.archive import SceneFile, saved_frame, unused_path
-    from ground3d.scene.scene import Scene
-    from ground3d.scene.snapshot import is_saved_scene
+    from ground3d.io.saved_scene import SceneFile, saved_frame, unused_path
+    from ground3d.scene import Scene
     from ground3d.viewer.app import Viewer
     from ground3d.viewer.session import Session
+    from ground3d.world.snapshot import is_saved_scene
 
     grounding, loading = options.chosen_settings(config, assignments)
     file = SceneFile(source.absolute()) if source and is_saved_scene(source) else None  # before it is read

@@ -7,7 +7,7 @@ import numpy as np
 
 from ground3d.geometry.cloud import Cloud
 from ground3d.io.files import refuse_to_replace, replacing
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 
 CLOUD_FILE = Path(__file__).with_name("room.npz")
 TABLE_FILE = Path(__file__).with_name("room.json")

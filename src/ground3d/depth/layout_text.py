@@ -12,7 +12,7 @@ import numpy as np
 from ground3d.geometry.arrays import Floats, Mask, Points, transform
 from ground3d.geometry.box_array import BoxArray, BoxPairs
 from ground3d.geometry.camera import Camera
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import ObjectTable, SceneObject
 
 _MARGIN, _SIZE_MARGIN = 0.03, 0.12  # a centre may be off by these metres, plus this share of the object's extent
 

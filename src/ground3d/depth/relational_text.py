@@ -9,11 +9,11 @@ from itertools import product
 import numpy as np
 
 from ground3d.geometry.arrays import Floats, Mask
-from ground3d.geometry.objects import SceneObject
 from ground3d.language.lexicon import words
 from ground3d.rendering.marks import Mark
 from ground3d.rendering.render import View
 from ground3d.settings import Settings
+from ground3d.world.objects import SceneObject
 
 # Pairs grow with the square of the table. Past this many, of which no prompt holds a fraction, none is compared.
 MAX_COMPARISONS = 20_000

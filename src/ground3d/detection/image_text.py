@@ -1,7 +1,6 @@
 """Embeds pictures and texts in one space with an image-text model, SigLIP or CLIP, so that they can be compared."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from threading import Lock
 from typing import Any
@@ -15,14 +14,6 @@ from ground3d.torch_support import fastest_dtype, import_torch, import_transform
 
 _PURPOSE = "Recognising objects"
 _BATCH = 16
-
-
-@dataclass(frozen=True, eq=False)
-class Embedding:
-    """Holds how an object looks to an image-text model."""
-
-    vector: Floats  # of unit length
-    label_similarity: float  # its cosine with the caption of the label that suits it best, to measure other nouns by
 
 
 def caption(description: str) -> str:

@@ -9,14 +9,13 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from ground3d.detection.box_fit import fit_box
-from ground3d.detection.image_text import Embedding
 from ground3d.detection.lifting import detail
 from ground3d.detection.user_labels import detected_label, has_user_label, keep_user_label
 from ground3d.detection.visibility import Sweep, points_in
 from ground3d.geometry.arrays import Image, Matrix, Points, transform
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import UNNAMED, SceneObject
+from ground3d.world.objects import UNNAMED, Embedding, SceneObject
 
 _MAX_VIEWS = 12  # of an object, which give it its box and its label
 MARGIN = 0.02  # metres around a box

@@ -8,7 +8,6 @@ from operator import itemgetter
 
 import numpy as np
 
-from ground3d.detection.image_text import Embedding
 from ground3d.detection.lifting import Observation
 from ground3d.detection.track import (
     GONE_SHARE,
@@ -35,8 +34,8 @@ from ground3d.detection.user_labels import detected_label, has_user_label
 from ground3d.detection.visibility import Panorama, Sweep
 from ground3d.geometry.arrays import Image, Matrix, transform
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable
 from ground3d.settings import SceneSettings
+from ground3d.world.objects import Embedding, ObjectTable
 
 _MAX_TENTATIVE, _MAX_LOST, _MAX_MISSED = 200, 50, 200
 _SEARCHED_MARGIN, _SEARCHED_SHARE = 0.05, 0.5  # metres around searched boxes, and the share of a view's points in them

@@ -6,7 +6,7 @@ No flag marks it, since people edit tables by hand: it is any label that is not 
 import re
 from dataclasses import replace
 
-from ground3d.geometry.objects import SceneObject
+from ground3d.world.objects import SceneObject
 
 POSSESSIVE = re.compile(r"^(my|our|your|his|her|their) |\w['\N{RIGHT SINGLE QUOTATION MARK}]s ", re.IGNORECASE)
 

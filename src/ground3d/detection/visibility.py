@@ -14,7 +14,7 @@ from ground3d.geometry.arrays import Floats, Indices, Mask, Points, transform, y
 from ground3d.geometry.box import Box
 from ground3d.geometry.camera import RgbdFrame, project
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable
+from ground3d.world.objects import ObjectTable
 
 MAX_DEPTH = 8.0  # metres; a depth camera's error grows with the square of it
 _COLUMNS = 320  # of a depth picture that are used

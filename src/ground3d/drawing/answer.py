@@ -20,10 +20,10 @@ from ground3d.drawing.highlights import (
 from ground3d.geometry.arrays import Floats, Image, Pixels
 from ground3d.geometry.box import EDGES, Box
 from ground3d.geometry.camera import project
-from ground3d.geometry.objects import ObjectTable
 from ground3d.grounding.answer import Answer, Candidate
 from ground3d.rendering.render import View, color_ramp
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
+from ground3d.world.objects import ObjectTable
 
 ANSWER_COLOR, CANDIDATE_COLOR = (0, 158, 96), (222, 110, 0)
 ANCHOR_COLOR, GUESS_COLOR = (30, 105, 220), (110, 115, 128)

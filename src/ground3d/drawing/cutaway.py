@@ -13,7 +13,7 @@ from ground3d.geometry.camera import Camera, look_at
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.floor import floor_level
 from ground3d.rendering.render import View, render
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 
 _MAX_DISTANCE = 8.0  # metres around the first box; in a whole building the answer would be a speck
 _WALL_HEIGHT = 2.2

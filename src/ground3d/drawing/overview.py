@@ -11,9 +11,9 @@ from PIL import ImageDraw, ImageFont
 from ground3d.drawing.highlights import MUTED_COLOR, TEXT_COLOR, WHITE, Color
 from ground3d.drawing.top_view import top_view
 from ground3d.geometry.arrays import Image, Pixels
-from ground3d.geometry.objects import SceneObject
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.detector_scores import kind_of
+from ground3d.world.objects import SceneObject
 
 _SIDE, _MARGIN = 1400, 60  # pixels, of the plan
 _ROW_HEIGHT, _COLUMN_WIDTH = 22, 270

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from ground3d.errors import InputError
 from ground3d.evaluation.episode import Trial
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io.bag import Record, open_bag
 from ground3d.io.bag_files import bag_files
 from ground3d.io.bag_topics import MESSAGE_TYPES, Role, missing_topic_error
 from ground3d.io.detections import integer_id
 from ground3d.io.tables import read_table
-from ground3d.scene.bag_replay import BagReplay
-from ground3d.scene.scene import Scene
-from ground3d.scene.table_checks import check_objects_in_cloud
+from ground3d.mapping.bag_replay import BagReplay
+from ground3d.scene import Scene
 from ground3d.settings import BagSettings
+from ground3d.world.objects import ObjectTable
+from ground3d.world.table_checks import check_objects_in_cloud
 
 _log = logging.getLogger(__name__)
 

@@ -14,11 +14,11 @@ from ground3d.errors import InputError
 from ground3d.evaluation.motion import Expectation
 from ground3d.geometry.arrays import vector, yaw_rotation
 from ground3d.geometry.box import iou
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.transforms import RobotPose
 from ground3d.language.lexicon import stems
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.vlm.paper_replies import NounParse
+from ground3d.world.objects import ObjectTable, SceneObject
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,7 +17,7 @@ from ground3d.evaluation.run_folder import ResultLog, read_record
 from ground3d.evaluation.tables import summary_tables
 from ground3d.geometry.box import Box, iou
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import ObjectTable, SceneObject
 
 _MAX_PHOTOGRAPHS = 400  # of about 20 kB each
 _MAX_PIXELS = 480  # along a side

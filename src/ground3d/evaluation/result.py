@@ -9,9 +9,9 @@ from ground3d.evaluation.motion import Motion
 from ground3d.evaluation.sets import SetScore
 from ground3d.geometry.arrays import Vector
 from ground3d.geometry.box import iou
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.language.label_match import LabelMatch, match_label
 from ground3d.vlm.multiple_choice import Vote
+from ground3d.world.objects import ObjectTable, SceneObject
 
 LOOSE_IOU, TIGHT_IOU = 0.25, 0.5  # the overlaps above which an answer is right
 _SAME_BOX_IOU = 0.8  # leaves room for a thin box in a table with rounded numbers

@@ -8,15 +8,15 @@ from pathlib import Path
 from ground3d.errors import InputError
 from ground3d.evaluation.episode import Trial
 from ground3d.evaluation.queries import BenchmarkQuery, read_queries
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io import scannet
 from ground3d.io.clouds import read_cloud
+from ground3d.io.saved_scene import read_scene
 from ground3d.io.tables import read_table
-from ground3d.scene.archive import read_scene
-from ground3d.scene.scene import Scene
-from ground3d.scene.table_checks import check_objects_in_cloud
+from ground3d.scene import Scene
 from ground3d.scoring.fitting.label_stats import LabelledRoom
 from ground3d.settings import SceneSettings
+from ground3d.world.objects import ObjectTable
+from ground3d.world.table_checks import check_objects_in_cloud
 
 _SCENE = ".scene"
 _TABLES, _CLOUDS = (".json", _SCENE), (".ply", ".pcd")

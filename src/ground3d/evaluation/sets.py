@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ground3d.evaluation.percent import Percent
 from ground3d.geometry.box import iou
-from ground3d.geometry.objects import SceneObject
+from ground3d.world.objects import SceneObject
 
 
 class SetScore(BaseModel):

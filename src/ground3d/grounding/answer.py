@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field, replace
 from textwrap import shorten
 from typing import Any, Literal
 
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.evidence import Evidence
 from ground3d.language.query import Intent, Place, Query
+from ground3d.world.objects import SceneObject
 
 Status = Literal["found", "ambiguous", "not_found"]
 

@@ -9,7 +9,7 @@ from ground3d.errors import Ground3dError, InputError
 from ground3d.geometry.transforms import RobotPose
 from ground3d.grounding.evidence import Evidence
 from ground3d.navigation.approach import Approach, NoApproach
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.settings import Settings
 from ground3d.timing import Stopwatch
 from ground3d.vlm.multiple_choice import Vote

@@ -7,7 +7,6 @@ import numpy as np
 
 from ground3d.errors import ModelError, NoSceneError
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.transforms import RobotPose
 from ground3d.grounding.answer import Answer, Candidate, Decision, Doubts
 from ground3d.grounding.context import Context, Trace, check_inputs
@@ -29,7 +28,7 @@ from ground3d.language.parser import parse
 from ground3d.language.quantifiers import conjuncts
 from ground3d.language.query import Query
 from ground3d.navigation.approach import Approach
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.appearance import phrases_to_embed, unchecked_words
 from ground3d.scoring.captions import with_captions
 from ground3d.scoring.regions import middle_of_room
@@ -41,6 +40,7 @@ from ground3d.scoring.weights import load_weights_file
 from ground3d.settings import Settings
 from ground3d.timing import Stopwatch, run_with_timeout
 from ground3d.vlm.paper_replies import NounParse
+from ground3d.world.objects import ObjectTable, SceneObject
 
 
 class Grounder:

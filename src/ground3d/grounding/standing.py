@@ -1,6 +1,5 @@
 """Finds where the robot should stand for an answer: at its object, inside its named area, or at the place asked for."""
 
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.grounding.context import Context
 from ground3d.language.places import is_area
 from ground3d.language.query import Place
@@ -8,6 +7,7 @@ from ground3d.navigation.approach import Approach, NoApproach, Region, find_appr
 from ground3d.scoring.regions import regions_of
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scores import scorer_for
+from ground3d.world.objects import ObjectTable, SceneObject
 
 
 def place_to_stand(context: Context, target: SceneObject, place: Place | None) -> Approach | NoApproach:

@@ -21,10 +21,10 @@ from ground3d.integration.commands import CanceledError, LaterStep, Request, Res
 from ground3d.integration.live_scene import LiveScene, SceneState
 from ground3d.integration.open_questions import OpenQuestions
 from ground3d.language.steps import split_steps
+from ground3d.mapping import edits
+from ground3d.mapping.robot_pose import refers_to_robot
 from ground3d.navigation.approach import Approach, NoApproach, find_approach
-from ground3d.scene import edits
-from ground3d.scene.robot_pose import refers_to_robot
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.captions import preload_model
 from ground3d.settings import Settings
 from ground3d.timing import wait_for

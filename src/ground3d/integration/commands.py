@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ground3d.geometry.transforms import RobotPose
     from ground3d.grounding.answer import Answer
     from ground3d.navigation.approach import Approach
-    from ground3d.scene.scene import Scene
+    from ground3d.scene import Scene
 
 STALL_SECONDS = 0.25  # a longer delay is no ordinary one; the executor makes a round at least ten times a second
 

@@ -11,7 +11,7 @@ from ground3d.errors import InputError
 from ground3d.geometry.arrays import Floats, Indices, Mask, Matrix, Points, transform
 from ground3d.io.detections_cdr import Detection, Detections, read_detections
 from ground3d.io.headers import frame_of, seconds_of
-from ground3d.scene.builder import SceneBuilder
+from ground3d.mapping.builder import SceneBuilder
 
 __all__ = ["Detections", "merge_backlog", "read_detections"]
 

@@ -12,7 +12,6 @@ import numpy as np
 from ground3d.demo.room import load_room
 from ground3d.errors import FrameError, InputError, NoSceneError
 from ground3d.geometry.box import Box
-from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.occupancy import Occupancy, decode_occupancy
 from ground3d.geometry.transforms import RobotPose
 from ground3d.integration.scene_saver import SceneSaver, is_cloud_file
@@ -23,16 +22,17 @@ from ground3d.io.detections import class_scores, upright_box
 from ground3d.io.headers import frame_of
 from ground3d.io.point_cloud2 import pack_cloud
 from ground3d.io.tables import read_table
-from ground3d.scene import edits
-from ground3d.scene.bag_replay import BagReplay
-from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.live_detection import LiveDetection
-from ground3d.scene.robot_pose import locate_robot, robot_pose_for
-from ground3d.scene.scene import Scene
-from ground3d.scene.snapshot import Snapshot
-from ground3d.scene.table_checks import check_objects_in_cloud, warn_of_empty_boxes
+from ground3d.mapping import edits
+from ground3d.mapping.bag_replay import BagReplay
+from ground3d.mapping.builder import SceneBuilder
+from ground3d.mapping.live_detection import LiveDetection
+from ground3d.mapping.robot_pose import locate_robot, robot_pose_for
+from ground3d.scene import Scene
 from ground3d.scoring.captions import text_encoder
 from ground3d.settings import IMAGE_TEXT_MODEL, BagSettings, SceneSettings
+from ground3d.world.objects import SceneObject
+from ground3d.world.snapshot import Snapshot
+from ground3d.world.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 
 __all__ = [
     "LiveScene",

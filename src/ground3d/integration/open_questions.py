@@ -8,7 +8,7 @@ from ground3d.errors import InputError
 from ground3d.grounding.answer import Answer
 from ground3d.grounding.dialogue.replies import reads_as_reply
 from ground3d.integration.commands import Outcome, Request, Response
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 
 _MAX_OPEN_ANSWERS = 100
 

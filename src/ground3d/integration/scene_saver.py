@@ -9,9 +9,9 @@ from time import monotonic
 import numpy as np
 
 from ground3d.errors import InputError, NoSceneError, one_line
-from ground3d.scene.archive import SceneFile, unused_path
-from ground3d.scene.builder import SceneBuilder
-from ground3d.scene.snapshot import Snapshot, is_saved_scene
+from ground3d.io.saved_scene import SceneFile, unused_path
+from ground3d.mapping.builder import SceneBuilder
+from ground3d.world.snapshot import Snapshot, is_saved_scene
 
 _PERIOD_SECONDS = 5.0  # the least between two saves that nobody asked for
 _IDLE_RATIO = 20  # it waits this many times as long as the last save took

@@ -12,12 +12,12 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 
 from ground3d.errors import InputError
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.bag import CLOUD, DETECTIONS, STRING, typestore
 from ground3d.io.bag_files import check_sqlite_path
 from ground3d.io.bag_topics import MESSAGE_TYPES, Role
 from ground3d.io.detections import class_scores
 from ground3d.io.point_cloud2 import pack_cloud
+from ground3d.world.objects import ObjectTable, SceneObject
 
 _FORMAT = {"ground3d_format": "1"}
 _ROSBAG2_VERSION: Literal[8] = 8  # the newest that Humble plays

@@ -10,10 +10,10 @@ import numpy as np
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Matrix, transform, vector, yaw_rotation
 from ground3d.geometry.box import Box
-from ground3d.geometry.objects import UNNAMED, ObjectTable, SceneObject
 from ground3d.geometry.transforms import frame_words, rotation_matrix
 from ground3d.io.headers import frame_of, quaternion_of, vector_of
 from ground3d.io.tables import Warn, check_box, check_label_lengths, check_object_count, normalize_label
+from ground3d.world.objects import UNNAMED, ObjectTable, SceneObject
 
 # A detection has no field for a colour, so it is sent as one more hypothesis, with a score of 0.
 _COLOR = re.compile(r"color:#([0-9a-f]{6})")

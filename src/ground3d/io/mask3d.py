@@ -15,11 +15,11 @@ import yaml
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Indices, Mask
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable
 from ground3d.io.files import reading
 from ground3d.io.scannet import object_of_points
 from ground3d.io.tables import check_object_count
 from ground3d.settings import SceneSettings
+from ground3d.world.objects import ObjectTable
 
 _SAME_MASK_IOU = 0.8  # IoU. Mask3D lists one mask several times, once for each likely label
 _MAX_LINE_BYTES, _MAX_VALUE_BYTES = 1000, 30  # of the list of masks, and of a mask

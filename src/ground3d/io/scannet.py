@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field, ValidationError
 from ground3d.errors import InputError, one_line
 from ground3d.geometry.arrays import Indices, Matrix, vector
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.files import reading
 from ground3d.io.ply_pcd import read_ply
 from ground3d.io.tables import normalize_label
+from ground3d.world.objects import ObjectTable, SceneObject
 
 _MESH = "_vh_clean_2.ply"
 _INFO = ".txt"

@@ -13,8 +13,8 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints, Valida
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import vector
 from ground3d.geometry.color import Color
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.io.files import reading, replacing
+from ground3d.world.objects import ObjectTable, SceneObject
 
 
 def normalize_label(text: str) -> str:

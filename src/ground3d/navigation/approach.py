@@ -11,7 +11,6 @@ import numpy as np
 from ground3d.geometry.arrays import Floats, Vector
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.occupancy import Occupancy, Positions
 from ground3d.navigation.footprints import bottom_of, center_of, distance_to
 from ground3d.navigation.free_space import CELL, find_free_space
@@ -19,6 +18,7 @@ from ground3d.navigation.line_of_sight import LineOfSight
 from ground3d.navigation.surroundings import Surroundings
 from ground3d.navigation.walls import behind_walls
 from ground3d.settings import ApproachSettings
+from ground3d.world.objects import ObjectTable
 
 _PREFERRED_GAP = 0.35  # metres between robot and object
 _STOREY = (-1.0, 2.4)  # metres from the floor; a box wholly outside this range is on another storey, or out of reach

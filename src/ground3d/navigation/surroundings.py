@@ -10,11 +10,11 @@ import numpy as np
 from ground3d.geometry.arrays import Floats, Mask
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.geometry.occupancy import Occupancy, Positions
 from ground3d.navigation.footprints import bottom_of, distances_to
 from ground3d.navigation.free_space import GRAIN, CloudMap, map_cloud, map_cloud_around, obstacles_missed_by
 from ground3d.settings import ApproachSettings
+from ground3d.world.objects import ObjectTable, SceneObject
 
 _SAFETY_MARGIN = 0.2  # metres to spare, so that a planner's tolerance does not end in an obstacle
 _MAX_FLAT_HEIGHT = 0.1  # a box no higher than this can be stood on

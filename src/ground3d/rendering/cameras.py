@@ -12,7 +12,7 @@ from ground3d.errors import NoSceneError
 from ground3d.geometry.arrays import Floats, Points, transform
 from ground3d.geometry.camera import Camera, camera_at, look_at
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import SceneObject
+from ground3d.world.objects import SceneObject
 
 if TYPE_CHECKING:  # numba is slow to import
     from ground3d.rendering.view_renderer import ViewRenderer

@@ -10,8 +10,8 @@ from scipy import ndimage
 
 from ground3d.geometry.arrays import Floats, Image, Indices, Mask
 from ground3d.geometry.camera import Camera, project
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.rendering.render import SegmentedView, View
+from ground3d.world.objects import ObjectTable, SceneObject
 
 MIN_VISIBLE_PIXELS = 120  # an object with fewer gets no letter mark
 MARK_SIZE = 24  # of a letter mark, in pixels

@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from ground3d.geometry.box_array import Array
-from ground3d.geometry.objects import SceneObject
 from ground3d.language.label_match import LabelMatch, match_label
 from ground3d.language.looks import COLOR_TRAITS, Description, descriptions, spoken_traits
 from ground3d.language.query import Mention, Query
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.captions import CaptionedScene
 from ground3d.scoring.color import lab_colors
 from ground3d.scoring.scene_index import index_of
+from ground3d.world.objects import SceneObject
 
 _MAX_PHRASES = 4  # for one command, since each takes a tenth of a second on a CPU
 # These were set on ScanRefer's and Nr3D's `tune` sentences and on ScanNet's labels, in two rooms detected from frames.

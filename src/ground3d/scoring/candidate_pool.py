@@ -9,7 +9,7 @@ from scipy.special import log_expit
 from ground3d.geometry.box_array import Array, Rows
 from ground3d.language.label_match import LabelMatch
 from ground3d.language.query import Clause, Mention
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.cues import CUES
 from ground3d.scoring.cues.context import CueContext, Robot
 from ground3d.scoring.noun_match import NounMatch, match_noun

@@ -16,7 +16,7 @@ import numpy as np
 from ground3d.detection.image_text import caption, open_image_text_model
 from ground3d.errors import Ground3dError, ModelError, ModelTimeoutError, ModelUnavailableError
 from ground3d.geometry.box_array import Array
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.scene_index import index_of
 from ground3d.timing import ModelLock
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from ground3d.detection.user_labels import POSSESSIVE, detected_label, has_detector_scores, has_user_label
 from ground3d.geometry.box_array import Array, Rows
-from ground3d.geometry.objects import SceneObject
 from ground3d.language.label_match import LabelMatch, canonical_names, match_label
 from ground3d.language.lexicon import known_nouns, stems
 from ground3d.scoring.naming import is_placeholder
+from ground3d.world.objects import SceneObject
 
 _RULED_OUT = -5.0  # the log-confidence in an object that a person's label speaks against
 _BROADER_SHARE = 0.25  # of the things that a detector calls "table", though it knows desks, that are desks

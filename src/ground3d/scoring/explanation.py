@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ground3d.geometry.box_array import BoxPairs
-from ground3d.geometry.objects import SceneObject
 from ground3d.language.label_match import LabelMatch, corefer
 from ground3d.language.lexicon import members, stems, words
 from ground3d.language.query import Mention
@@ -16,6 +15,7 @@ from ground3d.scoring.naming import describe, is_placeholder, name_of
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.terms import Term
 from ground3d.scoring.wording import as_spoken, is_surely_a_noun, predicate_of, spoken_noun
+from ground3d.world.objects import SceneObject
 
 # By a word's main cue: what to measure, and what to call it.
 _MEASURES = {

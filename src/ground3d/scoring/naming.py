@@ -1,7 +1,7 @@
 """Chooses the words for an object in an explanation or a question, where its label may be a mere "object"."""
 
-from ground3d.geometry.objects import SceneObject
 from ground3d.language.lexicon import singular, words
+from ground3d.world.objects import SceneObject
 
 _PLACEHOLDERS = {
     "object",

@@ -11,7 +11,7 @@ from ground3d.language.label_match import LabelMatch, canonical_names, corefer, 
 from ground3d.language.lexicon import singular, words
 from ground3d.language.places import is_area, spoken_names
 from ground3d.language.query import Mention
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.appearance import open_noun_odds
 from ground3d.scoring.scene_index import SceneIndex, index_of
 from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum

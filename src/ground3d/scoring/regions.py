@@ -6,13 +6,13 @@ import numpy as np
 
 from ground3d.geometry.box import Box
 from ground3d.geometry.box_array import BoxArray, along, unit
-from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.walls import HEADINGS
 from ground3d.language.query import Mention, Place, Query
 from ground3d.navigation.approach import Region
 from ground3d.scoring.cues.viewpoint import seated_heading
 from ground3d.scoring.scorer import Scorer
 from ground3d.scoring.sets import strictly_fitting
+from ground3d.world.objects import SceneObject
 
 _DEPTH = 1.3  # metres from an object's side that still count as at that side
 _GAP = 0.6  # metres from its side at which the robot had best stand

@@ -12,13 +12,13 @@ from scipy.spatial import KDTree
 from ground3d.detection.user_labels import has_user_label
 from ground3d.geometry.box_array import Array, BoxArray, BoxPairs, Rows
 from ground3d.geometry.floor import floor_level
-from ground3d.geometry.objects import ObjectTable
 from ground3d.geometry.walls import WallsFromBoxes
 from ground3d.language.label_match import LabelMatch, match_label
 from ground3d.language.places import is_area, spoken_names
 from ground3d.language.tokenizer import Vocabulary
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.detector_scores import DetectorScores, has_own_name, kind_of
+from ground3d.world.objects import ObjectTable
 
 _DUPLICATE_IOU = 0.5  # boxes that overlap more than this may be one object, detected twice
 _NEIGHBOURS = 14

@@ -13,12 +13,11 @@ from math import log
 import numpy as np
 
 from ground3d.geometry.box_array import Array, Rows
-from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.transforms import RobotPose
 from ground3d.language.label_match import LabelMatch
 from ground3d.language.lexicon import sense
 from ground3d.language.query import Clause, Mention, Query
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.appearance import checked_descriptions
 from ground3d.scoring.candidate_pool import CandidatePool
 from ground3d.scoring.cues import CUES
@@ -27,6 +26,7 @@ from ground3d.scoring.cues.viewpoint import StatedViewpoint, heading_features
 from ground3d.scoring.scene_index import SceneIndex, index_of
 from ground3d.scoring.terms import IMPOSSIBLE, Term, log_sum_exp
 from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
+from ground3d.world.objects import SceneObject
 
 _MAX_ANCHOR_CHOICES = 12  # anchors that a clause is weighed against; four times as many pairs for "between"
 

@@ -6,19 +6,19 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, logit
 
-from ground3d.geometry.objects import SceneObject
 from ground3d.geometry.transforms import RobotPose
 from ground3d.geometry.walls import HEADINGS
 from ground3d.language.label_match import LabelMatch, corefer
 from ground3d.language.query import Query
 from ground3d.language.tokenizer import Vocabulary
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.appearance import open_noun_odds
 from ground3d.scoring.label_trust import looks_detected
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.weights import Features, load_weights_file, weighted_sum
 from ground3d.settings import Settings
+from ground3d.world.objects import SceneObject
 
 MAX_CANDIDATES = 10
 _SCORE = ("noisy labels", "score")

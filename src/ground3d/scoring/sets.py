@@ -6,13 +6,13 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ground3d.geometry.box_array import Array
-from ground3d.geometry.objects import SceneObject
 from ground3d.language.label_match import LabelMatch
 from ground3d.language.looks import COLOR_TRAITS
 from ground3d.language.query import Query
 from ground3d.scoring.clause_check import fails, holds
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.scores import Scores
+from ground3d.world.objects import SceneObject
 
 _MIN_PROBABILITY = 0.35  # a set gains more by a likely member than it loses by a doubtful one
 _CHUNK = 64  # objects that are scored at once

@@ -12,13 +12,13 @@ import viser
 from ground3d.errors import Ground3dError, InputError
 from ground3d.geometry.arrays import Floats, vector
 from ground3d.geometry.box import Box
-from ground3d.geometry.objects import SceneObject
 from ground3d.viewer.controls import Controls, id_of
 from ground3d.viewer.panel_text import answer_html, message_html
 from ground3d.viewer.picking import Ray, object_at
 from ground3d.viewer.private_server import HOST, PrivateServer
 from ground3d.viewer.room_view import RoomView
 from ground3d.viewer.session import Session, most_doubtful_first
+from ground3d.world.objects import SceneObject
 
 _NEW_SIZE = (0.4, 0.4, 0.4)
 

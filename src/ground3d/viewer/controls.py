@@ -8,9 +8,9 @@ import viser
 
 from ground3d.geometry.arrays import Image
 from ground3d.geometry.box import Box
-from ground3d.geometry.objects import SceneObject
 from ground3d.viewer.panel_text import answer_html, message_html, object_html
 from ground3d.viewer.session import doubt
+from ground3d.world.objects import SceneObject
 
 NO_CHOICE = "(none)"
 

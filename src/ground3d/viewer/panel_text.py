@@ -4,8 +4,8 @@ import jinja2
 
 from ground3d.detection.user_labels import has_detector_scores, has_user_label
 from ground3d.drawing.answer import highlights_of
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.answer import Answer
+from ground3d.world.objects import SceneObject
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("ground3d.viewer", "."), autoescape=True, undefined=jinja2.StrictUndefined

@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 
 from ground3d.geometry.arrays import Floats, Points
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import ObjectTable, SceneObject
 
 _TOLERANCE = 0.008  # radians around the ray, or a few pixels
 _MARGIN = 0.05  # metres around a box

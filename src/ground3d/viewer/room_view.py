@@ -10,11 +10,11 @@ from ground3d.drawing.highlights import Color
 from ground3d.geometry.arrays import Colors, Floats, Points, Vector
 from ground3d.geometry.box import EDGES, Box
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.answer import Answer
+from ground3d.mapping.edits import floor_height
 from ground3d.rendering.render import color_ramp
-from ground3d.scene.edits import floor_height
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
+from ground3d.world.objects import SceneObject
 
 _MAX_NAMES, _MAX_NAME_LENGTH = 200, 40
 _BOX_COLOR, _SELECTED_COLOR = (70, 76, 90), (200, 40, 190)

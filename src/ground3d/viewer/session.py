@@ -6,14 +6,14 @@ from pathlib import Path
 
 from ground3d.detection.user_labels import has_user_label
 from ground3d.errors import InputError
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.answer import Answer
 from ground3d.grounding.dialogue.renaming import renaming_sentence
 from ground3d.grounding.dialogue.replies import reads_as_reply
 from ground3d.grounding.grounder import Grounder
-from ground3d.scene.archive import SceneFile, unused_path
-from ground3d.scene.scene import Scene
+from ground3d.io.saved_scene import SceneFile, unused_path
+from ground3d.scene import Scene
 from ground3d.scoring.naming import is_placeholder
+from ground3d.world.objects import SceneObject
 
 
 class Session:

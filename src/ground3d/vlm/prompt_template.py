@@ -7,8 +7,8 @@ from jinja2 import StrictUndefined, TemplateSyntaxError, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ground3d.errors import InputError, one_line
-from ground3d.geometry.objects import SceneObject
 from ground3d.vlm.chat import escape_text
+from ground3d.world.objects import SceneObject
 
 SYSTEM = "You find the object that a description means, from a picture of a room and facts about its objects."
 BUILT_IN = Path(__file__).with_name("grounding_prompt.jinja")

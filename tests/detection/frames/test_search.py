@@ -13,8 +13,8 @@ from ground3d.detection.image_text import caption
 from ground3d.detection.visibility import Sweep
 from ground3d.errors import InputError
 from ground3d.geometry.cloud import Cloud, Voxels
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.settings import SceneSettings
+from ground3d.world.objects import ObjectTable, SceneObject
 
 MODELS = ColorModels(SceneSettings())
 

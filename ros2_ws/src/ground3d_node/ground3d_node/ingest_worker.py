@@ -16,7 +16,7 @@ from ground3d.errors import FrameError, Ground3dError
 _RETRY_SECONDS = 0.02
 _REPEAT_WARNING_SECONDS = 5.0
 _KEPT_WARNINGS = 3
-_SCENE_LOGGERS = ("ground3d.scene.builder", "ground3d.scene.table_checks", "ground3d.io", "ground3d.integration")
+_SCENE_LOGGERS = ("ground3d.mapping.builder", "ground3d.world.table_checks", "ground3d.io", "ground3d.integration")
 
 
 class LibraryWarnings(logging.Handler):

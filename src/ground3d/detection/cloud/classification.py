@@ -10,8 +10,8 @@ from ground3d.detection.cloud.features import Weights, log_odds
 from ground3d.detection.label_context import distinctive_labels
 from ground3d.detection.label_prior import known_labels
 from ground3d.geometry.arrays import Floats
-from ground3d.geometry.objects import UNNAMED
 from ground3d.language.label_match import LabelMatch, match_label
+from ground3d.world.objects import UNNAMED
 
 Scores: TypeAlias = tuple[tuple[str, float], ...]
 

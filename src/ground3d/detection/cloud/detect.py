@@ -9,7 +9,7 @@ from ground3d.detection.cloud.selection import load_selection_weights, select_ob
 from ground3d.detection.cloud.surface import estimate_surface
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.color import dominant_colors
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import ObjectTable, SceneObject
 
 
 def objects_in_cloud(cloud: Cloud, weights: dict[str, Weights] | None = None) -> ObjectTable:

@@ -12,7 +12,7 @@ from ground3d.detection.cloud.size_priors import class_log_densities, load_size_
 from ground3d.detection.cloud.wall_planes import find_panels
 from ground3d.geometry.arrays import Indices
 from ground3d.geometry.box import Box
-from ground3d.geometry.objects import UNNAMED
+from ground3d.world.objects import UNNAMED
 
 _MIN_AREA = 0.04  # square metres
 _MIN_HEIGHT = 0.12  # metres; anything lower is a bump in the floor

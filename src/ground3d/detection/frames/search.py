@@ -19,7 +19,6 @@ from ground3d.detection.frames.naming import Naming, name_proposals
 from ground3d.detection.frames.photographs import Crop, best_crop, embed_crops
 from ground3d.detection.frames.proposals import Proposals, detector_votes, propose
 from ground3d.detection.frames.selection import OBJECT_IOU, overlaps, select, support_from_parts, suppress
-from ground3d.detection.image_text import Embedding
 from ground3d.detection.label_prior import label_log_probabilities
 from ground3d.detection.models import Models
 from ground3d.errors import InputError
@@ -28,7 +27,7 @@ from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.color import dominant_colors
 from ground3d.geometry.floor import floor_level
-from ground3d.geometry.objects import ObjectTable, SceneObject
+from ground3d.world.objects import Embedding, ObjectTable, SceneObject
 
 _SUPERPOINT_TOLERANCE, _MIN_SUPERPOINT_AREA = 0.0005, 0.008  # finer than in a bare cloud, since masks can join them
 _MAX_SURFACE_DISTANCE = 0.06  # metres; a cell whose point is farther from the cloud shows something that has gone

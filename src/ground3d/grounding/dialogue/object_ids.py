@@ -4,7 +4,7 @@ import re
 
 from ground3d.language.label_match import corefer
 from ground3d.language.lexicon import words
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 
 _NUMBER = r"(?:(?:with )?(?:number|id) |#)?([0-9]{1,18})"
 

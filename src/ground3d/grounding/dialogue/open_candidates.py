@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ground3d.geometry.box_array import Array, Rows
-from ground3d.geometry.objects import SceneObject
 from ground3d.language.parser import parse
 from ground3d.language.query import Query
 from ground3d.scoring.scorer import MentionScores, Scorer
+from ground3d.world.objects import SceneObject
 
 MIN_PROBABILITY_RATIO = 1 / 8  # of the likeliest object's probability
 _MAX_OF_A_KIND = 64

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.answer import Answer, Candidate, Decision
 from ground3d.grounding.dialogue.turn import NO_DESCRIPTION, Turn
 from ground3d.language.intent import intent_of
@@ -11,9 +10,10 @@ from ground3d.language.query import Intent, Query
 from ground3d.language.renaming import read_renaming
 from ground3d.language.warnings import points_at_something
 from ground3d.language.word_sequence import WordSequence
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.naming import describe
 from ground3d.scoring.scores import vocabulary_of
+from ground3d.world.objects import SceneObject
 
 WARNING = replace(NO_DESCRIPTION, intent="stop")  # it names neither a place to go nor a label
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ground3d.errors import InputError
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.answer import Answer, Question
 from ground3d.grounding.context import Context
 from ground3d.grounding.dialogue.choice import Choice, choose_any, choose_by_description
@@ -28,9 +27,10 @@ from ground3d.language.parser import parse, parse_description
 from ground3d.language.query import Clause, Intent, Mention, Query
 from ground3d.language.reply_text import ReplyText, read_reply
 from ground3d.language.word_sequence import WordSequence
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.naming import is_placeholder
 from ground3d.scoring.scores import scorer_for, vocabulary_of
+from ground3d.world.objects import SceneObject
 
 _CALL_ME = "If that was for me, say 'yes, robot'."
 

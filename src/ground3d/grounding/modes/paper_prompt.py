@@ -12,7 +12,6 @@ from scipy.spatial import KDTree
 
 from ground3d.depth.relational_text import DepthText, Sentence, describe_depth
 from ground3d.errors import NoSceneError, PromptOverflowError
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.context import Context
 from ground3d.grounding.evidence import Evidence
 from ground3d.grounding.modes.depth_estimator import DepthEstimator
@@ -23,6 +22,7 @@ from ground3d.rendering.render import View, render
 from ground3d.vlm.chat import Prompt, estimate_tokens
 from ground3d.vlm.paper_replies import NounParse, choice_form
 from ground3d.vlm.prompt_template import SYSTEM, PromptTemplate
+from ground3d.world.objects import SceneObject
 
 _UNLISTED = {stems(label) for label in ("wall", "floor", "ceiling", "object")}
 _TOKENS_PER_ROW = 16  # fewer than any row takes: an object that no prompt could list gets no mark

@@ -8,15 +8,15 @@ from scipy.optimize import Bounds, minimize
 from scipy.special import expit, log_expit
 
 from ground3d.geometry.box_array import Array
-from ground3d.geometry.objects import ObjectTable
 from ground3d.language.parser import parse
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.fitting.label_stats import MIN_IOU, LabelledRoom, count_label_stats, credits_of, iou_matrix
 from ground3d.scoring.fitting.likelihood import Likelihood, WeightLayout
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.scores import presence_features, score_target
 from ground3d.scoring.weights import Features, Name, ScorerWeights, Weights, load_weights_file
+from ground3d.world.objects import ObjectTable
 
 _ROUNDS = 2  # which objects compete depends on the weights, so features are taken again once these have moved
 _FOLDS = 5

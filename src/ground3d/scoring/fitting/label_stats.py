@@ -9,7 +9,7 @@ import numpy as np
 from ground3d.geometry.box_array import Array, BoxArray, BoxPairs
 from ground3d.language.label_match import canonical_names
 from ground3d.language.parser import parse
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.weights import Counts, ScorerWeights
 

@@ -9,7 +9,7 @@ import numpy as np
 from ground3d.geometry.box_array import Array, Rows
 from ground3d.language.lexicon import singular, stems
 from ground3d.language.parser import parse
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.fitting.label_stats import MIN_IOU, credits_of, iou_matrix
 from ground3d.scoring.reranker.inputs import RerankerInput, describe_query
 from ground3d.scoring.reranker.tokens import NO_OBJECT, TokenTable, label_token, sentence_words

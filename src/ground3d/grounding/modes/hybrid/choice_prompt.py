@@ -9,7 +9,6 @@ from ground3d.depth import layout_text as say
 from ground3d.depth.fusion import MetricDepth, align_depth, locate_objects
 from ground3d.depth.layout_text import Layout
 from ground3d.errors import PromptOverflowError
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.evidence import Evidence
 from ground3d.grounding.modes.depth_estimator import DepthEstimator
 from ground3d.grounding.modes.hybrid.shortlist import Shortlist
@@ -17,6 +16,7 @@ from ground3d.grounding.modes.hybrid.views import Picture, render_pictures
 from ground3d.vlm.chat import Prompt, escape_text, estimate_tokens
 from ground3d.vlm.multiple_choice import NONE_LETTER
 from ground3d.vlm.paper_replies import NounParse
+from ground3d.world.objects import SceneObject
 
 _SYSTEM = "You find the object that a description means in a scanned room."
 _MAX_LABEL_LENGTH = 60

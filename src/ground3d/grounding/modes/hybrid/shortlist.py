@@ -8,7 +8,6 @@ import numpy as np
 
 from ground3d.depth.relational_text import has_spatial_word
 from ground3d.geometry.arrays import Floats
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.answer import Decision
 from ground3d.grounding.context import Context
 from ground3d.grounding.modes.geometric import decide_by_geometry
@@ -17,6 +16,7 @@ from ground3d.language.tokenizer import Token, tokenize
 from ground3d.scoring.naming import is_placeholder
 from ground3d.scoring.scores import Scores, vocabulary_of
 from ground3d.vlm.multiple_choice import LETTERS
+from ground3d.world.objects import SceneObject
 
 _MIN_CANDIDATES = 2
 _MIN_SHARE = 0.002  # of the probability; a less likely object is shortlisted only to make up the number

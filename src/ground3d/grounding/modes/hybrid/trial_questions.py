@@ -8,14 +8,14 @@ import numpy as np
 
 from ground3d.geometry.arrays import Floats
 from ground3d.geometry.cloud import Cloud
-from ground3d.geometry.objects import ObjectTable, SceneObject
 from ground3d.grounding.context import Context
 from ground3d.grounding.modes.hybrid.shortlist import Shortlist
 from ground3d.language.parser import parse
-from ground3d.scene.scene import Scene
+from ground3d.scene import Scene
 from ground3d.scoring.scores import score, vocabulary_of
 from ground3d.settings import Settings
 from ground3d.timing import Stopwatch
+from ground3d.world.objects import ObjectTable, SceneObject
 
 # The right letter of each question. No letter is right often enough for a liking for it to pass.
 ANSWERS = "CADBDBACBD"

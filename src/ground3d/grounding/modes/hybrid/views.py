@@ -12,12 +12,12 @@ import PIL.ImageOps
 
 from ground3d.errors import NoSceneError
 from ground3d.geometry.arrays import Image, Mask
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.modes.hybrid.shortlist import Shortlist
 from ground3d.rendering import cameras
 from ground3d.rendering.local_map import local_map_around
 from ground3d.rendering.marks import corner_mark, draw_letter_marks, place_letter_marks
 from ground3d.rendering.render import SegmentedView, View
+from ground3d.world.objects import SceneObject
 
 if TYPE_CHECKING:
     from ground3d.rendering.view_renderer import ViewRenderer

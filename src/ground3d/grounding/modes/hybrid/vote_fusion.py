@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from ground3d.geometry.objects import SceneObject
 from ground3d.grounding.answer import Candidate, Decision, Status
 from ground3d.grounding.modes.hybrid.shortlist import Shortlist
 from ground3d.scoring.naming import describe
 from ground3d.vlm.multiple_choice import LETTERS, NONE_LETTER, Vote
+from ground3d.world.objects import SceneObject
 
 _MAX_ABSENCE = 0.65  # a higher probability that the object is not in the room is `not_found`
 _UNNAMED_PRESENCE = 0.5  # that no label fits says nothing against an object which has none

@@ -1,0 +1,256 @@
+"""Saves a scene as one zip file of its objects, cloud, photographs and embeddings, and reads it back."""
+
+import itertools
+import json
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from io import BytesIO
+from math import prod
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+import PIL.Image
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+
+from ground3d.errors import InputError, one_line
+from ground3d.geometry.arrays import Image
+from ground3d.geometry.cloud import Cloud
+from ground3d.io.columns import check_point_count
+from ground3d.io.files import reading, replacing
+from ground3d.io.images import open_picture, picture_size
+from ground3d.io.tables import check_box, check_object_count, parse_table, table_text
+from ground3d.settings import SceneSettings
+from ground3d.world.objects import Embedding, ObjectTable
+from ground3d.world.snapshot import MANIFEST, Corrections, ObjectSource, Snapshot, check_replaceable, is_saved_scene
+
+_FORMATS = 1, 2
+_TABLE, _XYZ, _RGB = "objects.json", "xyz.float32", "rgb.uint8"
+_VECTORS = "embeddings.float32"
+_MAX_MEMBER_BYTES = 50_000_000  # of the manifest or a photograph
+_MAX_PHOTOGRAPH_PIXELS = 250_000_000  # of all together
+_MAX_EMBEDDING_SIZE, _MAX_KNOWN_LABELS, _MAX_NAME_LENGTH = 4096, 100_000, 4096
+_ADDED_IN_FORMAT_2 = {"embeddings", "embedding_size", "embedding_model", "known_labels", "corrections"}
+
+_Contents = frozenset[tuple[str, int, int]]  # the name, size and checksum of each member of a zip file
+_Name = Annotated[str, Field(max_length=_MAX_NAME_LENGTH)]
+
+
+class _Manifest(BaseModel):
+    ground3d_format: int
+    frame: str = ""
+    objects_from: ObjectSource = "table"
+    # A zip's index has no checksum, so a damaged one could hide a member.
+    has_color: bool = False
+    photographs: list[int] = []
+    embeddings: list[tuple[int, FiniteFloat]] = []  # the object's id and the label similarity of each vector
+    embedding_size: int = Field(0, ge=0, le=_MAX_EMBEDDING_SIZE)
+    embedding_model: _Name = ""
+    known_labels: list[_Name] = Field([], max_length=_MAX_KNOWN_LABELS)
+    corrections: Corrections = Corrections()
+
+
+class SceneFile:
+    """Saves scenes to one path, unless another program has changed it since this object was made or last saved.
+
+    Only the contents count, so a file that was touched, or copied back from a backup, has not changed.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._contents = _contents_at(path)
+
+    def write(self, scene: Snapshot, frame: str = "") -> None:
+        self._check_unchanged()
+        self._contents = write_scene(self.path, scene, frame, self._check_unchanged)
+
+    def has_changed(self) -> bool:
+        """Return whether the file holds what another program wrote."""
+        return _contents_at(self.path) not in (None, self._contents)
+
+    def remove(self) -> None:
+        """Remove the file if it still holds what this object wrote."""
+        if self._contents and _contents_at(self.path) == self._contents:
+            with suppress(OSError):
+                self.path.unlink()
+
+    def _check_unchanged(self) -> None:
+        if self.has_changed():
+            raise InputError(
+                f"{self.path} was changed by another program meanwhile, so it is left as it is. "
+                "Move it away and save again."
+            )
+
+
+def unused_path(folder: Path, stem: str) -> Path:
+    """Return STEM.scene, or else STEM-2.scene and so on."""
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.scene" for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def _contents_at(path: Path) -> _Contents | None:
+    """Return what tells one saved scene from another, or None if the file is missing or empty."""
+    try:
+        if not path.is_file() or not path.stat().st_size:
+            return None
+        with ZipFile(path) as archive:
+            return _contents_of(archive)
+    except (OSError, BadZipFile, NotImplementedError, ValueError):
+        return frozenset()
+
+
+def _contents_of(archive: ZipFile) -> _Contents:
+    return frozenset((member.filename, member.file_size, member.CRC) for member in archive.infolist())
+
+
+def write_scene(
+    path: Path, scene: Snapshot, frame: str = "", last_check: Callable[[], None] = lambda: None
+) -> _Contents:
+    """Write the scene atomically: if the program dies, the file is either the earlier one or the new one.
+
+    It has format 1, which earlier releases read, unless it holds something that only format 2 can. `last_check`
+    is called just before the file is replaced, and may raise to prevent that.
+    """
+    check_replaceable(path)
+    _check_photograph_sizes(photograph.shape[:2] for photograph in scene.photographs.values())
+    needs_format_2 = bool(scene.embeddings or scene.embedding_model or scene.known_labels or scene.corrections)
+    vectors = np.array([embedding.vector for embedding in scene.embeddings.values()], "<f4")
+    try:
+        manifest = _Manifest(
+            ground3d_format=2 if needs_format_2 else 1,
+            frame=frame,
+            objects_from=scene.objects_from,
+            has_color=scene.cloud.rgb is not None,
+            photographs=list(scene.photographs),
+            embeddings=[(key, embedding.label_similarity) for key, embedding in scene.embeddings.items()],
+            embedding_size=vectors.shape[-1],
+            embedding_model=scene.embedding_model,
+            known_labels=sorted(scene.known_labels),
+            corrections=scene.corrections,
+        )
+    except ValidationError as error:
+        raise InputError(f"Can't write {path}: {_first_fault(error)}.") from None
+    with replacing(path) as file, ZipFile(file, "w") as archive:
+        archive.writestr(MANIFEST, manifest.model_dump_json(exclude=None if needs_format_2 else _ADDED_IN_FORMAT_2))
+        archive.writestr(_TABLE, table_text(scene.objects))
+        archive.writestr(_XYZ, scene.cloud.xyz.astype("<f4").tobytes())
+        if scene.cloud.rgb is not None:
+            archive.writestr(_RGB, scene.cloud.rgb.tobytes())
+        if scene.embeddings:
+            archive.writestr(_VECTORS, vectors.tobytes())
+        for object_id, photograph in scene.photographs.items():
+            png = BytesIO()
+            PIL.Image.fromarray(photograph).save(png, "PNG", compress_level=1)
+            archive.writestr(_photograph_name(object_id), png.getvalue())
+        if path.is_file():
+            file.flush()
+            os.fsync(file.fileno())  # this is the slow part, and the check must come after it
+        last_check()
+    return _contents_of(archive)
+
+
+def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot:
+    """Read a saved scene, and refuse one that was saved in another frame than `frame`."""
+    with reading(path) as file, _open_zip(file) as archive:
+        if not is_saved_scene(path):
+            raise InputError(f"This zip file is not a saved scene: it has no {MANIFEST}.")
+        manifest = _read_manifest(archive)
+        if frame and manifest.frame and frame != manifest.frame:
+            raise InputError(f"The scene was saved in the frame {manifest.frame!r}. Set 'map_frame' to that.")
+        with archive.open(_TABLE) as table:
+            objects = parse_table(table, archive.getinfo(_TABLE).file_size, settings.max_objects, is_saved=True)
+        for item in manifest.corrections.deleted:
+            check_box(item)
+        return Snapshot(
+            _read_cloud(archive, manifest.has_color, settings.max_points),
+            objects,
+            photographs=_read_photographs(archive, [n for n in set(manifest.photographs) if objects.with_id(n)]),
+            objects_from=manifest.objects_from,
+            embeddings=_read_embeddings(archive, manifest, objects, settings.max_objects),
+            embedding_model=manifest.embedding_model,
+            known_labels=frozenset(manifest.known_labels),
+            corrections=manifest.corrections.within(objects),
+        )
+
+
+def saved_frame(path: Path) -> str:
+    """Return the map frame that a saved scene names, or ""."""
+    with reading(path) as file, _open_zip(file) as archive:
+        return _read_manifest(archive).frame
+
+
+@contextmanager
+def _open_zip(file: BinaryIO) -> Iterator[ZipFile]:
+    try:
+        with ZipFile(file) as archive:
+            yield archive
+    except (BadZipFile, EOFError, KeyError, RuntimeError, ValueError, zlib.error) as error:
+        raise InputError(f"The file is truncated, damaged or not a saved scene: {one_line(error)}.") from None
+
+
+def _read_manifest(archive: ZipFile) -> _Manifest:
+    values: Any = json.loads(_read_member(archive, MANIFEST, _MAX_MEMBER_BYTES))
+    if isinstance(values, dict) and (version := values.get("ground3d_format")) not in _FORMATS:
+        raise InputError(f"The scene has format {version!r:.20}, and this ground3d reads 1 and 2. Upgrade ground3d.")
+    try:
+        return _Manifest.model_validate(values)
+    except ValidationError as error:
+        raise InputError(f"Its {MANIFEST} is damaged: {_first_fault(error)}.") from None
+
+
+def _first_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    return ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
+
+
+def _read_embeddings(
+    archive: ZipFile, manifest: _Manifest, objects: ObjectTable, max_objects: int
+) -> dict[int, Embedding]:
+    if not manifest.embeddings:
+        return {}
+    check_object_count(count := len(manifest.embeddings), max_objects)
+    data = _read_member(archive, _VECTORS, 4 * count * manifest.embedding_size)
+    vectors = np.frombuffer(data, "<f4").reshape(count, manifest.embedding_size)
+    if not np.isfinite(vectors).all() or not np.allclose(np.linalg.norm(vectors.astype(float), axis=1), 1, atol=0.01):
+        raise ValueError(f"{_VECTORS} has a vector that is not of unit length")
+    return {
+        object_id: Embedding(vector, similarity)
+        for (object_id, similarity), vector in zip(manifest.embeddings, vectors, strict=True)
+        if objects.with_id(object_id)
+    }
+
+
+def _read_cloud(archive: ZipFile, has_color: bool, max_points: int) -> Cloud:
+    check_point_count(count := archive.getinfo(_XYZ).file_size // 12, max_points)
+    xyz = np.frombuffer(archive.read(_XYZ), "<f4").reshape(count, 3)
+    if not has_color:
+        return Cloud.from_finite(xyz)
+    return Cloud.from_finite(xyz, np.frombuffer(_read_member(archive, _RGB, 3 * count), np.uint8).reshape(count, 3))
+
+
+def _read_photographs(archive: ZipFile, ids: list[int]) -> dict[int, Image]:
+    """Decode the photographs, once their headers show that they will fit in memory."""
+    names = {object_id: _photograph_name(object_id) for object_id in sorted(ids)}
+    _check_photograph_sizes(picture_size(archive.open(name)) for name in names.values())
+    return {
+        object_id: np.asarray(open_picture(_read_member(archive, name, _MAX_MEMBER_BYTES)).convert("RGB"))
+        for object_id, name in names.items()
+    }
+
+
+def _check_photograph_sizes(sizes: Iterable[tuple[int, ...]]) -> None:
+    if (total := sum(map(prod, sizes))) > _MAX_PHOTOGRAPH_PIXELS:
+        raise InputError(f"The photographs have {total:,} pixels in all, over the limit of {_MAX_PHOTOGRAPH_PIXELS:,}.")
+
+
+def _read_member(archive: ZipFile, name: str, max_bytes: int) -> bytes:
+    if archive.getinfo(name).file_size > max_bytes:
+        raise InputError(f"Its {name} is too large: the limit is {max_bytes:,} bytes.")
+    return archive.read(name)
+
+
+def _photograph_name(object_id: int) -> str:
+    return f"photographs/{object_id}.png"

@@ -1,0 +1,1 @@
+"""Builds what is known of a place from files, bags and live sensors."""

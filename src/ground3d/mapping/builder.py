@@ -1,0 +1,292 @@
+"""Builds scenes from a stream of messages. Live topics and bags feed this same builder."""
+
+import logging
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+import numpy as np
+
+from ground3d.detection.frames.keyframe import KeyframeResult
+from ground3d.detection.frames.search import SearchJob, SearchResult
+from ground3d.detection.keyframes import KeyframeSelector
+from ground3d.detection.tracking import is_seen_through
+from ground3d.detection.visibility import Panorama, Sweep
+from ground3d.errors import InputError, NoSceneError, WarnOnce
+from ground3d.geometry.arrays import Matrix
+from ground3d.geometry.camera import RgbdFrame
+from ground3d.geometry.cloud import Cloud, Voxels
+from ground3d.geometry.transforms import TransformBuffer, frame_name
+from ground3d.io.detections import decode_detections
+from ground3d.io.headers import decode_transform, frame_of, seconds_of
+from ground3d.io.images import DEFAULT_DEPTH_SCALE, is_raw_topic
+from ground3d.io.point_cloud2 import decode_cloud
+from ground3d.io.saved_scene import SceneFile, read_scene
+from ground3d.io.tables import check_object_count
+from ground3d.mapping.camera_checks import CameraChecks
+from ground3d.mapping.frame_store import FrameStore
+from ground3d.mapping.frame_sync import FrameSynchronizer, Stream
+from ground3d.mapping.object_store import ObjectStore
+from ground3d.mapping.robot_pose import Odometry
+from ground3d.settings import SceneSettings
+from ground3d.world.objects import ObjectTable
+from ground3d.world.snapshot import Snapshot
+
+_MAX_QUEUED_KEYFRAMES = 48  # if the detector falls further behind, the oldest are dropped
+
+
+@dataclass(frozen=True, eq=False)
+class Keyframe:
+    """Holds a frame that is queued for the detector, and the state of the map when it was taken."""
+
+    frame: RgbdFrame
+    panorama: Panorama
+    odom_to_map: Matrix
+    epoch: int
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """Holds a search of the room that is due, and the state of the map when its frames were taken."""
+
+    job: SearchJob
+    odom_to_map: Matrix
+    epoch: int
+
+
+class SceneBuilder:
+    """Keeps the latest scene. Any thread may call any method. A message that raises leaves the scene as it was.
+
+    FrameError means that the message's transform is not here yet, so it is worth trying again shortly. Any other
+    InputError means that the message is malformed. A map and its objects arrive apart and in either order, so whether
+    they agree is for `check_objects_in_cloud` to say when the scene is used.
+
+    The builder runs no model. `LiveDetection` and `OfflineDetection` take its keyframes, its searches or its cloud, and
+    hand back what they show.
+    """
+
+    def __init__(self, map_frame: str, settings: SceneSettings) -> None:
+        self.transforms = TransformBuffer()
+        self.epoch = 0  # counts restarts, so that what was detected before one is not added after it
+        self._map_frame = frame_name(map_frame)
+        self._settings = settings
+        self._scene = Snapshot()
+        self._synchronizer = FrameSynchronizer(self.transforms, settings.depth_scale or DEFAULT_DEPTH_SCALE)
+        self._camera_checks, self._warn = CameraChecks(), WarnOnce(logging.getLogger(__name__))
+        self._odometry = Odometry(self.transforms, settings.odom_frame)
+        self._voxels: Voxels | None = None  # made from the cloud when a scan is first added to it
+        # Updating the cloud is slow. It has its own lock, taken first, so that detections never wait for a scan.
+        self._cloud_lock, self._lock = RLock(), RLock()
+        self._reset(self._scene)
+
+    @property
+    def scene(self) -> Snapshot:
+        return self._scene
+
+    @property
+    def map_frame(self) -> str:
+        """Return the scene's frame. If it was given as "", it is that of the first cloud or detections."""
+        return self._map_frame
+
+    @property
+    def needs_cloud_detection(self) -> bool:
+        """Return whether the cloud is the only source of objects: there is no table, detections or camera."""
+        return self._store.accepts("cloud") and not self._has_camera
+
+    @property
+    def has_keyframes(self) -> bool:
+        return bool(self._queue)
+
+    def add_transforms(self, message: Any, static: bool) -> None:
+        """Add the transforms of a tf2_msgs/TFMessage. A bad one raises only after the others are added."""
+        errors = []
+        for stamped in message.transforms:
+            try:
+                self.transforms.add(decode_transform(stamped), static)
+            except InputError as error:
+                errors.append(error)
+        if errors:
+            raise errors[0]
+
+    def set_map(self, message: Any) -> None:
+        """Replace the cloud with a sensor_msgs/PointCloud2."""
+        with self._cloud_lock:
+            frame, to_map = self._transform_to_map(message.header, "PointCloud2")
+            cloud = decode_cloud(message, self._settings.max_points)
+            if not cloud:
+                raise InputError("The PointCloud2 is empty: it has no points with finite coordinates.")
+            self._voxels = None
+            self._publish(frame, cloud if np.array_equal(to_map, np.eye(4)) else cloud.moved(to_map))
+
+    def add_scan(self, message: Any) -> None:
+        """Add a sensor's sensor_msgs/PointCloud2 to the cloud, and clear the space that it saw through."""
+        with self._cloud_lock:
+            frame, to_map = self._transform_to_map(message.header, "PointCloud2")
+            if scan := decode_cloud(message, self._settings.max_points).moved(to_map.astype(np.float32)):
+                # A scan in a fixed frame does not say where its sensor was, so it shows no space to be empty.
+                source = frame_of(message.header)
+                is_fixed = source == frame or self._odometry.is_odom_frame(source)
+                self._accumulate(frame, scan, None if is_fixed else Sweep(scan, to_map[:3, 3]))
+
+    def set_camera_info(self, message: Any, color_topic: str = "") -> None:
+        """Take a camera's intrinsics from a sensor_msgs/CameraInfo. The topic tells whether its images are raw."""
+        self._synchronizer.set_camera_info(message, is_raw_topic(color_topic))
+
+    def add_image(self, stream: Stream, message: Any) -> None:
+        """Add a sensor_msgs/Image or CompressedImage. It is used once its pair from the other stream has come."""
+        with self._cloud_lock:
+            if frame := self._synchronizer.frame(stream, message, self._map_frame, self._cloud_keyframes):
+                self.add_frame(frame)
+
+    def add_frame(self, frame: RgbdFrame) -> None:
+        """Add an RGB-D frame whose poses are in the map frame. One that repeats a recent view is skipped."""
+        pose = np.linalg.inv(frame.depth_camera.world_to_camera)
+        with self._cloud_lock:
+            if not self._cloud_keyframes.is_new(pose, frame.stamp):
+                return
+            sweep = Sweep.of_frame(frame)
+            for warning in self._camera_checks.warnings(frame, sweep.cloud):
+                self._warn(warning)
+            if not sweep.cloud:
+                return
+            odom_to_map = self._odometry.odom_to_map(self._map_frame, frame.stamp)
+            self._has_camera = True
+            self._cloud_keyframes.choose(pose, frame.stamp)
+            self._accumulate(self._map_frame, sweep.cloud, sweep)
+            with self._lock:
+                if self._store.accepts("frames") and self._detector_keyframes.choose(pose, frame.stamp):
+                    self._queue.append(Keyframe(frame, sweep.panorama, odom_to_map, self.epoch))
+
+    def add_detections(self, message: Any) -> None:
+        """Update the objects from a vision_msgs/Detection3DArray. Those that it leaves out stay.
+
+        A detection that can't be used gets a warning, and the others count. If none can be, the message is malformed.
+        """
+        if not len(message.detections):
+            return
+        header = message.header if frame_of(message.header) else message.detections[0].header
+        with self._lock if self._map_frame else self._cloud_lock, self._lock:  # only one message may choose the frame
+            frame, to_map = self._transform_to_map(header, "Detection3DArray")
+            seen = decode_detections(
+                message, self._settings.max_objects, to_map, self._settings.class_names, self._warn
+            )
+            self._store.add_detections(seen, self._odometry.odom_to_map(frame, seconds_of(header)))
+            self._publish(frame)
+
+    def set_objects(self, table: ObjectTable) -> None:
+        """Replace the objects with a table that is already in the map frame."""
+        with self._lock:
+            self._store.set_table(table)
+            self._publish(self._map_frame)
+
+    def edit(self, change: Callable[[Snapshot], Snapshot]) -> Snapshot:
+        """Apply one of the functions of `edits` to the scene as it is now, and return the result."""
+        with self._lock:
+            edited = change(self._scene)
+            check_object_count(len(edited.objects), self._settings.max_objects)
+            self._store.start_from(edited)
+            self._publish(self._map_frame)
+            return self._scene
+
+    def next_keyframe(self) -> Keyframe | None:
+        """Take the oldest keyframe from the detector's queue."""
+        with self._lock:
+            return self._queue.popleft() if self._queue and self._store.accepts("frames") else None
+
+    def requeue(self, keyframe: Keyframe) -> None:
+        """Queue a keyframe again. It goes last, so that one on which the detector fails can't block the others."""
+        with self._lock:
+            if keyframe.epoch == self.epoch:
+                self._queue.append(keyframe)
+
+    def add_keyframe_result(self, keyframe: Keyframe, result: KeyframeResult) -> None:
+        """Add what the models saw in a keyframe, except objects that later queued frames show to have left."""
+        with self._lock:
+            if keyframe.epoch == self.epoch and self._store.accepts("frames"):
+                later = [other.panorama for other in self._queue if other.frame.stamp > keyframe.frame.stamp]
+                present = [each for each in result.observations if not is_seen_through(each, later)]
+                self._store.add_observations(present, result.known_labels, keyframe.odom_to_map, self._scene.cloud)
+                if result.segmented:
+                    self._frames.add(result.segmented, keyframe.odom_to_map)
+                self._publish(self._map_frame)
+
+    def next_search(self) -> Search | None:
+        """Return a search of the room if some frames have had none. It stays due until its result is added."""
+        with self._lock:
+            if not self._store.accepts("frames") or not (due := self._frames.to_search()):
+                return None
+            frames, odom_to_map = due
+            return Search(SearchJob(self._scene.cloud, frames, self._scene.objects), odom_to_map, self.epoch)
+
+    def add_search_result(self, search: Search, result: SearchResult) -> None:
+        """Replace the objects with what a search found, unless the scene was reset or given other objects since."""
+        with self._lock:
+            if search.epoch == self.epoch and self._store.accepts("frames"):
+                self._store.add_search_result(search.job, result, search.odom_to_map, self._scene.cloud)
+                self._frames.mark_searched(search.job.frames)
+                self._publish(self._map_frame)
+
+    def set_cloud_objects(self, objects: ObjectTable, epoch: int) -> None:
+        """Replace the objects with those detected in the whole cloud, unless the scene was reset since `epoch`."""
+        with self._lock:
+            if epoch == self.epoch and self._store.accepts("cloud"):
+                self._store.set_cloud_objects(objects)
+                self._publish(self._map_frame)
+
+    def save(self, file: SceneFile) -> Snapshot:
+        """Write the current scene to a file and return it. Messages may be added meanwhile."""
+        scene = self._scene
+        if not (scene.cloud or scene.objects or scene.corrections):
+            raise NoSceneError(f"There is no scene to save yet, so {file.path} is left as it is.")
+        file.write(scene, self._map_frame)
+        return scene
+
+    def load(self, path: Path) -> None:
+        """Continue from a saved scene."""
+        self.restore(read_scene(path, self._settings, self._map_frame))
+
+    def clear(self) -> None:
+        """Forget the cloud and the objects. Transforms and intrinsics stay."""
+        self.restore(Snapshot())
+
+    def restore(self, scene: Snapshot) -> None:
+        with self._cloud_lock, self._lock:
+            self.epoch += 1
+            self._reset(scene)
+            self._publish(self._map_frame, scene.cloud)
+
+    def _reset(self, scene: Snapshot) -> None:
+        self._store = ObjectStore(scene, self._settings)
+        self._voxels = None
+        self._cloud_keyframes = KeyframeSelector(metres=0.1, degrees=5, seconds=0.5)
+        self._detector_keyframes = KeyframeSelector(metres=0.2, degrees=10, seconds=5)
+        self._queue: deque[Keyframe] = deque(maxlen=_MAX_QUEUED_KEYFRAMES)
+        self._frames = FrameStore()
+        self._has_camera = False
+
+    def _accumulate(self, map_frame: str, scan: Cloud, sweep: Sweep | None) -> None:
+        voxels = self._voxels or Voxels(self._settings.voxel_size, self._settings.max_voxels).adding(self._scene.cloud)
+        if sweep:
+            voxels = voxels.without(sweep.panorama.sees_through(voxels.cloud.xyz))
+        self._voxels = voxels.adding(scan)
+        with self._lock:
+            if sweep:
+                self._store.remove_vacated(sweep, self._scene.cloud)
+            self._publish(map_frame, self._voxels.cloud)
+
+    def _transform_to_map(self, header: Any, kind: str) -> tuple[str, Matrix]:
+        """Return the map frame, and the transform into it at the header's stamp."""
+        source = frame_of(header)
+        if not source:
+            raise InputError(f"The {kind} has no header.frame_id. Set it to the frame that its coordinates are in.")
+        target = self._map_frame or source
+        return target, self.transforms.lookup(target, source, seconds_of(header))
+
+    def _publish(self, map_frame: str, cloud: Cloud | None = None) -> None:
+        with self._lock:
+            self._map_frame = map_frame
+            cloud = self._scene.cloud if cloud is None else cloud
+            self._scene = self._store.snapshot(cloud, self._scene.version + 1)

@@ -1,0 +1,146 @@
+"""Chooses the reader that a path needs, and runs detection on the frames or the cloud that it gives."""
+
+import logging
+from collections import deque
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ground3d.detection.cloud.detect import objects_in_cloud
+from ground3d.detection.keyframes import check_can_detect
+from ground3d.detection.models import Models
+from ground3d.errors import InputError, MissingExtraError
+from ground3d.geometry.camera import RgbdFrame
+from ground3d.io.bag_files import is_bag
+from ground3d.io.clouds import TO_Z_UP, read_cloud, to_metres_z_up
+from ground3d.io.frames_folder import is_frames, read_frames
+from ground3d.io.mask3d import is_predictions, read_predictions
+from ground3d.io.saved_scene import read_scene
+from ground3d.io.scannet import is_scan, read_scan_objects
+from ground3d.io.tables import read_table
+from ground3d.mapping.association import with_objects
+from ground3d.mapping.builder import SceneBuilder
+from ground3d.mapping.corrections import with_corrections_of
+from ground3d.mapping.offline_detection import OfflineDetection
+from ground3d.settings import BagSettings, SceneSettings
+from ground3d.world.objects import ObjectTable
+from ground3d.world.snapshot import Corrections, Snapshot, is_saved_scene
+from ground3d.world.table_checks import check_objects_in_cloud, warn_of_empty_boxes
+
+_log = logging.getLogger(__name__)
+
+
+def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) -> Snapshot:
+    """Read a cloud and its objects, either of which may be None, and check that they are of one room."""
+    if objects is None:
+        scene = _read_room(cloud, settings)
+    elif is_predictions(objects):
+        scene = _read_room(cloud, settings)
+        if not scene.cloud:
+            raise InputError(f"{objects}: Masks are lists of a cloud's points. Give the cloud too.")
+        scene = _with_table(scene, read_predictions(objects, scene.cloud, settings))
+    else:
+        table = (
+            read_scan_objects(objects, settings.max_points)
+            if is_scan(objects)
+            else read_table(objects, settings.max_objects)
+        )
+        scene = _with_table(_read_room(cloud, settings, table), table)
+    check_objects_in_cloud(scene.cloud, scene.objects)
+    if objects or scene.objects_from == "detections":
+        warn_of_empty_boxes(scene.cloud, scene.objects)
+    return scene
+
+
+def detect_scene(
+    path: Path, settings: BagSettings, detection: OfflineDetection | None, loaded: Snapshot | None = None
+) -> Snapshot:
+    """Detect objects in the path's RGB-D frames, or else in its cloud, which may be `loaded` already."""
+    if _has_frames(path, settings):
+        return _read_room(path, settings, detection=detection or _announced_detection(settings))
+    scene = loaded or _read_room(path, settings)
+    return detect_in_cloud(scene, settings) if scene.cloud else scene
+
+
+def _announced_detection(settings: SceneSettings) -> OfflineDetection:
+    models = Models(settings)
+    try:
+        check_can_detect(models)
+    except MissingExtraError as error:
+        raise MissingExtraError("No object table was given, and detecting the objects", "models") from error
+    _log.warning("Detecting objects, which takes minutes on a CPU. 'ground3d detect --save' keeps them.")
+    return OfflineDetection(models)
+
+
+def _read_room(
+    path: Path | None,
+    settings: BagSettings,
+    table: ObjectTable | None = None,
+    detection: OfflineDetection | None = None,
+) -> Snapshot:
+    if path is None:
+        return Snapshot()
+    if is_saved_scene(path):
+        return read_scene(path, settings)
+    if is_bag(path):
+        from ground3d.mapping.bag_replay import read_bag_scene  # rosbags is slow to import
+
+        return read_bag_scene(path, settings, table, detection)
+    if is_frames(path) and (detection or not is_scan(path)):
+        return _read_frames_scene(path, settings, detection)
+    return Snapshot(read_cloud(path, settings))
+
+
+def _has_frames(path: Path, settings: BagSettings) -> bool:
+    if not is_bag(path):
+        return is_frames(path)
+    from ground3d.mapping.bag_replay import has_camera  # rosbags is slow to import
+
+    return has_camera(path, settings)
+
+
+def _with_table(scene: Snapshot, table: ObjectTable) -> Snapshot:
+    check_objects_in_cloud(scene.cloud, table)  # now, since a person's own boxes will fit the cloud in any case
+    if not scene.photographs and scene.objects_from in ("none", "table"):
+        scene = replace(scene, objects_from="table")
+    # A table given with a saved scene corrects that scene's own, so `objects_from` stays and detection may go on.
+    given = with_objects(replace(scene, corrections=Corrections()), table)
+    return with_corrections_of(scene, given)
+
+
+def _read_frames_scene(path: Path, settings: SceneSettings, detection: OfflineDetection | None = None) -> Snapshot:
+    """Build a scene from RGB-D frames on disk. Without a `detection` it has only the cloud."""
+    if settings.units not in ("auto", "m"):
+        raise InputError("Setting 'units' is for cloud files. Poses must be in metres. For depth, set 'depth_scale'.")
+    builder = SceneBuilder("map", settings)
+    frames = read_frames(path, settings)
+    steps = map(builder.add_frame, (_upright(frame, settings.up_axis) for frame in frames))
+    if detection:
+        detection.run(builder, steps, frames.max_count)
+    else:
+        deque(steps, maxlen=0)
+    scene = builder.scene
+    if not scene.cloud:
+        raise InputError(f"{path}: No frame has a colour picture, a finite pose and any depth within range.")
+    if settings.up_axis == "z":
+        to_metres_z_up(scene.cloud, settings, str(path))  # only for its warning if the room is not z-up
+    return scene
+
+
+def _upright(frame: RgbdFrame, up_axis: str) -> RgbdFrame:
+    upright_to_world = np.eye(4)
+    upright_to_world[:3, :3] = TO_Z_UP[up_axis].T
+    color, depth = (
+        replace(camera, world_to_camera=camera.world_to_camera @ upright_to_world)
+        for camera in (frame.color_camera, frame.depth_camera)
+    )
+    return replace(frame, color_camera=color, depth_camera=depth)
+
+
+def detect_in_cloud(scene: Snapshot, settings: SceneSettings) -> Snapshot:
+    """Detect the objects of a scene that has none. What a person has deleted from it stays deleted."""
+    builder = SceneBuilder("map", settings)
+    builder.restore(Snapshot(scene.cloud, corrections=Corrections(deleted=scene.corrections.deleted)))
+    builder.set_cloud_objects(objects_in_cloud(scene.cloud), builder.epoch)
+    return builder.scene

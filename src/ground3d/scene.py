@@ -1,0 +1,250 @@
+"""The public `Scene`: a room's cloud and objects, loaded from files or made from arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from threading import Lock
+from typing import Any, Literal, NoReturn
+
+from numpy.typing import ArrayLike
+
+from ground3d.errors import NoSceneError
+from ground3d.geometry.occupancy import Occupancy
+from ground3d.io.clouds import cloud_from_arrays
+from ground3d.io.saved_scene import write_scene
+from ground3d.io.tables import table_from_rows
+from ground3d.mapping import edits
+from ground3d.mapping.loading import detect_in_cloud, detect_scene, load_scene
+from ground3d.settings import BagSettings, SceneSettings
+from ground3d.world.objects import SceneObject
+from ground3d.world.snapshot import Snapshot, corrections_in
+from ground3d.world.table_checks import check_objects_in_cloud, warn_of_empty_boxes
+
+
+@dataclass(frozen=True, eq=False)
+class Scene(Snapshot):
+    """Holds a room's cloud and objects, in metres with z up. Make one with `load` or `from_arrays`.
+
+    It never changes, so an answer never mixes two versions of the room, and threads may share it. Each edit
+    returns a new scene, and raises `InputError` for an unknown id, an empty name or a box that can't be.
+
+    Attributes:
+        cloud: The points: `xyz` is (N, 3) float32, and `rgb` is (N, 3) uint8 or None.
+        objects: The labelled boxes. Iterate over them, or call `objects.with_id`.
+        version: The count of updates, in a scene that was built from a stream.
+        photographs: An (H, W, 3) uint8 image by object id, for each object that a camera saw.
+        objects_from: Where the objects came from.
+        embeddings: How each object looks to an image-text model, by object id, where our own detection found it.
+        embedding_model: The checkpoint that made the embeddings.
+        known_labels: The labels that our own detection could have given. It is empty for others' objects.
+        corrections: What a person has edited, which later detection leaves as it is.
+        occupancy: A map server's grid. Without one, free space is found from the cloud.
+    """
+
+    occupancy: Occupancy | None = field(default=None, repr=False)
+    _detection: Callable[[], Scene] | None = field(default=None, repr=False)
+
+    @classmethod
+    def load(
+        cls,
+        cloud: str | PathLike[str] | None = None,
+        objects: str | PathLike[str] | None = None,
+        *,
+        detector: str = "auto",
+        segmenter: str = "auto",
+        image_text_model: str = "auto",
+        detector_device: str = "auto",
+        vocabulary: str = "",
+        min_score: float = 0.95,
+        units: Literal["auto", "m", "cm", "mm", "ft"] = "auto",
+        up_axis: Literal["z", "y", "-y"] = "z",
+        max_points: int = 50_000_000,
+        max_objects: int = 20_000,
+        mask_classes: Literal["auto", "scannet20", "scannet200"] = "auto",
+        voxel_size: float = 0.02,
+        max_voxels: int = 1_000_000,
+        odom_frame: str = "",
+        depth_scale: float = 0.0,
+        intrinsics: str = "",
+        class_names: str = "",
+        map_frame: str = "map",
+        transform_timeout: float = 1.0,
+        robot_frame: str = "base_link",
+        points_topic: str = "",
+        scan_points_topic: str = "",
+        color_topic: str = "",
+        depth_topic: str = "",
+        camera_info_topic: str = "",
+        objects_topic: str = "",
+        command_topic: str = "",
+        truth_topic: str = "",
+        tf_topic: str = "",
+        **misspelt: NoReturn,
+    ) -> Scene:
+        """Read a scene from files. No model is run. The keywords are the fields of `BagSettings`, which describes each.
+
+        Args:
+            cloud: A PLY or PCD file, a ScanNet scan's folder, RGB-D frames, a bag or a saved scene. It may be left out.
+            objects: A JSON table, a ScanNet scan's folder or Mask3D's predictions. If it is left out, a bag's or a
+                saved scene's own objects serve; failing those, they are detected at the first command. A saved
+                scene's corrections are applied to the objects that are given.
+
+        Returns:
+            The scene, without the points that are not finite.
+
+        Raises:
+            InputError: If a file is missing, damaged, over a limit or seems not to be in metres, if the objects lie
+                wholly outside the cloud, or if a keyword can't be used.
+        """
+        keywords = locals()
+        settings = BagSettings.of(**{name: keywords[name] for name in BagSettings.model_fields}, **misspelt)
+        cloud_path, objects_path = (None if path is None else Path(path) for path in (cloud, objects))
+        scene = cls.from_snapshot(load_scene(cloud_path, objects_path, settings))
+        if cloud_path is None or objects_path or scene.objects:
+            return scene
+        detect = partial(detect_scene, cloud_path.absolute(), settings, None, scene)
+        return replace(scene, _detection=_DeferredDetection(detect, f"{cloud_path.absolute()}: "))
+
+    @classmethod
+    def from_arrays(
+        cls,
+        xyz: ArrayLike | Any,
+        rgb: ArrayLike | None = None,
+        objects: Iterable[Mapping[str, Any] | SceneObject] | None = None,
+        *,
+        units: Literal["auto", "m", "cm", "mm", "ft"] = "auto",
+        up_axis: Literal["z", "y", "-y"] = "z",
+        max_points: int = 50_000_000,
+        max_objects: int = 20_000,
+        **misspelt: NoReturn,
+    ) -> Scene:
+        """Make a scene from copies of data in memory. No model is run. The keywords and checks are those of `load`.
+
+        Args:
+            xyz: (N, 3) points, or an Open3D PointCloud, legacy or tensor, whose colours are used unless `rgb` is given.
+            rgb: (N, 3) colours, as integers 0-255 or floats 0-1.
+            objects: Rows as in the JSON table, such as `{"bbox_id": 3, "target": "chair", "bbox_3d": [x, y, z, length,
+                width, height]}`, or another scene's `objects`, which bring their corrections. They are in metres with
+                z up, whatever `units` and `up_axis` say of the cloud. If None, they are detected at the first command.
+
+        Returns:
+            The scene, without the points that are not finite.
+
+        Raises:
+            InputError: If an array has the wrong shape or range, if a row is malformed, or for any reason that `load`
+                refuses the same data in files.
+        """
+        keywords = locals()
+        given = {name: keywords[name] for name in SceneSettings.model_fields if name in keywords}
+        settings = SceneSettings.of(**given, **misspelt)
+        cloud = cloud_from_arrays(xyz, rgb, settings)
+        if objects is None:
+            return cls(cloud, _detection=_DeferredDetection(partial(detect_in_cloud, Snapshot(cloud), settings)))
+        table = table_from_rows(objects, settings.max_objects)
+        check_objects_in_cloud(cloud, table)
+        warn_of_empty_boxes(cloud, table)
+        return cls(cloud, table, objects_from="table", corrections=corrections_in(objects))
+
+    def detected(self) -> Scene:
+        """Detect the objects of a scene that was made without any. The detector runs at the first call only.
+
+        Returns:
+            A new scene with the objects, or this one if it was given its own or has no cloud.
+
+        Raises:
+            MissingExtraError: If the 'models' extra is not installed.
+            ModelError: If the detector can't be loaded, or fails.
+            NoSceneError: If it finds no objects.
+        """
+        return self._detection() if self._detection and not self.objects else self
+
+    def rename(self, object_id: int, label: str) -> Scene:
+        """Give an object a label that is trusted from now on.
+
+        Args:
+            object_id: The object.
+            label: What it is ("trash can"), or its own name, with a capital or a possessive ("Bertha", "my desk").
+                With a name it also remains what it was. Its present label confirms it.
+        """
+        return edits.rename(self._editable(), object_id, label)
+
+    def delete(self, object_id: int) -> Scene:
+        """Remove an object. Later detection lists no new object in its box."""
+        return edits.delete(self._editable(), object_id)
+
+    def merge(self, object_ids: Iterable[int]) -> Scene:
+        """Replace two or more objects by one box around them all, with the id and the label of the first."""
+        return edits.merge(self._editable(), object_ids)
+
+    def move(
+        self,
+        object_id: int,
+        *,
+        center: Sequence[float] | None = None,
+        size: Sequence[float] | None = None,
+        yaw: float | None = None,
+    ) -> Scene:
+        """Move, resize or turn an object's box. What is left out stays as it is.
+
+        Args:
+            object_id: The object.
+            center: (x, y, z), in metres.
+            size: The sides along the box's own axes, in metres.
+            yaw: Its turn about z, in radians.
+        """
+        return edits.move(self._editable(), object_id, center, size, yaw)
+
+    def add(self, label: str, center: Sequence[float], size: Sequence[float], yaw: float = 0.0) -> Scene:
+        """Add an object, whose box is given as for `move`. It is the new scene's `objects[-1]`."""
+        return edits.add(self._editable(), label, center, size, yaw)
+
+    def add_area(self, name: str, center: Sequence[float], size: Sequence[float], yaw: float = 0.0) -> Scene:
+        """Add a named rectangle of floor, as a destination and a scope. It is the new scene's `objects[-1]`.
+
+        Args:
+            name: Such as "kitchen". One that is no word for an area gets " area" after it, which commands may omit.
+            center: (x, y), in metres.
+            size: Its length and width.
+            yaw: Its turn about z, in radians.
+        """
+        return edits.add_area(self._editable(), name, center, size, yaw)
+
+    def _editable(self) -> Scene:
+        return replace(self.detected(), _detection=None)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the cloud, the objects, their photographs, embeddings and corrections as one file, which `load` reads.
+
+        Args:
+            path: The file. An earlier saved scene there is replaced atomically.
+
+        Raises:
+            InputError: If `path` can't be written, or holds something other than a saved scene.
+        """
+        write_scene(Path(path), self)
+
+    @classmethod
+    def from_snapshot(cls, snapshot: Snapshot, occupancy: Occupancy | None = None) -> Scene:
+        """Wrap what a reader or a `SceneBuilder` made. It is for ground3d and its node, and checks nothing."""
+        return cls(**{part.name: getattr(snapshot, part.name) for part in fields(Snapshot)}, occupancy=occupancy)
+
+
+class _DeferredDetection:
+    """Detects a scene's objects when it is first called. Threads that call at the same time wait for that one run."""
+
+    def __init__(self, detect: Callable[[], Snapshot], prefix: str = "") -> None:
+        self._detect, self._error_prefix = detect, prefix
+        self._result: Scene | None = None
+        self._lock = Lock()
+
+    def __call__(self) -> Scene:
+        with self._lock:
+            if self._result is None:
+                self._result = Scene.from_snapshot(self._detect())
+        if not self._result.objects:
+            raise NoSceneError(f"{self._error_prefix}The detector found no objects. Give an object table.")
+        return self._result

@@ -1,1 +1,0 @@
-"""Holds a room as an immutable scene, and builds one from files, arrays or a stream of messages."""
