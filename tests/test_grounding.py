@@ -7,7 +7,6 @@ import sys
 import weakref
 from math import atan2, dist
 from threading import Event
-from typing import get_type_hints
 
 import pytest
 from support.office import office
@@ -29,9 +28,8 @@ def test_every_public_name_can_be_imported_and_no_other():
 
 
 def test_the_keywords_are_the_settings_with_their_types_and_defaults():
-    types = get_type_hints(Grounder.__init__)
     parameters = inspect.signature(Grounder).parameters.values()
-    keywords = {each.name: (types[each.name], each.default) for each in parameters if each.kind == each.KEYWORD_ONLY}
+    keywords = {each.name: (each.annotation, each.default) for each in parameters if each.kind == each.KEYWORD_ONLY}
     assert keywords == {name: (field.annotation, field.default) for name, field in Settings.model_fields.items()}
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 from threading import Lock
-from typing import Any, Literal, NoReturn
+from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -19,7 +19,7 @@ from ground3d.io.saved_scene import write_scene
 from ground3d.io.tables import table_from_rows
 from ground3d.mapping import edits
 from ground3d.mapping.loading import detect_in_cloud, detect_scene, load_scene
-from ground3d.settings import BagSettings, SceneSettings
+from ground3d.settings import BagSettings, SceneSettings, takes_keywords_of
 from ground3d.world.objects import SceneObject
 from ground3d.world.snapshot import Snapshot, corrections_in
 from ground3d.world.table_checks import check_objects_in_cloud, warn_of_empty_boxes
@@ -49,41 +49,12 @@ class Scene(Snapshot):
     _detection: Callable[[], Scene] | None = field(default=None, repr=False)
 
     @classmethod
+    @takes_keywords_of(BagSettings)
     def load(
         cls,
         cloud: str | PathLike[str] | None = None,
         objects: str | PathLike[str] | None = None,
-        *,
-        detector: str = "auto",
-        segmenter: str = "auto",
-        image_text_model: str = "auto",
-        detector_device: str = "auto",
-        vocabulary: str = "",
-        min_score: float = 0.95,
-        units: Literal["auto", "m", "cm", "mm", "ft"] = "auto",
-        up_axis: Literal["z", "y", "-y"] = "z",
-        max_points: int = 50_000_000,
-        max_objects: int = 20_000,
-        mask_classes: Literal["auto", "scannet20", "scannet200"] = "auto",
-        voxel_size: float = 0.02,
-        max_voxels: int = 1_000_000,
-        odom_frame: str = "",
-        depth_scale: float = 0.0,
-        intrinsics: str = "",
-        class_names: str = "",
-        map_frame: str = "map",
-        transform_timeout: float = 1.0,
-        robot_frame: str = "base_link",
-        points_topic: str = "",
-        scan_points_topic: str = "",
-        color_topic: str = "",
-        depth_topic: str = "",
-        camera_info_topic: str = "",
-        objects_topic: str = "",
-        command_topic: str = "",
-        truth_topic: str = "",
-        tf_topic: str = "",
-        **misspelt: NoReturn,
+        **keywords: Any,
     ) -> Scene:
         """Read a scene from files. No model is run. The keywords are the fields of `BagSettings`, which describes each.
 
@@ -100,8 +71,7 @@ class Scene(Snapshot):
             InputError: If a file is missing, damaged, over a limit or seems not to be in metres, if the objects lie
                 wholly outside the cloud, or if a keyword can't be used.
         """
-        keywords = locals()
-        settings = BagSettings.of(**{name: keywords[name] for name in BagSettings.model_fields}, **misspelt)
+        settings = BagSettings.of(**keywords)
         cloud_path, objects_path = (None if path is None else Path(path) for path in (cloud, objects))
         scene = cls.from_snapshot(load_scene(cloud_path, objects_path, settings))
         if cloud_path is None or objects_path or scene.objects:
@@ -110,17 +80,13 @@ class Scene(Snapshot):
         return replace(scene, _detection=_DeferredDetection(detect, f"{cloud_path.absolute()}: "))
 
     @classmethod
+    @takes_keywords_of(SceneSettings)
     def from_arrays(
         cls,
         xyz: ArrayLike | Any,
         rgb: ArrayLike | None = None,
         objects: Iterable[Mapping[str, Any] | SceneObject] | None = None,
-        *,
-        units: Literal["auto", "m", "cm", "mm", "ft"] = "auto",
-        up_axis: Literal["z", "y", "-y"] = "z",
-        max_points: int = 50_000_000,
-        max_objects: int = 20_000,
-        **misspelt: NoReturn,
+        **keywords: Any,
     ) -> Scene:
         """Make a scene from copies of data in memory. No model is run. The keywords and checks are those of `load`.
 
@@ -138,9 +104,7 @@ class Scene(Snapshot):
             InputError: If an array has the wrong shape or range, if a row is malformed, or for any reason that `load`
                 refuses the same data in files.
         """
-        keywords = locals()
-        given = {name: keywords[name] for name in SceneSettings.model_fields if name in keywords}
-        settings = SceneSettings.of(**given, **misspelt)
+        settings = SceneSettings.of(**keywords)
         cloud = cloud_from_arrays(xyz, rgb, settings)
         if objects is None:
             return cls(cloud, _detection=_DeferredDetection(partial(detect_in_cloud, Snapshot(cloud), settings)))

@@ -1,6 +1,8 @@
 """Every setting, declared once. Keyword arguments, YAML, flags and ROS parameters all come from here."""
 
+from collections.abc import Callable
 from difflib import get_close_matches
+from inspect import Parameter, signature
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
@@ -17,6 +19,7 @@ IMAGE_TEXT_MODEL = "google/siglip-base-patch16-224"
 ModeName = Literal["geometric", "seeground", "rdt", "hybrid"]
 
 _Declared = TypeVar("_Declared", bound="Declaration")
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class Declaration(BaseModel):
@@ -35,6 +38,22 @@ class Declaration(BaseModel):
         except ValidationError as error:
             fault = error.errors()[0]
             raise InputError(f"Setting '{fault['loc'][0]}' can't be {fault['input']!r}. {fault['msg']}.") from None
+
+
+def takes_keywords_of(declaration: type[Declaration]) -> Callable[[_Function], _Function]:
+    """Make `help` and `inspect.signature` list these settings in place of a function's `**settings`."""
+
+    def list_keywords(function: _Function) -> _Function:
+        written = signature(function)
+        own = [each for each in written.parameters.values() if each.kind != Parameter.VAR_KEYWORD]
+        keywords = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=field.default, annotation=field.annotation)
+            for name, field in declaration.model_fields.items()
+        ]
+        function.__signature__ = written.replace(parameters=own + keywords)  # type: ignore[attr-defined]
+        return function
+
+    return list_keywords
 
 
 class DetectorSettings(Declaration):

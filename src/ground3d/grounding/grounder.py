@@ -1,7 +1,7 @@
 """The pipeline that answers a command: detect, parse, embed, score, re-rank, decide, prove, answer."""
 
 from dataclasses import replace
-from typing import Literal, NoReturn
+from typing import Any
 
 import numpy as np
 
@@ -37,7 +37,7 @@ from ground3d.scoring.reranker.rerank import rerank
 from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.scoring.sets import members
 from ground3d.scoring.weights import load_weights_file
-from ground3d.settings import Settings
+from ground3d.settings import Settings, takes_keywords_of
 from ground3d.timing import Stopwatch, run_with_timeout
 from ground3d.vlm.paper_replies import NounParse
 from ground3d.world.objects import ObjectTable, SceneObject
@@ -53,49 +53,9 @@ class Grounder:
         InputError: If a keyword is no setting, or its value can't be used.
     """
 
-    def __init__(
-        self,
-        *,
-        mode: Literal["auto", "geometric", "seeground", "rdt", "hybrid"] = "auto",
-        labels: Literal["auto", "exact", "noisy"] = "auto",
-        threshold: float = 0.65,
-        weights: str = "fitted",
-        rerank: bool = True,
-        max_command_length: int = 2000,
-        fallback: bool = True,
-        vlm: str = "",
-        vlm_model: str = "",
-        vlm_device: str = "auto",
-        vlm_timeout: float = 60.0,
-        context_tokens: int = 8192,
-        reply_tokens: int = 128,
-        constrained: bool = True,
-        temperature: float = 0.0,
-        seed: int = 0,
-        prompt_template: str = "",
-        show_image: bool = True,
-        show_table: bool = True,
-        sure: float = 0.8,
-        vlm_weight: float | Literal["auto"] = "auto",
-        letter_bias: str = "",
-        explain: bool = False,
-        renderer: Literal["splat", "pytorch3d"] = "splat",
-        render_device: str = "auto",
-        resolution: int = 1000,
-        depth: str = "auto",
-        depth_device: str = "auto",
-        neighbours: int = 3,
-        patch: int = 5,
-        neighbour_sentences: bool = True,
-        keyword_sentences: bool = True,
-        fallback_sentences: bool = True,
-        robot_radius: float = 0.25,
-        robot_height: float = 1.2,
-        max_standoff: float = 1.5,
-        **misspelt: NoReturn,
-    ) -> None:
-        keywords = locals()
-        self.settings = Settings.of(**{name: keywords[name] for name in Settings.model_fields}, **misspelt)
+    @takes_keywords_of(Settings)
+    def __init__(self, **settings: Any) -> None:
+        self.settings = Settings.of(**settings)
         reranker = load_weights_file(self.settings.weights).reranker  # a bad file is reported now, not at a command
         if reranker and self.settings.rerank:
             load_reranker(reranker)
