@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from math import atan2, hypot, isfinite
+from collections.abc import Sequence
+from math import isfinite
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import numpy as np
 
 from ground3d.errors import InputError
-from ground3d.geometry.arrays import Matrix, transform, vector, yaw_rotation
+from ground3d.geometry.arrays import Floats, Matrix, transform, vector
 from ground3d.geometry.box import Box
-from ground3d.geometry.transforms import frame_words, rotation_matrix
-from ground3d.io.headers import frame_of, quaternion_of, vector_of
+from ground3d.geometry.transforms import frame_words
+from ground3d.io.headers import frame_of, vector_of
 from ground3d.io.tables import Warn, check_box, check_label_lengths, check_object_count, normalize_label
 from ground3d.world.objects import UNNAMED, ObjectTable, SceneObject
 
@@ -20,6 +22,11 @@ _COLOR = re.compile(r"color:#([0-9a-f]{6})")
 _KIND = "kind:"  # starts another such hypothesis, which says what an object that has a name is
 _MAX_SIDE = 100.0  # metres
 _MAX_HYPOTHESES = 2000  # of one detection
+_BOX_NUMBERS = attrgetter(
+    *(f"center.position.{axis}" for axis in "xyz"),
+    *(f"center.orientation.{axis}" for axis in "xyzw"),
+    *(f"size.{axis}" for axis in "xyz"),
+)
 
 
 def decode_detections(
@@ -36,11 +43,15 @@ def decode_detections(
     check_object_count(len(message.detections), max_objects)
     to_map = np.eye(4) if map_from_message is None else map_from_message
     names = {str(number): normalize_label(name) for number, name in enumerate(class_names.split(",")) if name.strip()}
+    sent = [_BOX_NUMBERS(detection.bbox) for detection in message.detections]
+    rows = zip(message.detections, sent, _upright_boxes(sent, to_map), _source_ids(message), strict=True)
     objects, faults = [], []
-    for index, (detection, source_id) in enumerate(zip(message.detections, _source_ids(message), strict=True)):
+    for index, (detection, numbers, box, source_id) in enumerate(rows):
         try:
-            _check_not_in_pixels(detection, frame_of(message.header) or frame_of(detection.header))
-            objects.append(_object_of(detection, index, source_id, to_map, names))
+            _check_numbers(numbers)
+            if numbers[-1] == 0:  # it has no height
+                _check_not_in_pixels(detection, frame_of(message.header) or frame_of(detection.header))
+            objects.append(_object_of(detection, index, source_id, box, names))
         except InputError as error:
             faults.append(f"Detection {index} (id {detection.id!r:.40}) {error}")
     if faults and not (warn and objects):
@@ -52,8 +63,8 @@ def decode_detections(
     return ObjectTable(objects)
 
 
-def _object_of(detection: Any, index: int, source_id: str | None, to_map: Matrix, names: dict[str, str]) -> SceneObject:
-    box, scores = upright_box(detection.bbox, to_map), _scores(detection.results, names)
+def _object_of(detection: Any, index: int, source_id: str | None, box: Box, names: dict[str, str]) -> SceneObject:
+    scores = _scores(detection.results, names)
     # A lone score of 1, or one left at 0, is how a known label is sent; it measures no doubt.
     is_certain = len(scores) == 1 and scores[0][1] in (0, 1)
     try:
@@ -140,23 +151,45 @@ def _scores(results: Any, names: dict[str, str]) -> tuple[tuple[str, float], ...
             raise InputError(f"has NaN or infinity as its score for {label!r}.")
         if label and not _COLOR.fullmatch(label) and not label.startswith(_KIND):
             best[label] = max(score, best.get(label, score))
-    return tuple(sorted(best.items(), key=lambda score: -score[1]))
+    return tuple(sorted(best.items(), key=itemgetter(1), reverse=True))
 
 
 def upright_box(bbox: Any, to_map: Matrix) -> Box:
     """Return the same box if one of its axes is vertical, and otherwise the upright box around it."""
-    center, size = vector_of(bbox.center.position), vector_of(bbox.size)
-    quaternion = quaternion_of(bbox.center.orientation)
-    if not isfinite(hypot(*center, *size, *quaternion)):
+    numbers = _BOX_NUMBERS(bbox)
+    _check_numbers(numbers)
+    return _upright_boxes([numbers], to_map)[0]
+
+
+def _check_numbers(numbers: Sequence[float]) -> None:
+    if not isfinite(sum(numbers)):
         raise InputError("has NaN or infinity in its centre, size or orientation.")
-    if min(size) < 0:
-        raise InputError(f"has a negative size: {size}.")
-    # Detectors of axis-aligned boxes often leave the quaternion at zero.
-    axes = to_map[:3, :3] @ rotation_matrix(quaternion) if any(quaternion) else to_map[:3, :3]
-    heading = axes[:, 1] if np.abs(axes[2]).argmax() == 0 else axes[:, 0]
-    yaw = atan2(heading[1], heading[0])
-    return Box(
-        center=vector(transform(to_map, np.array(center))),
-        size=vector(np.abs(yaw_rotation(yaw).T @ axes) @ size),
-        yaw=yaw,
-    )
+    if min(size := numbers[7:]) < 0:
+        raise InputError(f"has a negative size: {vector(size)}.")
+
+
+@np.errstate(all="ignore")  # a box whose numbers are bad is refused afterwards
+def _upright_boxes(sent: Sequence[Sequence[float]], to_map: Matrix) -> list[Box]:
+    """Do as `upright_box` does for all boxes at once, which is many times quicker."""
+    if not sent:
+        return []
+    centers, quaternions, sizes = np.split(np.array(sent, float), [3, 7], axis=1)
+    axes = to_map[:3, :3] @ _rotations(quaternions)  # each box's three axes, as columns
+    stands_on_end = np.abs(axes[:, 2]).argmax(axis=1) == 0
+    headings = np.where(stands_on_end[:, None], axes[:, :, 1], axes[:, :, 0])
+    yaws = np.arctan2(headings[:, 1], headings[:, 0])
+    cos, sin = np.cos(yaws)[:, None], np.sin(yaws)[:, None]
+    x, y, z = axes.transpose(1, 0, 2)
+    unturned = np.stack([cos * x + sin * y, cos * y - sin * x, z], axis=1)
+    sizes = (np.abs(unturned) * sizes[:, None]).sum(axis=2)
+    rows = zip(transform(to_map, centers).tolist(), sizes.tolist(), yaws.tolist(), strict=True)
+    return [Box(center=tuple(center), size=tuple(size), yaw=yaw) for center, size, yaw in rows]
+
+
+def _rotations(quaternions: Floats) -> Floats:
+    """Return (N, 3, 3) rotations. Detectors of axis-aligned boxes often leave the quaternion at zero."""
+    from scipy.spatial.transform import Rotation  # slow to import, and files don't need it
+
+    scaled = quaternions / np.abs(quaternions).max(axis=1, keepdims=True)
+    is_set = np.isfinite(scaled).all(axis=1, keepdims=True)
+    return np.asarray(Rotation.from_quat(np.where(is_set, scaled, (0, 0, 0, 1))).as_matrix())
