@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from ground3d.language import lexicon
 from ground3d.language.lexicon import Phrase, stems
@@ -22,32 +23,42 @@ class LabelMatch(IntEnum):
     SAME = 7
 
 
+class _Name(NamedTuple):
+    """Holds what matching needs to know of a noun or a label, so that it is looked up only once."""
+
+    words: Phrase
+    canonical: Phrase
+    hypernyms: frozenset[Phrase]  # the canonical name and its head nouns
+    members: frozenset[Phrase]  # of the group that it names: "chair" and "stool" for "seat"
+    hypernym_members: frozenset[Phrase]
+    lookalikes: frozenset[Phrase]
+    beginnings: frozenset[Phrase]  # "sink" in "sink bowl"
+
+
 @lru_cache(maxsize=65536)
 def match_label(noun: str, label: str) -> LabelMatch:
-    noun_words, label_words = stems(noun)[-_MAX_WORDS:], stems(label)[-_MAX_WORDS:]
-    if not noun_words or not label_words:
+    said, written = _look_up(noun), _look_up(label)
+    if not said or not written:
         return LabelMatch.NONE
-    if "".join(noun_words) == "".join(label_words):
+    if "".join(said.words) == "".join(written.words):
         return LabelMatch.SAME
-    noun_names, label_names = _hypernyms(noun_words), _hypernyms(label_words)
-    if noun_names[0] == label_names[0]:
+    if said.canonical == written.canonical:
         return LabelMatch.SYNONYM
-    if noun_names[0] in label_names or _is_member(label_names, noun_names[0]):
+    if said.canonical in written.hypernyms or said.members & written.hypernyms:
         return LabelMatch.NARROWER
-    if label_names[0] in noun_names or _is_member(noun_names, label_names[0]):
+    if written.canonical in said.hypernyms or written.members & said.hypernyms:
         return LabelMatch.BROADER
-    if set(noun_names) & set(label_names) or any(_is_member(label_names, name) for name in noun_names):
+    if said.hypernyms & written.hypernyms or said.hypernym_members & written.hypernyms:
         return LabelMatch.SIBLING
-    if any(lexicon.lookalikes().get(name, frozenset()).intersection(label_names) for name in noun_names):
-        return LabelMatch.ALIKE
-    if any(_hypernyms(noun_words[:end])[0] == label_names[0] for end in range(1, len(noun_words))):
+    if said.lookalikes & written.hypernyms or written.canonical in said.beginnings:
         return LabelMatch.ALIKE  # a "sink bowl" may well be the sink
-    return LabelMatch.SHARED_WORD if set(noun_words) & set(label_words) else LabelMatch.NONE
+    return LabelMatch.SHARED_WORD if set(said.words) & set(written.words) else LabelMatch.NONE
 
 
-def canonical_names(noun: str) -> list[str]:
+@lru_cache(maxsize=16384)
+def canonical_names(noun: str) -> tuple[str, ...]:
     """Return a noun's names, specific to general: "red sofa beds" gives "red sofa bed", "sofa bed", "bed"."""
-    return [" ".join(name) for name in _hypernyms(stems(noun)[-_MAX_WORDS:])]
+    return tuple(" ".join(name) for name in _hypernyms(stems(noun)[-_MAX_WORDS:]))
 
 
 def corefer(one: str | None, other: str | None) -> bool:
@@ -55,7 +66,23 @@ def corefer(one: str | None, other: str | None) -> bool:
     return bool(one and other and match_label(one, other) >= LabelMatch.BROADER)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=4096)
+def _look_up(text: str) -> _Name | None:
+    words = stems(text)[-_MAX_WORDS:]
+    if not words:
+        return None
+    names = _hypernyms(words)
+    return _Name(
+        words=words,
+        canonical=names[0],
+        hypernyms=frozenset(names),
+        members=_listed_under(names[:1], lexicon.members("kinds"), lexicon.members("areas")),
+        hypernym_members=_listed_under(names, lexicon.members("kinds"), lexicon.members("areas")),
+        lookalikes=_listed_under(names, lexicon.lookalikes()),
+        beginnings=frozenset(_hypernyms(words[:end])[0] for end in range(1, len(words))),
+    )
+
+
 def _hypernyms(name: Phrase) -> tuple[Phrase, ...]:
     """Return a name and its head nouns, each as its canonical synonym."""
     endings = [name[start:] for start in range(len(name))]
@@ -64,5 +91,5 @@ def _hypernyms(name: Phrase) -> tuple[Phrase, ...]:
     return tuple(dict.fromkeys([*named, *heads]))
 
 
-def _is_member(names: tuple[Phrase, ...], group: Phrase) -> bool:
-    return any(lexicon.members(section).get(group, frozenset()).intersection(names) for section in ("kinds", "areas"))
+def _listed_under(names: tuple[Phrase, ...], *tables: dict[Phrase, frozenset[Phrase]]) -> frozenset[Phrase]:
+    return frozenset().union(*(table.get(name, ()) for table in tables for name in names))
