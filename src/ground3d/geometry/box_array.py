@@ -129,11 +129,14 @@ class BoxPairs:
     @cached_property
     def _shared_spans(self) -> list[tuple[Array, Array]]:
         """Return the footprints' overlap along the two axes of each box. A gap is negative."""
+        turn = self.second.axis / self.first.axis
+        cos, sin = np.abs(turn.real) / 2, np.abs(turn.imag) / 2
         spans = []
         for frame, box in ((self.first, self.second), (self.second, self.first)):
             offset = self.offset / frame.axis
-            x = _overlap_length(offset.real, frame.length / 2, box.reach(frame.axis))
-            spans.append((x, _overlap_length(offset.imag, frame.width / 2, box.reach(frame.axis * 1j))))
+            x = _overlap_length(offset.real, frame.length / 2, cos * box.length + sin * box.width)
+            y = _overlap_length(offset.imag, frame.width / 2, sin * box.length + cos * box.width)
+            spans.append((x, y))
         return spans
 
 
