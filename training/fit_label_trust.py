@@ -1,16 +1,16 @@
 """Fit scoring/data/label_trust.yaml, by which `labels=auto` tells a detector's table from a true one.
 
-Only training and `tune` rooms are read. Run it again after scripts/fit_weights.sh, whose sizes of
+Only training and `tune` rooms are read. Run it again after fit_scorer.py, whose sizes of
 labels it uses.
 """
 
 import argparse
-import json
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import yaml
+from make_splits import rooms_in
 from scipy.optimize import minimize
 
 from ground3d import Scene
@@ -19,7 +19,7 @@ from ground3d.scoring.label_trust import SIGNS, sign_shares
 from ground3d.scoring.scene_index import index_of
 from ground3d.world.objects import ObjectTable
 
-OUT = Path(__file__).parents[1] / "src/ground3d/scoring/data/label_trust.yaml"
+SHIPPED = Path(__file__).parents[1] / "src/ground3d/scoring/data/label_trust.yaml"
 MISLABELLED_SHARE = 0.5
 TRUE_TABLE_COST = 3  # of doubting a true table, against 1 for trusting a detector's
 RIDGE = 1e-5
@@ -52,7 +52,7 @@ def read_groups(data):
     """Return the true tables and the detectors', each as lists by their source."""
     queries = [read_queries(data / "queries" / name) for name in ("nr3d_tune.csv", "scanrefer_tune.json")]
     tune = {query.room for each in queries for query in each}
-    buildings = {order["scene_id"] for order in json.loads((data / "buildings/reverie_train.json").read_bytes())}
+    buildings = rooms_in("reverie_train")
     training = read_tables(data / "train/objects", (path.stem for path in data.glob("train/objects/*.json")))
     mask3d = read_tables(data / "objects/mask3d", tune)
     random = np.random.default_rng(0)
@@ -87,10 +87,11 @@ def fit(true, detected):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of evaluation data")
+    parser.add_argument("data", type=Path, metavar="DATA", help="The folder that make_splits.py wrote.")
+    parser.add_argument("--out", type=Path, default=SHIPPED)
+    options = parser.parse_args()
     true, detected = (
-        {source: features_of(tables) for source, tables in group.items()}
-        for group in read_groups(parser.parse_args().data)
+        {source: features_of(tables) for source, tables in group.items()} for group in read_groups(options.data)
     )
     weights = fit(true.values(), detected.values())
 
@@ -106,8 +107,8 @@ def main():
         "weights": dict(zip(SIGNS, weights[1:].tolist(), strict=True)),
     }
     header = "# The log-odds that a table is a detector's. scoring/label_trust.py defines the signs.\n"
-    OUT.write_text(header + yaml.safe_dump(content, sort_keys=False, width=120))
-    print(OUT.read_text())
+    options.out.write_text(header + yaml.safe_dump(content, sort_keys=False, width=120))
+    print(options.out.read_text())
 
 
 if __name__ == "__main__":

@@ -60,6 +60,29 @@ def test_a_teams_own_habit_of_speech_is_learnt(tmp_path):
     assert Grounder().ground(scene, said[0][0]).candidates[0].id == 0
     assert Grounder(weights=str(weights)).ground(scene, said[0][0]).candidates[0].id == 1
     assert load_weights_file(str(weights)).called["triffid"] == {"plant": 6}
+    recorded = load_weights_file(str(weights))
+    assert recorded.command == "ground3d fit --queries=said.json --objects=rooms --truth=rooms --start=fitted"
+    assert "non-commercial" in recorded.terms  # of the weights that it started from
+    assert "\ncalibration" not in weights.read_text()  # since these tables have no scores to fit one on
+
+
+@pytest.mark.parametrize(
+    ("stored", "expected"),
+    [
+        ("version: 1", None),
+        ("version: 2", None),
+        ("version: 2\ncalibration: {noisy labels: {score: [9]}}", [9]),
+        ("version: 3", [1.2]),
+    ],
+)
+def test_a_file_keeps_its_calibration_or_its_lack_of_one_when_saved_in_the_newest_version(tmp_path, stored, expected):
+    (tmp_path / "old.yaml").write_text(stored + "\nweights: {}")
+    load_weights_file(str(tmp_path / "old.yaml")).save(tmp_path / "new.yaml")
+
+    assert "\nversion: 3\n" in (tmp_path / "new.yaml").read_text()
+    for name in ("old.yaml", "new.yaml"):
+        calibration = load_weights_file(str(tmp_path / name)).calibration
+        assert (calibration["noisy labels", "score"].tolist() if calibration else None) == expected
 
 
 def test_a_file_may_change_a_single_weight(tmp_path):
@@ -75,7 +98,7 @@ def test_a_file_may_change_a_single_weight(tmp_path):
         (None, "Can't read"),
         ("", "no weights file"),
         ("{", "Can't read"),
-        ("version: 3\nweights: {}", "version"),
+        ("version: 4\nweights: {}", "version"),
         ("version: 1\nweights: {near: {doubt: [.nan]}}", "finite"),
         ("version: 1\nweights: {near: {doubt: [1, 2]}}", "'near/doubt' has 2 weights, not 1"),
         ("version: 1\nweights: {nigh: {doubt: [1]}}", "'nigh/doubt'"),

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+import yaml
 from support.benchmark import cli  # noqa: F401
 from support.rooms import scattered, scene_of, thing, walls
 
@@ -124,8 +125,9 @@ def test_it_never_makes_found_what_the_cues_contradict(opening, labels, contrari
 
 
 def test_judged_weights_and_a_file_of_version_1_have_no_reranker(tmp_path):
-    replace(FITTED, reranker=None, rooms=frozenset()).save(tmp_path / "old.yaml")
-    assert "version: 1" in (tmp_path / "old.yaml").read_text()
+    stored = yaml.safe_load(FITTED.reranker.with_name("fitted.yaml").read_bytes())
+    old = {part: stored[part] for part in ("weights", "sizes", "called", "confused")}
+    (tmp_path / "old.yaml").write_text(yaml.safe_dump(old | {"version": 1}, sort_keys=False))
     assert load_weights_file("judged").reranker is None
     unranked = probabilities(OFFICE, SENTENCES[0], rerank=False)
     assert probabilities(OFFICE, SENTENCES[0], weights=str(tmp_path / "old.yaml")) == unranked

@@ -1,5 +1,6 @@
 """Implements `eval`, `compare` and `fit`, the subcommands that work on labelled commands."""
 
+import shlex
 import sys
 from contextlib import redirect_stdout
 from dataclasses import replace
@@ -115,13 +116,23 @@ def fit(
     digests = earlier.rooms | {room_digest(room.name) for room in rooms}
     fitted = replace(fit_weights(rooms, earlier, report), reranker=network, rooms=digests)
     source = f"{sum(len(room.commands) for room in rooms)} commands in {len(rooms)} rooms"
-    names = ", ".join(path.name for path in queries)
+    record = f"{source} ({', '.join(path.name for path in queries)})"
+    command = _fit_command(queries, truth, objects or [], start, reranker)
     if earlier.reranker and fitted.reranker:
         from ground3d.scoring.fitting.reranker_training import tune
 
         tuned = tune(load_reranker(earlier.reranker), rooms, fitted, report)
-        replace(tuned, trained_on=f"{tuned.trained_on}; then {source} ({names})").save(fitted.reranker)
+        replace(tuned, trained_on=f"{tuned.trained_on}; then {record}", command=command).save(fitted.reranker)
     elif earlier.reranker:
         report("These weights will have no re-ranker. To tune one with them, add --reranker.")
-    replace(fitted, fitted_on="; then ".join(filter(None, (earlier.fitted_on, f"{source} ({names})")))).save(out)
+    fitted_on = "; then ".join(filter(None, (earlier.fitted_on, record)))
+    replace(fitted, fitted_on=fitted_on, command=command).save(out)
     typer.echo(f"Fitted on {source}. Use the weights with --set weights={out}")
+
+
+def _fit_command(queries: list[Path], truth: Path, objects: list[Path], start: str, reranker: bool) -> str:
+    """Return the command for a weights file to record. It has no folders, since the file may be shared."""
+    words = [f"--queries={path.name}" for path in queries]
+    words += [f"--objects={path.name}" for path in objects]
+    words += [f"--truth={truth.name}", f"--start={Path(start).name}"]
+    return shlex.join(["ground3d", "fit", *words, *(["--reranker"] if reranker else [])])

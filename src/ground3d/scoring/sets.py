@@ -1,8 +1,11 @@
 """Gives each object its own probability of fitting a description, so that several may fit, or none."""
 
 from dataclasses import replace
+from functools import cache
+from importlib.resources import files
 
 import numpy as np
+import yaml
 from scipy.special import expit, logit
 
 from ground3d.geometry.box_array import Array
@@ -17,22 +20,6 @@ from ground3d.world.objects import SceneObject
 _MIN_PROBABILITY = 0.35  # a set gains more by a likely member than it loses by a doubtful one
 _CHUNK = 64  # objects that are scored at once
 _SUPERLATIVES = ("left", "right", "leftmost", "rightmost", "larger", "smaller")
-# From scripts/fit_set_weights.py, on the `tune` sentences of Multi3DRefer and Beacon3D.
-_WEIGHTS = {
-    "bias": 0.51,
-    "noun, against the best": 0.64,
-    "clauses, against the best": 0.61,
-    "share of the probability": 0.41,
-    "label is not quite it": -0.09,
-    "an anchor is missing": -0.65,
-    "presence": 0.41,
-    "false clauses": -0.31,
-    "runner-up, with no clause": -0.50,
-    "runner-up, by clauses said": -0.27,
-    "label is a broader word": 0.27,
-    "runner-up to a superlative": -0.60,
-    "runner-up of the same label": -0.44,
-}
 
 
 def members(scores: Scores) -> list[tuple[SceneObject, float]]:
@@ -50,7 +37,8 @@ def members(scores: Scores) -> list[tuple[SceneObject, float]]:
         if fitting or scores.query.quantifier != "one" or scores.scorer.truncated:
             return fitting
     features = loose_features(scores)
-    probabilities = expit(np.array([_WEIGHTS[name] for name in features]) @ np.stack(list(features.values())))
+    weights = np.array([_fitted_weights()[name] for name in features])
+    probabilities = expit(weights @ np.stack(list(features.values())))
     entries = [entry for entry, _ in scores.target.ranked() if probabilities[entry] >= _MIN_PROBABILITY]
     return [(scores.target.objects[entry], float(probabilities[entry])) for entry in entries]
 
@@ -115,3 +103,9 @@ def loose_features(scores: Scores) -> dict[str, Array]:
         "runner-up of the same label": is_other * [item.label == target.objects[best].label for item in target.objects],
     }
     return {name: np.broadcast_to(value, is_other.shape).astype(float) for name, value in features.items()}
+
+
+@cache
+def _fitted_weights() -> dict[str, float]:
+    """Return the weight of each of `loose_features`. training/fit_sets.py writes them."""
+    return dict(yaml.safe_load((files(__package__) / "data/sets.yaml").read_bytes())["weights"])

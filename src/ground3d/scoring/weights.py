@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import zlib
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -21,21 +21,25 @@ Name = tuple[str, str]  # a section of the weights file, and an entry in it
 Features = dict[Name, Array]  # the first axis of each array runs along its entry's weights
 Weights = dict[Name, Array]
 Counts = dict[str, dict[str, int]]
+Sections = dict[str, dict[str, list[float]]]  # weights as a file has them
 
 _DATA = Path(__file__).parent / "data"
 _HEADER = "# Written by `ground3d fit`. judged.yaml, which comes with ground3d, explains every entry.\n"
 _MAX_BYTES = 2_000_000
+_VERSION = 3
 
 
 class _WeightsFile(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    version: Literal[1, 2]  # 2 may have a re-ranker and rooms
+    version: Literal[1, 2, 3]  # 2 adds the re-ranker and rooms, and 3 the terms and command
     fitted_on: str = ""
+    terms: str = ""
+    command: str = ""
     reranker: str = ""
     rooms: str = ""
-    weights: dict[str, dict[str, list[float]]]
-    calibration: dict[str, dict[str, list[float]]] = Field(default_factory=dict)
+    weights: Sections
+    calibration: Sections | None = None
     sizes: dict[str, tuple[float, float, float, float, float, float, float, float]] = Field(default_factory=dict)
     called: Counts = Field(default_factory=dict)
     confused: Counts = Field(default_factory=dict)
@@ -49,7 +53,9 @@ class ScorerWeights:
     sizes: dict[str, Array] = field(default_factory=dict)  # by label: means, then deviations, of `size_features`
     called: Counts = field(default_factory=dict)  # by noun: the true labels of the objects that people called so
     confused: Counts = field(default_factory=dict)  # by a detector's label: the true labels of those boxes
-    fitted_on: str = ""
+    fitted_on: str = ""  # the data
+    terms: str = ""  # of that data
+    command: str = ""  # that wrote the file
     calibration: Weights = field(default_factory=dict)  # replaces these coefficients where a table has scores
     reranker: Path | None = None  # the file of the network that goes with these weights
     rooms: frozenset[str] = frozenset()  # the `room_digest` of each room that they were fitted on
@@ -74,10 +80,12 @@ class ScorerWeights:
 
     def save(self, path: Path) -> None:
         sizes = {label: values.round(2).tolist() for label, values in sorted(self.sizes.items())}
-        content: dict[str, object] = {"version": 2 if self.reranker or self.rooms else 1, "fitted_on": self.fitted_on}
+        content: dict[str, object] = {"version": _VERSION, "fitted_on": self.fitted_on}
+        content |= {"terms": self.terms, "command": self.command}
         content |= {"reranker": os.path.relpath(self.reranker, path.parent)} if self.reranker else {}
         content |= {"weights": _by_section(self.coefficients)}
-        content |= {"calibration": _by_section(self.calibration)} if self.calibration else {}
+        if (calibration := _by_section(self.calibration)) != _by_section(default_calibration()):
+            content["calibration"] = calibration
         content |= {"sizes": sizes, "called": self.called, "confused": self.confused}
         content |= {"rooms": " ".join(sorted(self.rooms))} if self.rooms else {}
         with replacing(path) as file:
@@ -106,6 +114,12 @@ def weighted_sum(features: Features, weights: Weights) -> Array:
     return np.asarray(sum(parts))
 
 
+@cache
+def default_calibration() -> Weights:
+    """Return the hand-set weights for tables with scores, which serve until some are fitted."""
+    return _by_name(yaml.safe_load((_DATA / "calibration.yaml").read_bytes()))
+
+
 @lru_cache(maxsize=8)
 def load_weights_file(source: str) -> ScorerWeights:
     """Load "fitted", "judged" or a file's path. An entry that a file leaves out keeps its judged weights."""
@@ -121,7 +135,9 @@ def load_weights_file(source: str) -> ScorerWeights:
         location = "/".join(map(str, first["loc"]))
         why = f"{location}: {first['msg']}" if first["loc"] else "it has no 'version' or 'weights'"
         raise InputError(f"{path} is no weights file: {why}.") from None
-    weights, calibration = _by_name(content.weights), _by_name(content.calibration)
+    weights, calibration = _by_name(content.weights), _by_name(content.calibration or {})
+    if content.calibration is None and content.version >= 3:  # an earlier file without one has none
+        calibration = default_calibration()
     judged = weights if source == "judged" else load_weights_file("judged").coefficients
     for name, values in (*weights.items(), *calibration.items()):
         if len(values) != len(judged.get(name, ())):
@@ -129,23 +145,25 @@ def load_weights_file(source: str) -> ScorerWeights:
     sizes = {label: np.array(values) for label, values in content.sizes.items()}
     reranker = (path.parent / content.reranker).absolute() if content.reranker else None
     return ScorerWeights(
-        judged | weights,
-        sizes,
-        content.called,
-        content.confused,
-        content.fitted_on,
-        calibration,
-        reranker,
-        frozenset(content.rooms.split()),
+        coefficients=judged | weights,
+        sizes=sizes,
+        called=content.called,
+        confused=content.confused,
+        fitted_on=content.fitted_on,
+        terms=content.terms,
+        command=content.command,
+        calibration=calibration,
+        reranker=reranker,
+        rooms=frozenset(content.rooms.split()),
     )
 
 
-def _by_name(sections: dict[str, dict[str, list[float]]]) -> Weights:
+def _by_name(sections: Sections) -> Weights:
     return {(name, entry): np.array(values) for name, entries in sections.items() for entry, values in entries.items()}
 
 
-def _by_section(weights: Weights) -> dict[str, dict[str, list[float]]]:
-    sections: dict[str, dict[str, list[float]]] = {}
+def _by_section(weights: Weights) -> Sections:
+    sections: Sections = {}
     for (section, entry), values in weights.items():
         sections.setdefault(section, {})[entry] = (values.round(2) + 0.0).tolist()
     return sections

@@ -1,6 +1,9 @@
 # Written by `ground3d fit`. judged.yaml, which comes with ground3d, explains every entry.
-version: 2
+version: 3
 fitted_on: 8261 commands in 572 rooms (nr3d_tune.csv, nr3d_train.csv, scanrefer_tune.json, scanrefer_train.json, sr3d_tune.csv)
+terms: ScanNet allows only non-commercial research, and ScanRefer is CC BY-NC-SA. The data is that of ScanNet (Dai et al.),
+  ReferIt3D (Achlioptas et al.), ScanRefer (Chen et al.), SeeGround and Mask3D (Schult et al.).
+command: python training/fit_scorer.py DATA
 reranker: reranker.safetensors
 weights:
   exact labels:
@@ -382,19 +385,6 @@ weights:
   colorful:
     vivid: [0.97, 0.18, 0.71]
     doubt: [-0.5]
-calibration:
-  noisy labels:
-    kinship: [1.2, 2.5, 2.5, 4.5, 5.5, 6.0, 6.0]
-    size: [0.6, 0.2]
-    unnamed: [0.4]
-    overlaps: [-0.4, -0.2, -0.3, 0.1, 0.2]
-    confused: [0.7]
-    score: [1.2]
-  presence with noisy labels:
-    kinship: [-0.5, -0.5, 0.5, 0.5, 1.0, 1.5, 1.5, 1.5]
-    no noun: [1.2]
-    name: [1.8]
-    clauses: [1.4, 0.0]
 sizes:
   alarm: [-1.65, -2.17, -1.62, 1.9, 0.22, 0.3, 0.28, 0.4]
   armchair: [-0.0, -0.1, -0.14, 0.51, 0.17, 0.18, 0.13, 0.12]

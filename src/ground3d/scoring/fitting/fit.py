@@ -15,7 +15,7 @@ from ground3d.scoring.fitting.likelihood import Likelihood, WeightLayout
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.scoring.scores import presence_features, score_target
-from ground3d.scoring.weights import Features, Name, ScorerWeights, Weights, load_weights_file
+from ground3d.scoring.weights import Features, Name, ScorerWeights, Weights, default_calibration
 from ground3d.world.objects import ObjectTable
 
 _ROUNDS = 2  # which objects compete depends on the weights, so features are taken again once these have moved
@@ -46,7 +46,7 @@ def fit_weights(rooms: Sequence[LabelledRoom], start: ScorerWeights, report: Cal
     cases = [case for number, room in enumerate(rooms) for case in _presence_cases(room, fold_weights[number % _FOLDS])]
     present = _minimise(_logistic_loss(cases, layout), layout, weights)
     weights = weights | {name: present[name] for features, _, _ in cases for name in features}
-    calibration = start.calibration or load_weights_file("fitted").calibration
+    calibration = start.calibration or default_calibration()
     fitted = replace(count_label_stats(rooms, start), coefficients=weights, calibration=calibration)
     return replace(fitted, calibration=fit_calibration(rooms, fitted))
 

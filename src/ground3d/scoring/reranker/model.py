@@ -34,6 +34,8 @@ class _Metadata(BaseModel):
     exact: Blend
     noisy: Blend
     trained_on: str
+    terms: str = ""
+    command: str = ""
     rooms: list[str] = []
 
 
@@ -45,7 +47,9 @@ class Reranker:
     table: TokenTable
     exact: Blend = (1.0, 0.0)
     noisy: Blend = (1.0, 0.0)
-    trained_on: str = ""
+    trained_on: str = ""  # the data
+    terms: str = ""  # of that data
+    command: str = ""  # that wrote the file
     rooms: frozenset[str] = frozenset()  # the `room_digest` of each room that it was trained on
 
     def logits(self, inputs: Sequence[RerankerInput]) -> list[Array]:
@@ -66,6 +70,8 @@ class Reranker:
             exact=self.exact,
             noisy=self.noisy,
             trained_on=self.trained_on,
+            terms=self.terms,
+            command=self.command,
             rooms=sorted(self.rooms),
         )
         halves = {name: np.array([each[name] for each in self.networks], np.float16) for name in self.networks[0]}
@@ -92,6 +98,8 @@ def load_reranker(path: Path) -> Reranker:
         metadata.exact,
         metadata.noisy,
         metadata.trained_on,
+        metadata.terms,
+        metadata.command,
         frozenset(metadata.rooms),
     )
 

@@ -1,4 +1,4 @@
-"""Train the re-ranker that comes with ground3d. It needs the 'models' extra. Run it again to resume it.
+"""Train scoring/data/reranker.safetensors. It needs the 'models' extra. Run it again to resume it.
 
 It trains on DATA/train, in the true tables and in simulated ones. The rooms of `tune` give the detectors' mistakes that
 are simulated, and the sentences on which the blend is calibrated. Empty WORK after a change to the parser, the cues,
@@ -21,6 +21,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 from simulate_tables import SimulatedDetector
+from terms import RERANKER_TERMS
 
 from ground3d import Scene
 from ground3d.evaluation.queries import read_queries
@@ -74,7 +75,7 @@ def simulated_detectors(data, work):
         for name in ("predicted_labels", "mask3d")
     }
     pairs["ground3d"] = []
-    for source in (*sorted(data.glob("scans/*.ply")), *sorted(data.glob("frames/*"))):
+    for source in (*sorted(data.glob("scans/*")), *sorted(data.glob("frames/*"))):
         if source.stem in truth:
             if not (table := work / f"{source.parent.name}/{source.stem}.json").exists():
                 subprocess.run([sys.executable, "-m", "ground3d", "detect", source, "--out", table], check=True)
@@ -176,7 +177,7 @@ def calibrated_blend(reranker, data, sets):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path, metavar="DATA", help="The folder of evaluation data.")
+    parser.add_argument("data", type=Path, metavar="DATA", help="The folder that make_splits.py wrote.")
     parser.add_argument("work", type=Path, metavar="WORK", help="A folder for 2 GB of examples, and the checkpoint.")
     parser.add_argument("--steps", type=int, default=16000)
     parser.add_argument("--seed", type=int, default=0)
@@ -197,7 +198,9 @@ def main():
     with Pool(NETWORKS) as pool:
         networks = pool.map(partial(train_network, list(map(writer.path, sorted(rooms))), table, options), seeds)
     source = f"{len(texts)} sentences of Nr3D, ScanRefer and Sr3D in {len(rooms)} training rooms of ScanNet"
-    reranker = Reranker(networks, table, trained_on=source, rooms=frozenset(map(room_digest, rooms)))
+    command = f"python training/train_reranker.py DATA WORK --steps {options.steps} --seed {options.seed}"
+    digests = frozenset(map(room_digest, rooms))
+    reranker = Reranker(networks, table, trained_on=source, terms=RERANKER_TERMS, command=command, rooms=digests)
     blends = {kind: calibrated_blend(reranker, data, sets) for kind, sets in CALIBRATION.items()}
     replace(reranker, **blends).save(options.out)
     print(f"Wrote {options.out}, with the blends {blends}.")

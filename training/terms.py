@@ -1,0 +1,12 @@
+"""The credit and terms of the data, as each file of weights records them."""
+
+NON_COMMERCIAL = "ScanNet allows only non-commercial research, and ScanRefer is CC BY-NC-SA."
+SCORER_TERMS = (
+    f"{NON_COMMERCIAL} The data is that of ScanNet (Dai et al.), ReferIt3D (Achlioptas et al.), "
+    "ScanRefer (Chen et al.), SeeGround and Mask3D (Schult et al.)."
+)
+RERANKER_TERMS = f"{SCORER_TERMS} The word vectors start from all-MiniLM-L6-v2 (Apache-2.0)."
+SETS_TERMS = (
+    f"{NON_COMMERCIAL} The data is that of ScanNet (Dai et al.), Multi3DRefer (Zhang et al.), "
+    "which extends ScanRefer, and Beacon3D (Apache-2.0)."
+)
