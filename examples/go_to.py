@@ -1,6 +1,6 @@
 """Gives ground3d a command, and replies to its questions from the keyboard.
 
-    python examples/go_to.py "go to the chair" [--ros-args -r __ns:=/robot1]
+    python examples/go_to.py "go to the sofa" [--ros-args -r __ns:=/robot1]
 
 If the navigator is running, the robot then drives there, and this waits for it to arrive.
 """

@@ -13,26 +13,24 @@ README = Path(__file__).parents[1] / "README.md"
 STEP = 4
 TOLERANCE = 1  # in right answers, which is under a quarter of a point of any sample
 
-# By the README's column: the query file, the objects and their labels, the sample's size, and its right answers.
+# By query file and objects: the labels, the sample's size, and its right answers by the README's column.
 # A change that moves a count must measure the whole split again, and update the README with it.
 BENCHMARKS = {
-    "Nr3D, true labels": ("nr3d_check.csv", "truth", "exact", 441, {"acc_at_25": 329}),
-    "Nr3D, predicted labels": ("nr3d_check.csv", "predicted_labels", "noisy", 441, {"acc_at_25": 277}),
-    "ScanRefer with Mask3D, IoU 0.25 / 0.5": (
-        "scanrefer_check.json",
-        "mask3d",
+    ("nr3d_check.csv", "truth"): ("exact", 441, {"Nr3D, true labels": 329}),
+    ("nr3d_check.csv", "predicted_labels"): ("noisy", 441, {"Nr3D, predicted labels": 277}),
+    ("scanrefer_check.json", "mask3d"): (
         "noisy",
         526,
-        {"acc_at_25": 308, "acc_at_50": 273},
+        {"ScanRefer with Mask3D, IoU 0.25": 308, "the same, IoU 0.5": 273},
     ),
-    "Sr3D": ("sr3d_check.csv", "truth", "exact", 714, {"acc_at_25": 705}),
+    ("sr3d_check.csv", "truth"): ("exact", 714, {"Sr3D": 705}),
 }
 
 
 def readme_figures():
     """Return the percentages in the README's accuracy table, by column."""
     header, row = re.search(r"^\| (Nr3D, true labels .*) \|\n\|[-:| ]+\n\| (.*) \|$", README.read_text(), re.M).groups()
-    figures = ([float(number) for number in re.findall(r"[\d.]+", cell)] for cell in row.split(" | "))
+    figures = (float(cell.removesuffix(" %")) for cell in row.split(" | "))
     return dict(zip(header.split(" | "), figures, strict=True))
 
 
@@ -47,19 +45,21 @@ def write_sample(source, sample):
 
 
 def test_every_figure_in_the_table_is_guarded():
-    assert readme_figures().keys() == BENCHMARKS.keys()
+    assert list(readme_figures()) == [column for _, _, pinned in BENCHMARKS.values() for column in pinned]
 
 
-@pytest.mark.parametrize("column", BENCHMARKS)
-def test_a_sample_keeps_its_right_answers_and_agrees_with_the_readme(cli, data, column):  # noqa: F811
-    queries, objects, labels, size, pinned = BENCHMARKS[column]
+@pytest.mark.parametrize(("queries", "objects"), BENCHMARKS)
+def test_a_sample_keeps_its_right_answers_and_agrees_with_the_readme(cli, data, queries, objects):  # noqa: F811
+    labels, size, pinned = BENCHMARKS[queries, objects]
     write_sample(data / "queries" / queries, Path(queries))
     tables = ["--objects", data / "objects" / objects, "--truth", data / "objects/truth"]
     cli("eval", "--queries", queries, *tables, "--labels", labels, "--out", "run")
     figures = summary()
 
     assert (figures["scored"], figures["failed"]) == (size, 0)
-    assert {metric: round(figures[metric] * size / 100) for metric in pinned} == pytest.approx(pinned, abs=TOLERANCE)
-    for metric, claimed in zip(pinned, readme_figures()[column], strict=True):
+    for column, right in pinned.items():
+        measured = figures["acc_at_50" if "IoU 0.5" in column else "acc_at_25"]
+        assert round(measured * size / 100) == pytest.approx(right, abs=TOLERANCE)
+        claimed = readme_figures()[column]
         standard_error = sqrt(claimed * (100 - claimed) / size)
-        assert figures[metric] == pytest.approx(claimed, abs=1.96 * standard_error)
+        assert measured == pytest.approx(claimed, abs=1.96 * standard_error)

@@ -27,7 +27,7 @@ _FILES = ("answer.json", "answer.png", "depth.png", "prompt.txt", *_VIEWS)
 def ground(
     cloud: Annotated[Path, typer.Argument(metavar="CLOUD", help="The room: a cloud, frames, a bag or a saved scene.")],
     text: Annotated[
-        str | None, typer.Argument(metavar="TEXT", help="The command, like 'the chair left of the desk'.")
+        str | None, typer.Argument(metavar="TEXT", help="The command, like 'the lamp on the desk'.")
     ] = None,
     audio: Annotated[Path | None, option("FILE", "The command spoken, in place of TEXT.")] = None,
     objects: Annotated[Path | None, option("TABLE", "A JSON table. Else objects are detected.")] = None,
