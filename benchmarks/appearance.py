@@ -60,9 +60,11 @@ def withheld(scene, noun):
         kept = {label: score for label, score in item.scores if not corefer(noun, label)} or {UNNAMED: 1}
         factor = sum(score for _, score in item.scores) / sum(kept.values())
         scores = tuple((label, factor * score) for label, score in kept.items())
-        objects.append(replace(item, label=scores[0][0], scores=scores) if item.scores else item)
-    embeddings = {key: Embedding(old.vector, (captions @ old.vector).max()) for key, old in scene.embeddings.items()}
-    return replace(scene, objects=ObjectTable(objects), known_labels=frozenset(labels), embeddings=embeddings)
+        objects.append(replace(item, detected_label=scores[0][0], scores=scores) if item.scores else item)
+    for row, item in enumerate(objects):
+        if old := item.embedding:
+            objects[row] = replace(item, embedding=Embedding(old.vector, (captions @ old.vector).max()))
+    return replace(scene, objects=ObjectTable(objects), known_labels=frozenset(labels))
 
 
 def measure(scene, room, data, with_cue, without_cue):

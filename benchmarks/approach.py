@@ -34,7 +34,7 @@ from ground3d.grounding.standing import place_to_stand
 from ground3d.language.query import Mention, Place
 from ground3d.navigation.approach import Approach, find_approach
 from ground3d.settings import Settings
-from ground3d.world.objects import ObjectTable, SceneObject
+from ground3d.world.objects import Area, ObjectTable
 
 PITCH = 0.02
 STEP = 0.1  # a point this far above the floor is an obstacle
@@ -212,7 +212,7 @@ def requests(objects, starts):
         other = min((other for other in things if other is not item), key=lambda other: gap_to(item, other.center[:2]))
         asked.append((item, Place("between", Mention(other.label))))
     for number, (x, y) in enumerate(starts):
-        asked.append((SceneObject(id=9000 + number, label="kitchen", center=(x, y, 0), size=(4, 4, 0)), None))
+        asked.append((Area(id=9000 + number, detected_label="kitchen", center=(x, y, 0), size=(4, 4, 0)), None))
     return asked
 
 

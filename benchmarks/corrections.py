@@ -24,13 +24,13 @@ def mend_an_order(scene, in_view, grounder):
     """Label the box of the largest object whose order fails, or add one if it has none."""
     outcomes = order_outcomes(scene, in_view, grounder)
     failed = [item for item in in_view if outcomes.get(item.label, "right") != "right"]
-    given = {item.label for item in scene.objects if item.id in scene.corrections.renamed | scene.corrections.drawn}
+    given = {item.label for item in scene.objects if item.is_renamed or item.is_drawn}
     if not (
         true := max((item for item in failed if item.label not in given), key=lambda item: max(item.size), default=None)
     ):
         return scene
     best = max(scene.objects, key=lambda item: iou(axis_aligned(item), true))
-    is_usable = covers(best, true) and best.id not in scene.corrections.renamed
+    is_usable = covers(best, true) and not best.is_renamed
     return scene.rename(best.id, true.label) if is_usable else scene.add(true.label, true.center, true.size)
 
 

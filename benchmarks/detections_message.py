@@ -33,7 +33,7 @@ def messages(detector):
         objects = [
             SceneObject(
                 id=number,
-                label=labels[row],
+                detected_label=labels[row],
                 scores=((labels[row], 0.9),),
                 center=tuple(centers[row] + rng.normal(0, 0.02, 3)),
                 size=tuple(sizes[row]),

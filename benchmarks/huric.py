@@ -20,7 +20,8 @@ def room_for(steps):
     names = dict.fromkeys(step[part] for step in steps for part in ("object", "destination"))
     labels = [*(name for name in names if name not in NO_THINGS), "radiator"]
     boxes = (
-        SceneObject(id=n, label=label, center=(4 * n, 0, 0.4), size=(0.6, 0.6, 0.8)) for n, label in enumerate(labels)
+        SceneObject(id=n, detected_label=label, center=(4 * n, 0, 0.4), size=(0.6, 0.6, 0.8))
+        for n, label in enumerate(labels)
     )
     return Scene(objects=ObjectTable(boxes))
 

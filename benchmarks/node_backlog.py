@@ -32,7 +32,7 @@ def sighting(count, rng):
     """Return a sofa among rows of chairs, each seen a little off its place."""
     centers = [(number % 30, number // 30, 0.4) for number in range(count)] + rng.uniform(-JITTER, JITTER, (count, 3))
     return [
-        SceneObject(id=number, label="chair" if number else "sofa", center=tuple(center), size=(0.5, 0.5, 0.8))
+        SceneObject(id=number, detected_label="chair" if number else "sofa", center=tuple(center), size=(0.5, 0.5, 0.8))
         for number, center in enumerate(centers)
     ]
 
@@ -70,7 +70,7 @@ def main():
         rate = len(sent) / (monotonic() - start)
 
         start = monotonic()
-        client.publish_objects([replace(sighting(1, rng)[0], id=10**6, label="piano", center=(-5, 0, 0.4))])
+        client.publish_objects([replace(sighting(1, rng)[0], id=10**6, detected_label="piano", center=(-5, 0, 0.4))])
         client.wait_for(lambda: client.pause(0.1) or client.ask("the piano").outcome == Grounding.FOUND)
         delay = monotonic() - start
         rapid, extra = send_commands(client, commands)

@@ -74,7 +74,9 @@ def main():
     options = parser.parse_args()
 
     cloud = resampled(Scene.load(cloud=options.cloud).cloud, options.points)
-    anchor = SceneObject(id=0, label="anchor", center=tuple((cloud.mean + cloud.bounds[0]) / 2), size=(0, 0, 0))
+    anchor = SceneObject(
+        id=0, detected_label="anchor", center=tuple((cloud.mean + cloud.bounds[0]) / 2), size=(0, 0, 0)
+    )
     camera, radius = paper_camera(cloud, [anchor], options.resolution), paper_radius(options.resolution)
     ours = median_seconds(lambda: render(cloud, camera, radius))
     rows = {

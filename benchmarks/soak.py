@@ -88,7 +88,7 @@ class World:
     def _report(self):
         offset = next(self._offsets)
         shifted = [block.at(block.center[0] + offset, block.center[1]) for block in blocks(self._has_crate)]
-        seen = [SceneObject(id=i, label=b.label, center=b.center, size=b.size) for i, b in enumerate(shifted)]
+        seen = [SceneObject(id=i, detected_label=b.label, center=b.center, size=b.size) for i, b in enumerate(shifted)]
         self._objects.publish(detections_message(seen))
         self.reports += 1
 

@@ -235,7 +235,7 @@ def boxed(object_id, label, surface, position, facing, color):
     center = yaw_rotation(np.radians(yaw)) @ (xyz.min(axis=0) + xyz.max(axis=0)) / 2 + position
     return SceneObject(
         id=object_id,
-        label=label,
+        detected_label=label,
         center=tuple(center.round(3).tolist()),
         size=tuple(np.maximum(np.ptp(xyz, axis=0), 0.04).round(3).tolist()),
         yaw=round(float(np.radians(yaw)), 4),

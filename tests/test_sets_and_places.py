@@ -12,13 +12,13 @@ from ground3d.cli.output import as_text
 from ground3d.demo.room import load_room
 from ground3d.drawing.answer import ANSWER_COLOR, highlights_of
 from ground3d.geometry.arrays import vector, yaw_rotation
-from ground3d.world.objects import ObjectTable, SceneObject
+from ground3d.world.objects import Area, ObjectTable
 
 ROOM, GROUNDER, POSE = load_room(), Grounder(), (0.9, 1.1, 0.0)
 AREAS = [
-    SceneObject(id=100, label="living room", center=(1.9, 2.4, 0), size=(3.8, 4.8, 0)),
-    SceneObject(id=101, label="office", center=(5.4, 3.8, 1.2), size=(2.8, 2.0, 2.4)),
-    SceneObject(id=102, label="home", center=(2.5, 1.5, 0), size=(0.6, 0.6, 0)),
+    Area(id=100, detected_label="living room", center=(1.9, 2.4, 0), size=(3.8, 4.8, 0)),
+    Area(id=101, detected_label="office", center=(5.4, 3.8, 1.2), size=(2.8, 2.0, 2.4)),
+    Area(id=102, detected_label="home", center=(2.5, 1.5, 0), size=(0.6, 0.6, 0)),
 ]
 WITH_AREAS = replace(ROOM, objects=ObjectTable([*ROOM.objects, *AREAS]))
 

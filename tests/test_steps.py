@@ -85,7 +85,7 @@ def test_ground_answers_for_the_first_step():
 
 def test_it_asks_where_the_room_allows_two_readings():
     def cup(object_id, x):
-        return SceneObject(id=object_id, label="cup", center=(x, 0, 0.85), size=(0.1, 0.1, 0.1))
+        return SceneObject(id=object_id, detected_label="cup", center=(x, 0, 0.85), size=(0.1, 0.1, 0.1))
 
     room = Scene(
         objects=ObjectTable([thing(1, "desk", 0), cup(2, 0), thing(3, "desk", 6), thing(4, "door", 7), cup(5, 3)])

@@ -43,7 +43,7 @@ def mislabelled(table, random):
     things = [index.objects[row] for row in np.flatnonzero(~index.is_structure)]
     labels = [item.label for item in things]
     return ObjectTable(
-        replace(item, label=str(random.choice(labels))) if random.random() < MISLABELLED_SHARE else item
+        replace(item, detected_label=str(random.choice(labels))) if random.random() < MISLABELLED_SHARE else item
         for item in things
     )
 

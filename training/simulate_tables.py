@@ -75,7 +75,9 @@ class SimulatedDetector:
             label = self.detected_labels[sample(random, likeness(self.detected_sizes, size))]
         swap = {detection.label: label, label: detection.label}
         scores = tuple((swap.get(name, name), score) for name, score in detection.scores)
-        return replace(detection, label=label, scores=scores, color=detection.color and item.color, second_color=None)
+        return replace(
+            detection, detected_label=label, scores=scores, color=detection.color and item.color, second_color=None
+        )
 
 
 def likeness(sizes, size):

@@ -21,7 +21,7 @@ from ground3d.mapping import edits
 from ground3d.mapping.loading import detect_in_cloud, detect_scene, load_scene
 from ground3d.settings import BagSettings, SceneSettings, takes_keywords_of
 from ground3d.world.objects import SceneObject
-from ground3d.world.snapshot import Snapshot, corrections_in
+from ground3d.world.snapshot import Snapshot
 from ground3d.world.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 
 
@@ -34,14 +34,11 @@ class Scene(Snapshot):
 
     Attributes:
         cloud: The points: `xyz` is (N, 3) float32, and `rgb` is (N, 3) uint8 or None.
-        objects: The labelled boxes. Iterate over them, or call `objects.with_id`.
+        objects: The record of each object and area. Iterate over them, or call `objects.with_id`.
         version: The count of updates, in a scene that was built from a stream.
-        photographs: An (H, W, 3) uint8 image by object id, for each object that a camera saw.
         objects_from: Where the objects came from.
-        embeddings: How each object looks to an image-text model, by object id, where our own detection found it.
         embedding_model: The checkpoint that made the embeddings.
         known_labels: The labels that our own detection could have given. It is empty for others' objects.
-        corrections: What a person has edited, which later detection leaves as it is.
         occupancy: A map server's grid. Without one, free space is found from the cloud.
     """
 
@@ -111,7 +108,7 @@ class Scene(Snapshot):
         table = table_from_rows(objects, settings.max_objects)
         check_objects_in_cloud(cloud, table)
         warn_of_empty_boxes(cloud, table)
-        return cls(cloud, table, objects_from="table", corrections=corrections_in(objects))
+        return cls(cloud, table, objects_from="table")
 
     def detected(self) -> Scene:
         """Detect the objects of a scene that was made without any. The detector runs at the first call only.
@@ -181,7 +178,7 @@ class Scene(Snapshot):
         return replace(self.detected(), _detection=None)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the cloud, the objects, their photographs, embeddings and corrections as one file, which `load` reads.
+        """Write the cloud, the objects' whole records and the corrections as one file, which `load` reads.
 
         Args:
             path: The file. An earlier saved scene there is replaced atomically.

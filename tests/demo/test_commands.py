@@ -47,7 +47,7 @@ def test_the_demo_shows_each_outcome(ground):
 
 
 def with_stray_box(center):
-    room, stray = load_room(), SceneObject(id=999, label="bucket", center=center, size=(0.5, 0.5, 0.5))
+    room, stray = load_room(), SceneObject(id=999, detected_label="bucket", center=center, size=(0.5, 0.5, 0.5))
     return Scene(room.cloud, ObjectTable([*room.objects, stray]))
 
 

@@ -23,9 +23,9 @@ from ground3d.grounding.answer import Answer, Candidate
 from ground3d.world.objects import ObjectTable, SceneObject
 
 SIZE = (480, 360)
-LEFT = SceneObject(id=1, label="chair", center=(-1.5, 1, 0.4), size=(0.6, 0.6, 0.8))
-RIGHT = SceneObject(id=2, label="chair", center=(1.5, -1, 0.4), size=(0.6, 0.6, 0.8), yaw=0.5)
-DESK = SceneObject(id=3, label="desk", center=(0, 1, 0.4), size=(1.2, 0.6, 0.8))
+LEFT = SceneObject(id=1, detected_label="chair", center=(-1.5, 1, 0.4), size=(0.6, 0.6, 0.8))
+RIGHT = SceneObject(id=2, detected_label="chair", center=(1.5, -1, 0.4), size=(0.6, 0.6, 0.8), yaw=0.5)
+DESK = SceneObject(id=3, detected_label="desk", center=(0, 1, 0.4), size=(1.2, 0.6, 0.8))
 TABLE = ObjectTable([LEFT, RIGHT, DESK])
 FOUND = Answer(
     command="the chair by the desk",

@@ -22,7 +22,9 @@ def open_report(page):  # noqa: F811
 
 def test_a_card_says_what_the_table_has_and_every_view_has_an_address(cli, page):  # noqa: F811
     write_benchmark(queries=[("the sofa", 4), ("<b>that</b> sofa", 1), ("the chair", 2), ("the chair", 13)] * 10)
-    detected = (replace(item, id=item.id + 10, label=item.label.replace("desk", "piano")) for item in office().objects)
+    detected = (
+        replace(item, id=item.id + 10, detected_label=item.label.replace("desk", "piano")) for item in office().objects
+    )
     write_table("objects/hall.json", ObjectTable(detected))
     cli("eval", *FILES, "--out", "run")
     open_report(page)

@@ -102,7 +102,9 @@ def test_a_turned_room_is_scored_against_its_turned_truth(cli):
 
 def test_without_its_target_a_table_keeps_no_object_of_its_label_and_no_mislabelled_copy(cli):
     write_benchmark(["hall"], [("the chair", 2), ("the sofa", 4)])
-    write_table("objects/hall.json", office(replace(office().objects.with_id(2), id=20, label="stool")).objects)
+    write_table(
+        "objects/hall.json", office(replace(office().objects.with_id(2), id=20, detected_label="stool")).objects
+    )
     cli(*EVAL, "--without-target")
     tables = [[row[0] for row in item["objects"]] for item in report_data() if "objects" in item]
 

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 from support.color_models import detect_in_frames, only_detector
+from support.rooms import with_field
 from support.world import CHAIR, DESK, tour
 
 from ground3d import Scene
@@ -18,17 +19,16 @@ from ground3d.mapping.builder import SceneBuilder
 from ground3d.settings import SceneSettings
 from ground3d.world.objects import Embedding, ObjectTable
 
-# The second photograph never comes, so the program is certain to be in the middle of the file when it is killed.
+# No photograph is ever encoded, so the program is certain to be in the middle of the file when it is killed.
 STALLED_SAVE = """
-import dataclasses, sys, time
+import sys, time, PIL.Image
 from ground3d import Scene
-class Stalling(dict):
-    def items(self):
-        yield next(iter(super().items()))
-        print("writing", flush=True)
-        time.sleep(100)
+def stall(_):
+    print("writing", flush=True)
+    time.sleep(100)
 scene = Scene.load(sys.argv[1])
-dataclasses.replace(scene, photographs=Stalling(scene.photographs)).save(sys.argv[1])
+PIL.Image.fromarray = stall
+scene.save(sys.argv[1])
 """
 
 
@@ -36,10 +36,12 @@ dataclasses.replace(scene, photographs=Stalling(scene.photographs)).save(sys.arg
 def scene():
     seen = Scene.from_snapshot(detect_in_frames(tour([CHAIR, DESK]), only_detector()))
     embeddings = {item.id: Embedding(np.eye(4, dtype="f4")[item.id], 0.1 + item.id) for item in seen.objects}
-    return replace(seen, embeddings=embeddings, embedding_model="some/model", known_labels=frozenset({"desk", "cup"}))
+    seen = with_field(with_field(seen, "embedding", embeddings), "last_seen", {0: 1700000000.25, 1: None})
+    seen = with_field(seen, "points", {0: seen.cloud.xyz[:5], 1: seen.cloud.xyz[5:8]})
+    return replace(seen, embedding_model="some/model", known_labels=frozenset({"desk", "cup"}))
 
 
-def format_2_parts(scene):
+def embedded_parts(scene):
     embeddings = {key: (value.vector.tolist(), value.label_similarity) for key, value in scene.embeddings.items()}
     return embeddings, scene.embedding_model, scene.known_labels
 
@@ -63,8 +65,10 @@ def test_a_scene_comes_back_whole(scene, saved):
     loaded = Scene.load(saved)
 
     assert list(loaded.objects) == list(scene.objects)
-    assert format_2_parts(loaded) == format_2_parts(scene)
+    assert embedded_parts(loaded) == embedded_parts(scene)
     assert (len(loaded.photographs), loaded.objects_from) == (2, "frames")
+    assert [item.last_seen for item in loaded.objects] == [1700000000.25, None]
+    np.testing.assert_equal([loaded.points_of(0), loaded.points_of(1)], [scene.cloud.xyz[:5], scene.cloud.xyz[5:8]])
     np.testing.assert_equal(
         (loaded.cloud.xyz, loaded.cloud.rgb, loaded.photographs), (scene.cloud.xyz, scene.cloud.rgb, scene.photographs)
     )
@@ -92,7 +96,7 @@ def test_a_damaged_file_is_refused_or_unharmed(scene, saved, seed):
     except InputError:
         return
     assert list(loaded.objects) == list(scene.objects)
-    assert format_2_parts(loaded) == format_2_parts(scene)
+    assert embedded_parts(loaded) == embedded_parts(scene)
     np.testing.assert_equal(
         (loaded.cloud.xyz, loaded.cloud.rgb, loaded.photographs), (scene.cloud.xyz, scene.cloud.rgb, scene.photographs)
     )
@@ -102,24 +106,34 @@ def test_limits_and_later_formats_are_refused(saved):
     with pytest.raises(InputError, match="max_points"):
         Scene.load(saved, max_points=10)
     with ZipFile(saved, "w") as archive:
-        archive.writestr("scene.json", '{"ground3d_format": 3}')
-    with pytest.raises(InputError, match="format 3, and this ground3d reads 1 and 2"):
+        archive.writestr("scene.json", '{"ground3d_format": 4}')
+    with pytest.raises(InputError, match="format 4, and this ground3d reads 1 to 3"):
         Scene.load(saved)
 
 
-def test_a_scene_with_nothing_of_format_2_is_written_as_format_1(scene, saved):
-    replace(scene, embeddings={}, embedding_model="", known_labels=frozenset()).save(saved)
-    with ZipFile(saved) as archive:
-        manifest = json.loads(archive.read("scene.json"))
+def test_every_edit_comes_back_with_the_detectors_scores(scene, saved):
+    edited = scene.rename(0, "stool").rename(0, "Bertha").delete(1).add_area("Bay 7", (0, 0), (9, 9))
+    edited = with_field(edited, "area_id", {0: 2})
+    edited.save(saved)
+    loaded = Scene.load(saved).objects
 
-    assert manifest == {
-        "ground3d_format": 1,
-        "frame": "",
-        "objects_from": "frames",
-        "has_color": True,
-        "photographs": [0, 1],
-    }
-    assert format_2_parts(Scene.load(saved)) == ({}, "", frozenset())
+    assert (list(loaded), loaded.deleted) == (list(edited.objects), edited.objects.deleted)
+    assert (loaded[0].name, loaded[0].given_label, loaded[0].scores) == ("Bertha", "stool", scene.objects[0].scores)
+    assert [(area.id, area.is_drawn) for area in loaded.areas] == [(2, True)]
+
+
+def test_format_2_keeps_a_confirmed_label_and_tells_a_thing_from_an_area(saved):
+    rows = [
+        {"bbox_id": 0, "target": "chair", "bbox_3d": [0, 0, 0.4, 0.5, 0.5, 0.8]},
+        {"bbox_id": 1, "target": "google home", "bbox_3d": [1, 0, 0.9, 0.1, 0.1, 0.14]},
+        {"bbox_id": 2, "target": "dock", "bbox_3d": [1, 1, 0, 0.2, 0.2, 0]},
+    ]
+    corrections = {"renamed": [0], "drawn": [2], "deleted": []}
+    rewrite(saved, {"objects.json": json.dumps(rows)}, ground3d_format=2, corrections=corrections, points=[])
+    objects = Scene.load(saved).objects
+
+    assert [item.given_label for item in objects] == ["chair", None, None]
+    assert [(area.label, area.is_drawn) for area in objects.areas] == [("dock", True)]
 
 
 @pytest.mark.parametrize(
@@ -133,9 +147,14 @@ def test_a_scene_with_nothing_of_format_2_is_written_as_format_1(scene, saved):
         ({"known_labels": ["x" * 5000]}, "known_labels"),
         ({"members": {"embeddings.float32": np.full(8, np.nan, "<f4").tobytes()}}, "unit length"),
         ({"members": {"embeddings.float32": bytes(32)}}, "unit length"),
+        ({"points": [[0, -1]]}, "points"),
+        ({"points": [[0, 10**9]]}, "max_points"),
+        ({"points": [[0, 9]]}, "damaged"),
+        ({"members": {"object_points.float32": np.full(24, np.nan, "<f4").tobytes()}}, "NaN"),
+        ({"members": {"objects.json": '[{"id": 0}]'}}, "objects.json is damaged"),
     ],
 )
-def test_unsound_embeddings_and_labels_are_refused(saved, change, cause):
+def test_unsound_parts_are_refused(saved, change, cause):
     rewrite(saved, **change)
     with pytest.raises(InputError, match=cause):
         Scene.load(saved)
@@ -146,12 +165,12 @@ def test_embeddings_follow_their_objects_into_a_table_with_other_ids(scene, save
     write_table(tmp_path / "room.json", table)
     builder = SceneBuilder("map", SceneSettings())
     builder.load(saved)
-    assert format_2_parts(builder.scene) == format_2_parts(scene)
+    assert embedded_parts(builder.scene) == embedded_parts(scene)
     builder.set_objects(table)
 
-    expected = {7: format_2_parts(scene)[0][1]}, "some/model"
-    assert format_2_parts(Scene.load(saved, tmp_path / "room.json")) == (*expected, scene.known_labels)
-    assert format_2_parts(builder.scene) == (*expected, frozenset())
+    expected = {7: embedded_parts(scene)[0][1]}, "some/model"
+    assert embedded_parts(Scene.load(saved, tmp_path / "room.json")) == (*expected, scene.known_labels)
+    assert embedded_parts(builder.scene) == (*expected, frozenset())
 
 
 def test_a_save_never_replaces_another_kind_of_file(scene, tmp_path):

@@ -7,7 +7,7 @@ from ground3d.io.tables import read_table, write_table
 from ground3d.world.objects import ObjectTable, SceneObject
 
 ROW = {"bbox_id": 3, "target": "chair", "bbox_3d": [1, 2, 0.5, 0.4, 0.6, 0]}
-CHAIR = SceneObject(id=3, label="chair", center=(1, 2, 0.5), size=(0.4, 0.6, 0))
+CHAIR = SceneObject(id=3, detected_label="chair", center=(1, 2, 0.5), size=(0.4, 0.6, 0))
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def test_labels_have_plain_spaces(read, label):
 
 def test_a_table_survives_writing_and_plain_rows_stay_plain(tmp_path):
     extras = {"yaw": -0.3, "color": (0, 0, 0), "scores": (("café", 0.7), ("bar", 0.2)), "source_id": "t-9"}
-    rich = SceneObject(id=0, label="café", center=(0.1, 1 / 3, 0), size=(1, 1, 1), **extras)
+    rich = SceneObject(id=0, detected_label="café", center=(0.1, 1 / 3, 0), size=(1, 1, 1), **extras)
     write_table(tmp_path / "t.json", ObjectTable([CHAIR, rich]))
     assert list(read_table(tmp_path / "t.json", 5)) == [CHAIR, rich]
     assert json.loads((tmp_path / "t.json").read_text())[0] == ROW

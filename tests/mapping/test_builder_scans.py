@@ -100,7 +100,7 @@ def test_a_new_search_of_the_cloud_keeps_ids_and_names(builder):
         ObjectTable([bags.thing(0, "object"), bags.thing(1, "object", 2), bags.thing(2, "tv", 4)]), builder.epoch
     )
     first, *others = builder.scene.objects
-    builder.restore(replace(builder.scene, objects=ObjectTable([replace(first, label="my desk"), *others])))
+    builder.restore(replace(builder.scene, objects=ObjectTable([replace(first, detected_label="my desk"), *others])))
     builder.set_cloud_objects(
         ObjectTable([bags.thing(0, "sofa", 2.1), bags.thing(1, "bed", 0.1), bags.thing(2, "cup", 7)]), builder.epoch
     )

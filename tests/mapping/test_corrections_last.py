@@ -84,7 +84,7 @@ def test_detect_keeps_the_corrections_of_both_its_source_and_the_scene_that_it_r
 
 def test_a_name_in_the_table_outlives_detect_beside_a_scenes_corrections():
     PLAIN.delete(5).save("room.scene")
-    write_table("room.json", ObjectTable(replace(item, label="Bob") if item.id == 2 else item for item in ROWS))
+    write_table("room.json", ObjectTable(item.called("Bob") if item.id == 2 else item for item in ROWS))
     run("detect room.scene --out room.json")
     assert [item.label for item in Scene.load(objects="room.json").objects] == ["chair", "desk", "Bob", "box", "plant"]
 

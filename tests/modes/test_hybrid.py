@@ -9,6 +9,7 @@ from math import log, pi
 import numpy as np
 import pytest
 from support.office import office, thing
+from support.rooms import with_field
 from support.scripted_server import HANG, ScriptedServer, completion, error, prompt_of, voting
 
 from ground3d import Grounder, Scene
@@ -191,7 +192,7 @@ def test_the_letter_counts_where_its_odds_are_missing_or_malformed(odds):
 
 
 def test_a_server_that_takes_one_picture_gets_the_first():
-    scene = replace(ROOM, photographs={2: np.zeros((40, 40, 3), np.uint8)})
+    scene = with_field(ROOM, "photograph", {2: np.zeros((40, 40, 3), np.uint8)})
     too_many = error(400, "At most 1 image(s) may be provided in one prompt.")
     answer, (first, second) = ask(too_many, sure_of(13), scene=scene)
     assert images_in(first) > images_in(second) == 1
@@ -224,7 +225,9 @@ def test_a_photograph_takes_the_place_of_a_close_view():
     cups = [replace(thing(n, "cup", x, 0, (0.1, 0.1, 0.1)), center=(x, 0, 0.6)) for n, x in ((7, 1.2), (8, 2.0))]
     scene = office(*cups)
     rendered = grounder.evidence(scene, command)
-    shown = grounder.evidence(replace(scene, photographs={7: np.full((480, 640, 3), (0, 200, 0), np.uint8)}), command)
+    shown = grounder.evidence(
+        with_field(scene, "photograph", {7: np.full((480, 640, 3), (0, 200, 0), np.uint8)}), command
+    )
     letter = letter_of(7, command, scene)
     assert f"shows {letter} close up" in rendered.prompt
     number = int(re.search(rf"Picture (\d) is a photograph of {letter}", shown.prompt)[1])

@@ -14,7 +14,7 @@ from ground3d.navigation.approach import Approach, find_approach
 from ground3d.settings import ApproachSettings
 from ground3d.world.objects import ObjectTable, SceneObject
 
-CHAIR = SceneObject(id=1, label="chair", center=(5.0, 2.0, 0.45), size=(0.5, 0.5, 0.9))
+CHAIR = SceneObject(id=1, detected_label="chair", center=(5.0, 2.0, 0.45), size=(0.5, 0.5, 0.9))
 ROBOT = (1.0, 2.0, 0.0)
 
 
@@ -83,15 +83,15 @@ def test_it_does_not_cross_what_is_not_floor(level):
 
 @pytest.mark.parametrize("by_grid", [False, True])
 def test_a_picture_is_not_seen_through_its_wall(by_grid):
-    picture = SceneObject(id=2, label="picture", center=(3.14, 2.0, 1.3), size=(0.03, 0.6, 0.4))
+    picture = SceneObject(id=2, detected_label="picture", center=(3.14, 2.0, 1.3), size=(0.03, 0.6, 0.4))
     parts, grid = ((), grid_of(wall(3))) if by_grid else ((FLOOR, wall(3)), None)
     assert "hides" in approach(*parts, target=picture, grid=grid).reason
     assert approach(*parts, target=picture, grid=grid, robot=(5, 1, 0)).position[0] > 3.4
 
 
 def test_a_cup_is_seen_over_the_desk_that_a_grid_shows_as_solid():
-    desk = SceneObject(id=2, label="desk", center=(4.0, 2.0, 0.37), size=(1.2, 1.2, 0.74))
-    cup = SceneObject(id=3, label="cup", center=(4.0, 2.0, 0.8), size=(0.1, 0.1, 0.12))
+    desk = SceneObject(id=2, detected_label="desk", center=(4.0, 2.0, 0.37), size=(1.2, 1.2, 0.74))
+    cup = SceneObject(id=3, detected_label="cup", center=(4.0, 2.0, 0.8), size=(0.1, 0.1, 0.12))
     grid = grid_of(solid(desk))
     assert "hides" in approach(target=cup, grid=grid).reason
     assert isinstance(approach(target=cup, grid=grid, others=[desk]), Approach)
@@ -99,7 +99,7 @@ def test_a_cup_is_seen_over_the_desk_that_a_grid_shows_as_solid():
 
 
 def test_it_keeps_from_under_a_table_that_a_laser_misses():
-    table = SceneObject(id=2, label="table", center=(4.0, 2.0, 0.37), size=(1.4, 1.0, 0.74), yaw=0.3)
+    table = SceneObject(id=2, detected_label="table", center=(4.0, 2.0, 0.37), size=(1.4, 1.0, 0.74), yaw=0.3)
     for target, others in ((table, [CHAIR]), (CHAIR, [table])):
         x, y, _ = approach(target=target, others=others, grid=grid_of()).position
         assert not table.contains(np.array([[x, y, 0.3]]), margin=0.17)

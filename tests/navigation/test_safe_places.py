@@ -73,18 +73,18 @@ def test_it_keeps_out_of_a_table_that_only_the_cloud_shows(command):
 def test_it_sees_that_table_at_the_far_end_of_a_cloud_too_wide_for_one_map():
     table = block((89, 1, 0.72), (91, 3, 0.72))
     cloud = cloud_of(block((0, 0, 0), (10, 4, 0)), block((87, 0, 0), (93, 4, 0), 0.08), table[::2])
-    cup = SceneObject(id=1, label="cup", center=(90.0, 2.0, 0.8), size=(0.1, 0.1, 0.12))
+    cup = SceneObject(id=1, detected_label="cup", center=(90.0, 2.0, 0.8), size=(0.1, 0.1, 0.12))
     grid = grid_of(np.empty((0, 2)), (0, 0), (80, 1900))
     found = find_approach(cup, cloud, ObjectTable([cup]), SETTINGS, (80, 2, 0), grid)
     assert KDTree(table[:, :2]).query(found.position[:2])[0] >= 0.25
 
 
 def test_it_does_not_stand_in_a_listed_object_that_no_map_shows():
-    bed = SceneObject(id=1, label="bed", center=(3.0, 2.0, 0.3), size=(3.6, 3.6, 0.6))
-    pillow = SceneObject(id=2, label="pillow", center=(3.0, 2.0, 0.7), size=(0.3, 0.3, 0.2))
+    bed = SceneObject(id=1, detected_label="bed", center=(3.0, 2.0, 0.3), size=(3.6, 3.6, 0.6))
+    pillow = SceneObject(id=2, detected_label="pillow", center=(3.0, 2.0, 0.7), size=(0.3, 0.3, 0.2))
     floor = cloud_of(block((0, 0, 0), (6, 4, 0)))
     assert "No free floor" in find_approach(pillow, floor, ObjectTable([bed, pillow]), SETTINGS).reason
-    rug = replace(bed, label="rug")
+    rug = replace(bed, detected_label="rug")
     assert isinstance(find_approach(pillow, floor, ObjectTable([rug, pillow]), SETTINGS), Approach)
 
 
@@ -112,7 +112,7 @@ def test_a_side_or_a_corner_is_not_in_the_next_room(by_grid):
 
 
 def test_a_loosely_drawn_area_is_not_entered_from_beyond_its_wall():
-    kitchen = SceneObject(id=1, label="kitchen", center=(4.0, 2.0, 0.0), size=(4.0, 4.0, 0.0))
+    kitchen = SceneObject(id=1, detected_label="kitchen", center=(4.0, 2.0, 0.0), size=(4.0, 4.0, 0.0))
     scene = Scene(cloud_of(block((0, 0, 0), (6, 4, 0)), block((3, 0, 0), (3.1, 4, 2.2))), ObjectTable([kitchen]))
     assert Grounder().ground(scene, "go to the kitchen", robot_pose=(1, 2, 0)).approach is None
     assert Grounder().ground(scene, "go to the kitchen", robot_pose=(5, 1, 0)).approach[0] > 3.1
@@ -132,7 +132,7 @@ def test_an_object_at_a_wall_is_met_from_its_own_side_at_any_angle(seed, known_f
         return np.asarray(points) @ turn + (*shift, 0)
 
     def box(label, center, size):
-        return SceneObject(id=len(label), label=label, center=tuple(placed(center)), size=size, yaw=yaw)
+        return SceneObject(id=len(label), detected_label=label, center=tuple(placed(center)), size=size, yaw=yaw)
 
     item = box("thing", (depth / 2 + 0.005, 0, middle), (depth, 0.6, 0.5))
     wall = np.concatenate([block((x, -3, 0), (x, 3, 2.2), 0.03) for x in (0, -thickness)])

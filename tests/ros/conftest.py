@@ -22,10 +22,10 @@ def pytest_pycollect_makemodule(module_path, parent):
 def furniture():
     return ObjectTable(
         [
-            SceneObject(id=1, label="desk", center=(0.0, 0.0, 0.4), size=(1.4, 0.7, 0.8)),
-            SceneObject(id=2, label="chair", center=(1.0, 0.0, 0.45), size=(0.5, 0.6, 0.9), yaw=0.5),
-            SceneObject(id=3, label="chair", center=(4.0, 3.0, 0.45), size=(0.5, 0.6, 0.9)),
-            SceneObject(id=4, label="sofa", center=(0.0, 3.0, 0.4), size=(2.0, 0.9, 0.8)),
+            SceneObject(id=1, detected_label="desk", center=(0.0, 0.0, 0.4), size=(1.4, 0.7, 0.8)),
+            SceneObject(id=2, detected_label="chair", center=(1.0, 0.0, 0.45), size=(0.5, 0.6, 0.9), yaw=0.5),
+            SceneObject(id=3, detected_label="chair", center=(4.0, 3.0, 0.45), size=(0.5, 0.6, 0.9)),
+            SceneObject(id=4, detected_label="sofa", center=(0.0, 3.0, 0.4), size=(2.0, 0.9, 0.8)),
         ]
     )
 

@@ -46,7 +46,7 @@ def test_a_command_is_answered_against_all_that_arrived_before_it(client, furnit
 
 def test_detections_and_the_command_behind_them_wait_for_a_late_transform(client, furniture):
     client.publisher(TFMessage, "tf")
-    client.publish_objects([replace(furniture[0], id=9, label="piano")], frame="/camera")
+    client.publish_objects([replace(furniture[0], id=9, detected_label="piano")], frame="/camera")
     client.send("the piano")
     client.publish("tf", tf_message("camera", (2.5, 0, 0)))
     (result,) = client.wait_for(lambda: [each for each in client.results if each.command == "the piano"])
@@ -142,7 +142,7 @@ def test_without_a_scene_the_result_says_what_is_missing(furniture, tmp_path):
 def test_the_librarys_warnings_reach_the_log_and_diagnostics(furniture):
     with RosClient() as client:
         client.start()
-        client.publish_objects([*furniture, replace(furniture[0], id=9, label="56", center=(5.0, 5.0, 0.4))])
+        client.publish_objects([*furniture, replace(furniture[0], id=9, detected_label="56", center=(5.0, 5.0, 0.4))])
         client.health("scene", lambda status: "'class_names'" in status.message)
         texts = [each for each in client.markers_of(client.ask("the sofa")) if each.text]
         assert "'class_names'" in client.log

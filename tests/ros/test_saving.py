@@ -69,7 +69,7 @@ def test_a_failed_save_shows_and_is_tried_again_and_only_a_real_change_blocks_on
 
 
 def test_serialised_detections_read_as_ros_reads_them(furniture):
-    rows = [replace(item, id=10**item.id, label="é" * item.id) for item in furniture]
+    rows = [replace(item, id=10**item.id, detected_label="é" * item.id) for item in furniture]
     message = detections_message(rows, "camera", 12.5)
     ours = read_detections(serialize_message(message)).message()
     assert list(decode_detections(ours, 10)) == list(decode_detections(message, 10))

@@ -28,7 +28,9 @@ MAX_AGE = 8.0  # under the default, to show that it is read, and over the 3 s by
 def table(tmp_path_factory):
     """Return the demo room's table, with a piano on the storey above."""
     objects, path = load_room().objects, tmp_path_factory.mktemp("table") / "room.json"
-    write_table(path, ObjectTable([*objects, replace(objects.with_id(30), id=99, label="piano", center=(3, 2, 3.2))]))
+    write_table(
+        path, ObjectTable([*objects, replace(objects.with_id(30), id=99, detected_label="piano", center=(3, 2, 3.2))])
+    )
     return path
 
 

@@ -54,7 +54,9 @@ def test_a_microphone_gives_only_what_is_said_to_the_robot(client, tmp_path):
 def test_a_recording_is_sent_once_with_the_scenes_labels_as_hints(client):
     latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     detections = client.node.create_publisher(Detection3DArray, "ground3d/detections", latched)
-    detections.publish(detections_message([SceneObject(id=0, label="kallax", center=(0, 0, 0), size=(1, 1, 1))]))
+    detections.publish(
+        detections_message([SceneObject(id=0, detected_label="kallax", center=(0, 0, 0), size=(1, 1, 1))])
+    )
     with auxiliary_node(client, "voice", speech_model=MODEL, audio_file=CLIPS / "kallax.flac") as voice:
         assert exit_code(client, voice) == 0
         assert client.wait_for(lambda: client.heard) == [["go", "to", "the", "kallax"]]

@@ -11,7 +11,7 @@ import numpy as np
 import PIL.Image
 import PIL.ImageDraw
 import pytest
-from support.rooms import SIZES, scene_of, thing
+from support.rooms import SIZES, scene_of, thing, with_field
 
 from ground3d import Grounder
 from ground3d.cli.output import as_text
@@ -51,7 +51,9 @@ def detected(*things):
     """Return a detector's scene of (label, x, embedding) triples."""
     scene = scene_of(*(thing(label, x, 0, scores=((label, 0.8),)) for label, x, _ in things))
     embeddings = {number: embedding for number, (*_, embedding) in enumerate(things)}
-    return replace(scene, embeddings=embeddings, embedding_model="stand-in", known_labels=frozenset(SIZES))
+    return replace(
+        with_field(scene, "embedding", embeddings), embedding_model="stand-in", known_labels=frozenset(SIZES)
+    )
 
 
 def looking(label, x, picture):
@@ -175,7 +177,7 @@ def test_a_reply_may_say_how_it_looks(model, reply):
 
 
 def test_an_object_without_an_embedding_can_still_be_chosen(model):
-    scene = replace(ROOM, embeddings={number: each for number, each in ROOM.embeddings.items() if number != 0})
+    scene = with_field(ROOM, "embedding", {0: None})
     answer = Grounder().ground(scene, "the leather chair next to the toolbox")
     assert answer.candidates[0].id == 0
     assert np.isfinite([item.probability for item in answer.candidates]).all()

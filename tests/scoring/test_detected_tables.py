@@ -118,7 +118,9 @@ def test_nothing_that_is_said_calls_an_object_by_a_placeholder(seed):
     rows = []
     for item in scattered(rng.choice([1, 2, 3, 6, 25]), seed).objects:
         label = placeholder if rng.random() < 0.7 else item.label
-        rows.append(replace(item, label=label, scores=((label, 0.6), (rng.choice(list(SIZES)), 0.35)) * (seed % 3 > 0)))
+        rows.append(
+            replace(item, detected_label=label, scores=((label, 0.6), (rng.choice(list(SIZES)), 0.35)) * (seed % 3 > 0))
+        )
     scene, grounder = replace(ROOM, objects=ObjectTable(rows)), Grounder(labels=rng.choice(["auto", "noisy"]))
     questions = 0
     for _ in range(15):

@@ -8,7 +8,6 @@ from support.office import thing
 
 from ground3d import Grounder, Scene
 from ground3d.demo.room import TABLE_FILE
-from ground3d.detection.user_labels import given_label
 from ground3d.scoring.scores import scorer_for
 from ground3d.settings import Settings
 from ground3d.world.objects import ObjectTable
@@ -27,7 +26,7 @@ def is_doubted(objects, labels="auto"):
 
 def doubled(objects):
     """Box every third object again, under a label that a detector might try."""
-    return [*objects, *(replace(item, label="ottoman") for item in objects[::3])]
+    return [*objects, *(replace(item, detected_label="ottoman") for item in objects[::3])]
 
 
 def split(objects):
@@ -38,7 +37,7 @@ def split(objects):
 def mislabelled(objects):
     """Give the smallest objects the labels of the largest."""
     by_volume = sorted(objects, key=lambda item: np.prod(item.size))
-    return [replace(item, label=other.label) for item, other in zip(by_volume, by_volume[::-1], strict=True)]
+    return [replace(item, detected_label=other.label) for item, other in zip(by_volume, by_volume[::-1], strict=True)]
 
 
 FAULTS = [doubled, split, mislabelled]
@@ -66,11 +65,13 @@ def test_typed_boxes_need_not_fit_their_labels():
 
 @pytest.mark.parametrize("name", ["widget {}", "toy {}"])
 def test_unusual_nouns_fit_any_box(name):
-    assert not is_doubted([replace(item, label=name.format(item.label)) for item in mislabelled(FURNITURE)])
+    assert not is_doubted([replace(item, detected_label=name.format(item.label)) for item in mislabelled(FURNITURE)])
 
 
 def test_labels_that_a_person_gave_do_not_count_against_the_table():
-    assert not is_doubted([given_label(replace(item, label="object"), item.label) for item in mislabelled(FURNITURE)])
+    assert not is_doubted(
+        [replace(item, detected_label="object").called(item.label) for item in mislabelled(FURNITURE)]
+    )
 
 
 def test_the_verdict_is_the_same_on_another_storey_and_in_another_order():
@@ -81,7 +82,7 @@ def test_the_verdict_is_the_same_on_another_storey_and_in_another_order():
 
 def test_a_detectors_second_guess_at_a_box_sends_the_robot_nowhere():
     sofa = next(item for item in FURNITURE if item.label == "sofa")
-    scene = scene_of([*doubled(FURNITURE), replace(sofa, label="toilet")])
+    scene = scene_of([*doubled(FURNITURE), replace(sofa, detected_label="toilet")])
     assert Grounder(labels="exact").ground(scene, "go to the toilet").status == "found"
     assert Grounder().ground(scene, "go to the toilet").status != "found"
 
@@ -89,13 +90,13 @@ def test_a_detectors_second_guess_at_a_box_sends_the_robot_nowhere():
 @pytest.mark.parametrize("name", ["Bertha", "my desk", "toilet", "dehumidifier"])
 def test_what_a_person_named_is_found_in_a_doubted_table(name):
     first, *others = doubled(FURNITURE)
-    objects = [given_label(first, name), *others]
+    objects = [first.called(name), *others]
     answer = Grounder().ground(scene_of(objects), f"go to {name}")
     assert is_doubted(objects)
     assert (answer.status, answer.candidates[0].id) == ("found", 0)
 
 
 def test_what_a_person_corrected_is_not_found_under_its_old_label():
-    objects = [given_label(item, "crate") if item.label == "sofa" else item for item in doubled(FURNITURE)]
+    objects = [item.called("crate") if item.label == "sofa" else item for item in doubled(FURNITURE)]
     assert is_doubted(objects)
     assert Grounder().ground(scene_of(objects), "go to the sofa").status != "found"

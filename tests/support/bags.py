@@ -15,7 +15,7 @@ CORNERS = [(-20, -20, 0), (20, 20, 3)]
 
 
 def thing(object_id, label, x=0.0, y=0.0):
-    return SceneObject(id=object_id, label=label, center=(x, y, 0.5), size=(0.5, 0.5, 1.0))
+    return SceneObject(id=object_id, detected_label=label, center=(x, y, 0.5), size=(0.5, 0.5, 1.0))
 
 
 def points(xyz=CORNERS, frame="map", stamp=1.0):

@@ -8,7 +8,7 @@ from ground3d.world.objects import ObjectTable, SceneObject
 
 
 def thing(object_id, label, x=0.0, y=0.0, size=(0.6, 0.6, 0.8)):
-    return SceneObject(id=object_id, label=label, center=(x, y, size[2] / 2), size=size)
+    return SceneObject(id=object_id, detected_label=label, center=(x, y, size[2] / 2), size=size)
 
 
 def office(*more):

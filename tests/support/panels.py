@@ -12,7 +12,7 @@ CAMERA = look_at((0, 0, 0), (0, 1, 0), 200, 200, radians(90))
 
 
 def panel(object_id, x, y, z=0.0):
-    return SceneObject(id=object_id, label="panel", center=(x, y, z), size=(0.4, 0.0, 0.4))
+    return SceneObject(id=object_id, detected_label="panel", center=(x, y, z), size=(0.4, 0.0, 0.4))
 
 
 def cloud_of(panels):

@@ -1,10 +1,13 @@
 """Builds small scenes of labelled boxes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ground3d import Scene
 from ground3d.geometry.cloud import Cloud
-from ground3d.world.objects import ObjectTable, SceneObject
+from ground3d.io.rows import object_from_row
+from ground3d.world.objects import ObjectTable
 
 SIZES = {
     "chair": (0.5, 0.5, 0.9),
@@ -34,7 +37,15 @@ def walls(half=3.0):
 
 def scene_of(*things, cloud=None):
     """Return a scene in which each object's id is its index among the arguments."""
-    return Scene(cloud or Cloud(), ObjectTable(SceneObject(id=index, **fields) for index, fields in enumerate(things)))
+    return Scene(
+        cloud or Cloud(), ObjectTable(object_from_row(id=index, **fields) for index, fields in enumerate(things))
+    )
+
+
+def with_field(scene, name, values):
+    """Return the scene with one field of some objects replaced. `values` are by id."""
+    rows = (replace(item, **{name: values[item.id]}) if item.id in values else item for item in scene.objects)
+    return replace(scene, objects=ObjectTable(rows, scene.objects.deleted))
 
 
 def scattered(count, seed=0):

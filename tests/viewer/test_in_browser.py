@@ -9,6 +9,7 @@ import PIL.Image
 import pytest
 from playwright.sync_api import expect
 from support.browser import choose, enter, page, press, viewer  # noqa: F401
+from support.rooms import with_field
 
 from ground3d import Scene
 from ground3d.demo.room import load_room
@@ -26,9 +27,9 @@ def small_room(tmp_path):
     """Save the demo room with few points, and with a doubtful, photographed sofa."""
     doubtful = replace(SOFA, scores=(("sofa", 0.4), ("<b>x</b>", 0.3)))
     objects = ObjectTable(doubtful if item is SOFA else item for item in ROOM.objects)
-    Scene(ROOM.cloud.sample(20_000), objects, photographs={SOFA.id: np.full((40, 60, 3), 99, np.uint8)}).save(
-        tmp_path / "room.scene"
-    )
+    with_field(
+        Scene(ROOM.cloud.sample(20_000), objects), "photograph", {SOFA.id: np.full((40, 60, 3), 99, np.uint8)}
+    ).save(tmp_path / "room.scene")
     return tmp_path / "room.scene"
 
 

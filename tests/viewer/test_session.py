@@ -41,7 +41,7 @@ def test_a_save_replaces_no_other_file_and_stays_in_its_folder(session, name):
 
 
 def test_a_file_that_changes_during_the_save_is_left_as_it_is(session, monkeypatch):
-    monkeypatch.setattr("ground3d.io.saved_scene.table_text", lambda _: session.path.write_bytes(b"theirs") and "[]")
+    monkeypatch.setattr("os.fsync", lambda _: session.path.write_bytes(b"theirs"))
     session.edit(lambda scene: scene.delete(0))
     with pytest.raises(Ground3dError, match="changed by another program"):
         session.save("room.scene")

@@ -44,7 +44,6 @@ def detect(
     config: ConfigOption = None,
 ) -> None:
     """Find a room's objects, and write a table and a picture. An interrupted run resumes when it is repeated."""
-    from ground3d.detection.user_labels import has_user_label
     from ground3d.io.files import refuse_to_replace
     from ground3d.io.saved_scene import SceneFile, read_scene, saved_frame
     from ground3d.io.tables import read_table, table_text, write_table
@@ -89,7 +88,7 @@ def detect(
     file = own_file or (SceneFile(save) if save else None)
     if file and not own_file and is_saved_scene(file.path):
         scene = _with_corrections_of(file.path, scene, settings, is_given)
-    if earlier and not objects and not scene.corrections:  # the objects keep the ids and the user's names that they had
+    if earlier and not objects and not scene.objects.has_corrections:  # objects keep their ids and names
         scene = with_objects(scene, carry_over_ids(earlier, scene.objects))
     elif earlier:
         scene = with_names_of(earlier, scene)
@@ -105,7 +104,7 @@ def detect(
     found = ", ".join(f"{number} {label}" for label, number in labels) or "no objects"
     typer.echo(printable(f"Wrote {' and '.join(str(path) for path in (out, save) if path)}: {found}."), err=True)
     _write_overview(scene, save or out)
-    names = [item.label for item in earlier if has_user_label(item) and item.label in dict(labels)]
+    names = [item.label for item in earlier if not item.is_guess and item.label in dict(labels)]
     if names and not objects:
         typer.echo(printable(f"Kept from the earlier table: {one_line(', '.join(names))}."), err=True)
 
@@ -117,17 +116,15 @@ def _with_corrections_of(saved: Path, scene: Scene, settings: BagSettings, is_gi
     """
     from ground3d.io.saved_scene import read_scene
     from ground3d.mapping.association import carry_over_ids, with_objects
-    from ground3d.mapping.corrections import corrected, named_rows, undrawn_objects, with_corrections_of, with_names_of
+    from ground3d.mapping.corrections import corrected, undrawn_objects, with_corrections_of
 
     earlier = read_scene(saved, settings)
-    if not earlier.corrections and not named_rows(earlier.objects):
+    if not earlier.objects.has_corrections:
         return scene
     typer.echo(printable(f"Keeping the corrections in {saved}. To start afresh, name another file."), err=True)
     if is_given:
-        return with_names_of(earlier.objects, with_corrections_of(earlier, scene))
-    objects = carry_over_ids(
-        undrawn_objects(earlier), scene.objects, new_ids=earlier.corrections.new_ids(earlier.objects)
-    )
+        return with_corrections_of(earlier, scene)
+    objects = carry_over_ids(undrawn_objects(earlier), scene.objects, new_ids=earlier.objects.new_ids())
     return corrected(with_objects(scene, objects), earlier)
 
 

@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 
 from ground3d.detection.box_fit import fit_box
 from ground3d.detection.lifting import detail
-from ground3d.detection.user_labels import detected_label, has_user_label, keep_user_label
+from ground3d.detection.user_labels import keep_user_label
 from ground3d.detection.visibility import Sweep, points_in
 from ground3d.geometry.arrays import Image, Matrix, Points, transform
 from ground3d.geometry.box import Box
@@ -57,7 +57,7 @@ class Track:
     @property
     def is_structure(self) -> bool:
         """Return whether it is a wall or the floor that a search found. Only another search removes those."""
-        return self.is_searched and detected_label(self.item) in _STRUCTURE
+        return self.is_searched and self.item.detected_label in _STRUCTURE
 
     @property
     def has_moved(self) -> bool:
@@ -81,7 +81,7 @@ def match_score(item: SceneObject, points: Points, other: Track, correction: Mat
     """
     ours = other.item.contains(points, MARGIN).mean()
     theirs = item.contains(other.points if correction is None else transform(correction, other.points), MARGIN).mean()
-    if detected_label(item) == detected_label(other.item):
+    if item.detected_label == other.item.detected_label:
         return float(ours + theirs + 1) if max(ours, theirs) >= _MIN_OVERLAP_SAME_LABEL else 0.0
     return (
         float(ours + theirs)
@@ -121,7 +121,7 @@ def track_from_table(
 ) -> Track:
     """Start a track whose points count as three views, so that one glimpse of a part does not shrink its box."""
     points = own_points(item, cloud)
-    scores = () if detected_label(item) == UNNAMED else item.scores
+    scores = () if item.detected_label == UNNAMED else item.scores
     views = [View(points[:: 1 + len(points) // 500].copy(), scores, item.color)] * 3 if len(points) else []
     quality = 0 if photograph is None else detail(photograph)
     return Track(
@@ -143,7 +143,7 @@ def object_from_views(views: list[View]) -> SceneObject:
     scored = sum(bool(view.scores) for view in views)
     scores = tuple((label, round(total / scored, 3)) for label, total in totals.most_common(_MAX_LABELS))
     red, green, blue = np.rint(np.mean([view.color for view in views if view.color], axis=0)).astype(int).tolist()
-    return SceneObject(id=-1, label=scores[0][0], scores=scores, color=(red, green, blue), **vars(box))
+    return SceneObject(id=-1, detected_label=scores[0][0], scores=scores, color=(red, green, blue), **vars(box))
 
 
 def is_confident(track: Track, min_score: float) -> bool:
@@ -185,7 +185,7 @@ def take_identity(track: Track, former: Track) -> None:
 def look_alike(one: Track, other: Track) -> bool:
     """Return whether two tracks in different places may be one object: by label, size, and embedding or colour."""
     a, b = one.item, other.item
-    if detected_label(a) != detected_label(b) or one.is_structure or other.is_structure:
+    if a.detected_label != b.detected_label or one.is_structure or other.is_structure:
         return False
     same_size = abs(np.log((max(a.size) + MARGIN) / (max(b.size) + MARGIN))) < 0.4
     if one.embedding and other.embedding:
@@ -214,4 +214,4 @@ def seen_together(a: Track, b: Track) -> bool:
 
 
 def merge_priority(track: Track) -> tuple[bool, bool, int]:
-    return not has_user_label(track.item), not track.is_confirmed, track.first_seen
+    return track.item.is_guess, not track.is_confirmed, track.first_seen

@@ -1,7 +1,7 @@
 """Tracks objects across frames: merges observations into objects that keep their ids while the room changes."""
 
 from collections import deque
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import combinations, count
 from operator import itemgetter
@@ -30,12 +30,11 @@ from ground3d.detection.track import (
     take_identity,
     track_from_table,
 )
-from ground3d.detection.user_labels import detected_label, has_user_label
 from ground3d.detection.visibility import Panorama, Sweep
-from ground3d.geometry.arrays import Image, Matrix, transform
+from ground3d.geometry.arrays import Matrix, transform
 from ground3d.geometry.cloud import Cloud
 from ground3d.settings import SceneSettings
-from ground3d.world.objects import Embedding, ObjectTable
+from ground3d.world.objects import ObjectTable
 
 _MAX_TENTATIVE, _MAX_LOST, _MAX_MISSED = 200, 50, 200
 _SEARCHED_MARGIN, _SEARCHED_SHARE = 0.05, 0.5  # metres around searched boxes, and the share of a view's points in them
@@ -51,17 +50,12 @@ class Tracker:
     def __init__(
         self,
         objects: ObjectTable,
-        photographs: Mapping[int, Image],
-        embeddings: Mapping[int, Embedding],
         cloud: Cloud,
         settings: SceneSettings,
         are_searched: bool,
         reserved_ids: Collection[int] = (),
     ) -> None:
-        self.tracks = [
-            track_from_table(item, photographs.get(item.id), embeddings.get(item.id), cloud, are_searched)
-            for item in objects
-        ]
+        self.tracks = [track_from_table(item, item.photograph, item.embedding, cloud, are_searched) for item in objects]
         self.lost: deque[Track] = deque(maxlen=_MAX_LOST)  # those that were seen to leave
         self.missed: deque[Track] = deque(maxlen=_MAX_MISSED)  # those that a search did not find again
         self.new_ids = count(max([-1, *reserved_ids, *(item.id for item in objects)]) + 1)
@@ -71,15 +65,8 @@ class Tracker:
 
     @property
     def objects(self) -> ObjectTable:
-        return ObjectTable(track.item for track in self.tracks if track.is_confirmed)
-
-    @property
-    def photographs(self) -> dict[int, Image]:
-        return {t.item.id: t.photograph for t in self.tracks if t.is_confirmed and t.photograph is not None}
-
-    @property
-    def embeddings(self) -> dict[int, Embedding]:
-        return {t.item.id: t.embedding for t in self.tracks if t.is_confirmed and t.embedding}
+        confirmed = (track for track in self.tracks if track.is_confirmed)
+        return ObjectTable(replace(t.item, photograph=t.photograph, embedding=t.embedding) for t in confirmed)
 
     def see(self, observations: list[Observation], odom_to_map: Matrix) -> None:
         """Add the observations of one keyframe. `odom_to_map` is odometry's pose in the map at that time."""
@@ -102,7 +89,7 @@ class Tracker:
                     continue
                 merge_into(track, new)
                 duplicate = self._best_match(track)  # it may have grown into what seemed another object
-                if duplicate and not (has_user_label(track.item) and has_user_label(duplicate.item)):
+                if duplicate and not (not track.item.is_guess and not duplicate.item.is_guess):
                     track, duplicate = sorted((track, duplicate), key=merge_priority)
                     merge_into(track, duplicate)
                     self.tracks.remove(duplicate)
@@ -161,7 +148,7 @@ class Tracker:
 
     def _spans_two(self, new: Track) -> bool:
         """Return whether it is one box around two objects, such as chairs, that another frame told apart."""
-        same_label = (t for t in self.tracks if t.is_confirmed and detected_label(t.item) == new.item.label)
+        same_label = (t for t in self.tracks if t.is_confirmed and t.item.detected_label == new.item.label)
         contained = (
             t for t in same_label if may_match(new, t) and new.item.contains(t.points, MARGIN).mean() >= MIN_OVERLAP
         )
@@ -182,7 +169,7 @@ class Tracker:
         for track in self.tracks:
             former = odom_to_map if track.odom_to_map is None else track.odom_to_map
             if (
-                detected_label(track.item) == new.item.label
+                track.item.detected_label == new.item.label
                 and track.last_seen != new.last_seen
                 and not np.array_equal(former, odom_to_map)
             ):

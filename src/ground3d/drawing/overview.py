@@ -12,7 +12,6 @@ from ground3d.drawing.highlights import MUTED_COLOR, TEXT_COLOR, WHITE, Color
 from ground3d.drawing.top_view import top_view
 from ground3d.geometry.arrays import Image, Pixels
 from ground3d.scene import Scene
-from ground3d.scoring.detector_scores import kind_of
 from ground3d.world.objects import SceneObject
 
 _SIDE, _MARGIN = 1400, 60  # pixels, of the plan
@@ -27,8 +26,8 @@ _TAG_STEPS = sorted(((x, y) for x in range(-120, 121, 15) for y in range(-132, 1
 def draw_overview(scene: Scene) -> Image:
     """Return the picture. Objects of one label share a colour. Of very many objects, the largest are drawn."""
     largest_first = sorted(scene.objects, key=lambda item: -item.size[0] * item.size[1])[:_MAX_OBJECTS]
-    kinds = sorted(set(map(kind_of, largest_first)))
-    colors = {item.id: _color(kinds.index(kind_of(item))) for item in largest_first}
+    kinds = sorted({item.category for item in largest_first})
+    colors = {item.id: _color(kinds.index(item.category)) for item in largest_first}
     rows_per_column = (_SIDE - 2 * _MARGIN) // _ROW_HEIGHT
     width = _SIDE + _COLUMN_WIDTH * ceil(len(largest_first) / rows_per_column)
     picture = PIL.Image.new("RGB", (width, _SIDE), WHITE)

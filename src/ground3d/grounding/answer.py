@@ -9,6 +9,7 @@ from typing import Any, Literal
 from ground3d.grounding.evidence import Evidence
 from ground3d.language.query import Intent, Place, Query
 from ground3d.world.objects import SceneObject
+from ground3d.world.snapshot import Snapshot
 
 Status = Literal["found", "ambiguous", "not_found"]
 
@@ -27,13 +28,20 @@ class Candidate(SceneObject):
         size: The box's sides along its own axes, in metres.
         yaw: The box's turn about z, in radians.
         probability: How likely it is to be the one meant. None in the modes `seeground` and `rdt`.
+        area: The label of the area that it is in, or None.
+        last_seen: When a sensor last saw it, in seconds on the clock of that sensor's stamps, or None.
     """
 
     probability: float | None
+    area: str | None = None
 
     @classmethod
     def of(cls, item: SceneObject, probability: float | None) -> Candidate:
-        return cls(**vars(item), probability=probability)
+        return cls(**vars(item.without_arrays()), probability=probability)
+
+    def with_area(self, scene: Snapshot) -> Candidate:
+        area = scene.area_of(self)
+        return replace(self, area=area.label) if area else self
 
 
 @dataclass(frozen=True)
@@ -124,6 +132,10 @@ class Answer:
     open_question: Question | None = field(default=None, repr=False, compare=False)
     place: Place | None = field(default=None, repr=False, compare=False)
 
+    def __post_init__(self) -> None:
+        # An answer is kept, and sent between processes, so it must stay small.
+        object.__setattr__(self, "anchors", tuple(item.without_arrays() for item in self.anchors))
+
     @property
     def question(self) -> str | None:
         """The question to put to the speaker, if the answer is ambiguous."""
@@ -133,7 +145,15 @@ class Answer:
         """Return the answer as `ground3d ground --json` prints it, which is without the evidence."""
         fields = asdict(replace(self, evidence=None, open_question=None))
         del fields["evidence"], fields["open_question"], fields["place"]
+        fields["candidates"] = tuple(map(_plain, self.candidates))
+        fields["anchors"] = tuple(map(_plain, self.anchors))
         return fields | {"question": self.question}
+
+
+def _plain(item: SceneObject) -> dict[str, Any]:
+    fields = asdict(item)
+    del fields["points"], fields["photograph"], fields["embedding"]
+    return {"id": item.id, "label": item.label} | fields
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -120,7 +120,7 @@ class Grounder:
         for part in conjuncts(text):
             query = _parse(replace(context, command=part))
             for item, probability in members(_score(_embed(context, query), query)):
-                found.setdefault(item.id, Candidate.of(item, probability))
+                found.setdefault(item.id, Candidate.of(item, probability).with_area(context.scene))
         return list(found.values())
 
     def steps(
@@ -170,7 +170,7 @@ class Grounder:
         Returns:
             What a command would fall back on and why, or None if every part works.
         """
-        chair = SceneObject(id=0, label="chair", center=(0.0, 0.0, 0.0), size=(1.0, 1.0, 1.0))
+        chair = SceneObject(id=0, detected_label="chair", center=(0.0, 0.0, 0.0), size=(1.0, 1.0, 1.0))
         scene = Scene(Cloud(chair.corners.astype(np.float32), np.zeros((8, 3), np.uint8)), ObjectTable([chair]))
         context = Context(scene, "the left chair", self.settings)
         self._mode.warm_up(context, _score(context, _parse(context)))
@@ -279,7 +279,7 @@ def _answer(context: Context, scores: Scores, turn: Turn, decision: Decision, ea
         command=context.command,
         intent=intent,
         status=decision.status,
-        candidates=decision.candidates,
+        candidates=tuple(item.with_area(scene) for item in decision.candidates),
         anchors=decision.anchors,
         count=decision.count,
         approach=(*trace.approach.position[:2], trace.approach.yaw) if isinstance(trace.approach, Approach) else None,

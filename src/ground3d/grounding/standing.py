@@ -1,21 +1,18 @@
 """Finds where the robot should stand for an answer: at its object, inside its named area, or at the place asked for."""
 
 from ground3d.grounding.context import Context
-from ground3d.language.places import is_area
 from ground3d.language.query import Place
 from ground3d.navigation.approach import Approach, NoApproach, Region, find_approach, find_place
 from ground3d.scoring.regions import regions_of
-from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scores import scorer_for
-from ground3d.world.objects import ObjectTable, SceneObject
+from ground3d.world.objects import Area, ObjectTable, SceneObject
 
 
 def place_to_stand(context: Context, target: SceneObject, place: Place | None) -> Approach | NoApproach:
     scene, settings, pose = context.scene, context.settings, context.robot_pose
-    index = index_of(scene)
-    solid = (
-        ObjectTable(item for item in scene.objects if not is_area(item.label)) if index.is_area.any() else scene.objects
-    )
+    solid = scene.objects
+    if solid.areas:
+        solid = ObjectTable(item for item in solid if not isinstance(item, Area))
     if place:
         found: Approach | NoApproach = NoApproach("The second landmark is not there.")
         for region in regions_of(place, target, scorer_for(scene, settings, pose)):
@@ -23,7 +20,7 @@ def place_to_stand(context: Context, target: SceneObject, place: Place | None) -
                 return found
         if place.kind != "front":  # which side is the front is only a guess
             return found
-    if is_area(target.label):
+    if isinstance(scene.objects.with_id(target.id) or target, Area):
         inside = Region(target, complex(*target.center[:2]), None)
         if isinstance(found := find_place(inside, scene.cloud, solid, settings, pose, scene.occupancy), Approach):
             return found  # otherwise it is too small to stand in, as a dock by a wall is

@@ -73,10 +73,12 @@ class SceneSaver:
         """Write the scene where it may go unasked, if it has changed. A failure raises."""
         with self._lock:
             epoch, scene = self._builder.epoch, self._builder.scene
-            if not (scene.cloud or scene.objects or scene.corrections):
+            if scene.is_empty:
                 self.fault = self.detour = ""  # nothing is left to lose
             elif is_cloud_file(self.path):
-                if scene.corrections or not _has_same_cloud(scene, self._saved):  # all else is detected again
+                if scene.objects.has_corrections or not _has_same_cloud(
+                    scene, self._saved
+                ):  # all else is detected again
                     self._divert(scene, "'scene_file' is a cloud. Give that name as 'scene_file' at the next start")
             elif epoch != self._file_epoch:
                 self._divert(scene, "it was cleared. Call ~/save_scene to replace 'scene_file'")
@@ -148,12 +150,17 @@ def _is_same(scene: Snapshot, other: Snapshot | None) -> bool:
     """Return whether a save would change nothing, as when a map server or a detector only repeats itself."""
     if other is None or scene is other:
         return scene is other
-    has_same_objects = list(scene.objects) == list(other.objects) and scene.corrections == other.corrections
-    has_same_looks = scene.photographs.keys() == other.photographs.keys() and all(
-        photograph is other.photographs[key] for key, photograph in scene.photographs.items()
+    return (
+        _has_same_objects(scene, other) and scene.known_labels == other.known_labels and _has_same_cloud(scene, other)
     )
-    is_same_search = scene.embeddings.keys() == other.embeddings.keys() and scene.known_labels == other.known_labels
-    return has_same_objects and has_same_looks and is_same_search and _has_same_cloud(scene, other)
+
+
+def _has_same_objects(scene: Snapshot, other: Snapshot) -> bool:
+    first, second = scene.objects, other.objects
+    if list(first) != list(second) or first.deleted != second.deleted:
+        return False
+    pairs = zip(first, second, strict=True)
+    return all(new.photograph is old.photograph and new.embedding is old.embedding for new, old in pairs)
 
 
 def _has_same_cloud(scene: Snapshot, other: Snapshot) -> bool:

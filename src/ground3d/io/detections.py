@@ -14,12 +14,14 @@ from ground3d.geometry.arrays import Floats, Matrix, transform, vector
 from ground3d.geometry.box import Box
 from ground3d.geometry.transforms import frame_words
 from ground3d.io.headers import frame_of, vector_of
+from ground3d.io.rows import Kind, implied_kind, kind_of, object_from_row
 from ground3d.io.tables import Warn, check_box, check_label_lengths, check_object_count, normalize_label
 from ground3d.world.objects import UNNAMED, ObjectTable, SceneObject
 
 # A detection has no field for a colour, so it is sent as one more hypothesis, with a score of 0.
 _COLOR = re.compile(r"color:#([0-9a-f]{6})")
-_KIND = "kind:"  # starts another such hypothesis, which says what an object that has a name is
+_CATEGORY = "kind:"  # starts another such hypothesis, which says what an object that has a name is
+_KINDS: dict[str, Kind] = {"is:object": "object", "is:area": "area"}  # sent where label and box would mislead
 _MAX_SIDE = 100.0  # metres
 _MAX_HYPOTHESES = 2000  # of one detection
 _BOX_NUMBERS = attrgetter(
@@ -68,11 +70,12 @@ def _object_of(detection: Any, index: int, source_id: str | None, box: Box, name
     # A lone score of 1, or one left at 0, is how a known label is sent; it measures no doubt.
     is_certain = len(scores) == 1 and scores[0][1] in (0, 1)
     try:
-        item = SceneObject(
+        item = object_from_row(
             id=index,
             label=scores[0][0] if scores else UNNAMED,
             color=_color(detection.results),
-            scores=_kind(detection.results) if is_certain else scores,
+            scores=_category(detection.results) if is_certain else scores,
+            kind=_stated_kind(detection.results),
             source_id=source_id,
             **vars(box),
         )
@@ -108,17 +111,23 @@ def color_class(color: tuple[int, int, int]) -> str:
 
 def class_scores(item: SceneObject) -> list[tuple[str, float]]:
     """Return the (class_id, score) pairs of an object's vision_msgs/Detection3D: its labels, then its colour."""
-    pairs = list(item.scores)
-    if not pairs or pairs[0][0] != item.label:  # the label is from a table or a person
-        kinds = [(_KIND + kind, 0.0) for kind, score in item.scores[:1] if score > 0]
-        pairs = [(item.label, 1.0), *kinds]
+    pairs = list(item.scores) if item.is_guess else [(item.label, 1.0)]
+    if item.label != item.category:
+        pairs.append((_CATEGORY + item.category, 0.0))
+    if kind_of(item) != implied_kind(item):
+        pairs.append((f"is:{kind_of(item)}", 0.0))
     return [*pairs, (color_class(item.color), 0.0)] if item.color else pairs
 
 
-def _kind(results: Any) -> tuple[tuple[str, float], ...]:
+def _stated_kind(results: Any) -> Kind | None:
+    class_ids = (str(result.hypothesis.class_id) for result in results)
+    return next((_KINDS[name] for name in class_ids if name in _KINDS), None)
+
+
+def _category(results: Any) -> tuple[tuple[str, float], ...]:
     """Return the scores of an object that has a name, or none for any other."""
     class_ids = (str(result.hypothesis.class_id) for result in results)
-    kinds = [normalize_label(name.removeprefix(_KIND)) for name in class_ids if name.startswith(_KIND)]
+    kinds = [normalize_label(name.removeprefix(_CATEGORY)) for name in class_ids if name.startswith(_CATEGORY)]
     return tuple((kind, 1.0) for kind in kinds[:1] if kind)
 
 
@@ -149,7 +158,7 @@ def _scores(results: Any, names: dict[str, str]) -> tuple[tuple[str, float], ...
         label = names.get(label, label)
         if not isfinite(score):
             raise InputError(f"has NaN or infinity as its score for {label!r}.")
-        if label and not _COLOR.fullmatch(label) and not label.startswith(_KIND):
+        if label and not _COLOR.fullmatch(label) and not label.startswith(_CATEGORY) and label not in _KINDS:
             best[label] = max(score, best.get(label, score))
     return tuple(sorted(best.items(), key=itemgetter(1), reverse=True))
 

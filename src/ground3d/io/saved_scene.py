@@ -1,4 +1,4 @@
-"""Saves a scene as one zip file of its objects, cloud, photographs and embeddings, and reads it back."""
+"""Saves a scene as one zip file of its objects and its cloud, and reads it back."""
 
 import itertools
 import json
@@ -6,6 +6,7 @@ import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from io import BytesIO
 from math import prod
 from pathlib import Path
@@ -14,26 +15,27 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import PIL.Image
-from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, TypeAdapter, ValidationError
 
 from ground3d.errors import InputError, one_line
-from ground3d.geometry.arrays import Image
+from ground3d.geometry.arrays import Image, Points
 from ground3d.geometry.cloud import Cloud
 from ground3d.io.columns import check_point_count
 from ground3d.io.files import reading, replacing
 from ground3d.io.images import open_picture, picture_size
-from ground3d.io.tables import check_box, check_object_count, parse_table, table_text
+from ground3d.io.scene_rows import Format2Corrections, SavedRow
+from ground3d.io.tables import check_box, check_object_count, parse_table, read_rows
 from ground3d.settings import SceneSettings
 from ground3d.world.objects import Embedding, ObjectTable
-from ground3d.world.snapshot import MANIFEST, Corrections, ObjectSource, Snapshot, check_replaceable, is_saved_scene
+from ground3d.world.snapshot import MANIFEST, ObjectSource, Snapshot, check_replaceable, is_saved_scene
 
-_FORMATS = 1, 2
+_FORMAT = 3  # the one that is written; every earlier one is read
 _TABLE, _XYZ, _RGB = "objects.json", "xyz.float32", "rgb.uint8"
-_VECTORS = "embeddings.float32"
+_VECTORS, _OBJECT_POINTS = "embeddings.float32", "object_points.float32"
 _MAX_MEMBER_BYTES = 50_000_000  # of the manifest or a photograph
 _MAX_PHOTOGRAPH_PIXELS = 250_000_000  # of all together
 _MAX_EMBEDDING_SIZE, _MAX_KNOWN_LABELS, _MAX_NAME_LENGTH = 4096, 100_000, 4096
-_ADDED_IN_FORMAT_2 = {"embeddings", "embedding_size", "embedding_model", "known_labels", "corrections"}
+_ROWS = TypeAdapter(list[SavedRow])
 
 _Contents = frozenset[tuple[str, int, int]]  # the name, size and checksum of each member of a zip file
 _Name = Annotated[str, Field(max_length=_MAX_NAME_LENGTH)]
@@ -50,7 +52,9 @@ class _Manifest(BaseModel):
     embedding_size: int = Field(0, ge=0, le=_MAX_EMBEDDING_SIZE)
     embedding_model: _Name = ""
     known_labels: list[_Name] = Field([], max_length=_MAX_KNOWN_LABELS)
-    corrections: Corrections = Corrections()
+    points: list[tuple[int, NonNegativeInt]] = []  # the id and the count of each object's points
+    deleted: list[SavedRow] = []
+    corrections: Format2Corrections = Field(default=Format2Corrections(), exclude=True)
 
 
 class SceneFile:
@@ -111,16 +115,15 @@ def write_scene(
 ) -> _Contents:
     """Write the scene atomically: if the program dies, the file is either the earlier one or the new one.
 
-    It has format 1, which earlier releases read, unless it holds something that only format 2 can. `last_check`
-    is called just before the file is replaced, and may raise to prevent that.
+    `last_check` is called just before the file is replaced, and may raise to prevent that.
     """
     check_replaceable(path)
     _check_photograph_sizes(photograph.shape[:2] for photograph in scene.photographs.values())
-    needs_format_2 = bool(scene.embeddings or scene.embedding_model or scene.known_labels or scene.corrections)
+    points = {item.id: item.points for item in scene.objects if item.points is not None}
     vectors = np.array([embedding.vector for embedding in scene.embeddings.values()], "<f4")
     try:
         manifest = _Manifest(
-            ground3d_format=2 if needs_format_2 else 1,
+            ground3d_format=_FORMAT,
             frame=frame,
             objects_from=scene.objects_from,
             has_color=scene.cloud.rgb is not None,
@@ -129,18 +132,22 @@ def write_scene(
             embedding_size=vectors.shape[-1],
             embedding_model=scene.embedding_model,
             known_labels=sorted(scene.known_labels),
-            corrections=scene.corrections,
+            points=[(key, len(each)) for key, each in points.items()],
+            deleted=[SavedRow.of(item) for item in scene.objects.deleted],
         )
+        rows = [SavedRow.of(item) for item in scene.objects]
     except ValidationError as error:
         raise InputError(f"Can't write {path}: {_first_fault(error)}.") from None
     with replacing(path) as file, ZipFile(file, "w") as archive:
-        archive.writestr(MANIFEST, manifest.model_dump_json(exclude=None if needs_format_2 else _ADDED_IN_FORMAT_2))
-        archive.writestr(_TABLE, table_text(scene.objects))
+        archive.writestr(MANIFEST, manifest.model_dump_json())
+        archive.writestr(_TABLE, _ROWS.dump_json(rows, exclude_defaults=True))
         archive.writestr(_XYZ, scene.cloud.xyz.astype("<f4").tobytes())
         if scene.cloud.rgb is not None:
             archive.writestr(_RGB, scene.cloud.rgb.tobytes())
         if scene.embeddings:
             archive.writestr(_VECTORS, vectors.tobytes())
+        if points:
+            archive.writestr(_OBJECT_POINTS, np.concatenate([*points.values()], dtype="<f4").tobytes())
         for object_id, photograph in scene.photographs.items():
             png = BytesIO()
             PIL.Image.fromarray(photograph).save(png, "PNG", compress_level=1)
@@ -160,20 +167,44 @@ def read_scene(path: Path, settings: SceneSettings, frame: str = "") -> Snapshot
         manifest = _read_manifest(archive)
         if frame and manifest.frame and frame != manifest.frame:
             raise InputError(f"The scene was saved in the frame {manifest.frame!r}. Set 'map_frame' to that.")
-        with archive.open(_TABLE) as table:
-            objects = parse_table(table, archive.getinfo(_TABLE).file_size, settings.max_objects, is_saved=True)
-        for item in manifest.corrections.deleted:
-            check_box(item)
-        return Snapshot(
-            _read_cloud(archive, manifest.has_color, settings.max_points),
-            objects,
-            photographs=_read_photographs(archive, [n for n in set(manifest.photographs) if objects.with_id(n)]),
-            objects_from=manifest.objects_from,
-            embeddings=_read_embeddings(archive, manifest, objects, settings.max_objects),
-            embedding_model=manifest.embedding_model,
-            known_labels=frozenset(manifest.known_labels),
-            corrections=manifest.corrections.within(objects),
+        table = _read_table(archive, manifest, settings.max_objects)
+        cloud = _read_cloud(archive, manifest.has_color, settings.max_points)
+        points = _read_object_points(archive, manifest, settings.max_points)
+        photographs = _read_photographs(archive, [n for n in set(manifest.photographs) if table.with_id(n)])
+        embeddings = _read_embeddings(archive, manifest, settings.max_objects)
+    objects = (
+        replace(
+            item,
+            points=points.get(item.id),
+            photograph=photographs.get(item.id),
+            embedding=embeddings.get(item.id),
         )
+        for item in table
+    )
+    return Snapshot(
+        cloud,
+        ObjectTable(objects, table.deleted),
+        objects_from=manifest.objects_from,
+        embedding_model=manifest.embedding_model,
+        known_labels=frozenset(manifest.known_labels),
+    )
+
+
+def _read_table(archive: ZipFile, manifest: _Manifest, max_objects: int) -> ObjectTable:
+    """Read the objects without their arrays. Formats 1 and 2 stored them as a plain table."""
+    size = archive.getinfo(_TABLE).file_size
+    with archive.open(_TABLE) as file:
+        if manifest.ground3d_format < 3:
+            table = manifest.corrections.applied_to(parse_table(file, size, max_objects, is_saved=True))
+        else:
+            try:
+                rows = _ROWS.validate_python(read_rows(file, size, max_objects))
+            except ValidationError as error:
+                raise InputError(f"Its {_TABLE} is damaged: {_first_fault(error)}.") from None
+            table = ObjectTable(map(SavedRow.to_object, rows), map(SavedRow.to_object, manifest.deleted))
+    for item in (*table, *table.deleted):
+        check_box(item)
+    return table
 
 
 def saved_frame(path: Path) -> str:
@@ -193,8 +224,10 @@ def _open_zip(file: BinaryIO) -> Iterator[ZipFile]:
 
 def _read_manifest(archive: ZipFile) -> _Manifest:
     values: Any = json.loads(_read_member(archive, MANIFEST, _MAX_MEMBER_BYTES))
-    if isinstance(values, dict) and (version := values.get("ground3d_format")) not in _FORMATS:
-        raise InputError(f"The scene has format {version!r:.20}, and this ground3d reads 1 and 2. Upgrade ground3d.")
+    if isinstance(values, dict) and (version := values.get("ground3d_format")) not in range(1, _FORMAT + 1):
+        raise InputError(
+            f"The scene has format {version!r:.20}, and this ground3d reads 1 to {_FORMAT}. Upgrade ground3d."
+        )
     try:
         return _Manifest.model_validate(values)
     except ValidationError as error:
@@ -206,9 +239,7 @@ def _first_fault(error: ValidationError) -> str:
     return ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
 
 
-def _read_embeddings(
-    archive: ZipFile, manifest: _Manifest, objects: ObjectTable, max_objects: int
-) -> dict[int, Embedding]:
+def _read_embeddings(archive: ZipFile, manifest: _Manifest, max_objects: int) -> dict[int, Embedding]:
     if not manifest.embeddings:
         return {}
     check_object_count(count := len(manifest.embeddings), max_objects)
@@ -219,8 +250,18 @@ def _read_embeddings(
     return {
         object_id: Embedding(vector, similarity)
         for (object_id, similarity), vector in zip(manifest.embeddings, vectors, strict=True)
-        if objects.with_id(object_id)
     }
+
+
+def _read_object_points(archive: ZipFile, manifest: _Manifest, max_points: int) -> dict[int, Points]:
+    if not manifest.points:
+        return {}
+    ids, counts = zip(*manifest.points, strict=True)
+    check_point_count(total := sum(counts), max_points)
+    xyz = np.frombuffer(_read_member(archive, _OBJECT_POINTS, 12 * total), "<f4").reshape(total, 3)
+    if not np.isfinite(xyz).all():
+        raise ValueError(f"{_OBJECT_POINTS} has NaN or infinity")
+    return dict(zip(ids, np.split(xyz, np.cumsum(counts)[:-1]), strict=True))
 
 
 def _read_cloud(archive: ZipFile, has_color: bool, max_points: int) -> Cloud:

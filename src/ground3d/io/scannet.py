@@ -11,6 +11,7 @@ from ground3d.geometry.arrays import Indices, Matrix, vector
 from ground3d.geometry.cloud import Cloud
 from ground3d.io.files import reading
 from ground3d.io.ply_pcd import read_ply
+from ground3d.io.rows import object_from_row
 from ground3d.io.tables import normalize_label
 from ground3d.world.objects import ObjectTable, SceneObject
 
@@ -113,4 +114,6 @@ def object_of_points(number: int, label: str, cloud: Cloud, rows: Indices) -> Sc
     if cloud.rgb is not None:
         red, green, blue = map(round, cloud.rgb[rows].mean(axis=0).tolist())
         color = red, green, blue
-    return SceneObject(id=number, label=label, center=vector((low + high) / 2), size=vector(high - low), color=color)
+    return object_from_row(
+        id=number, label=label, center=vector((low + high) / 2), size=vector(high - low), color=color
+    )

@@ -1,12 +1,13 @@
-"""Reads, validates and writes object tables in SeeGround's JSON, with optional yaw, colours, scores and source_id."""
+"""Reads, validates and writes object tables in SeeGround's JSON, with our optional keys."""
 
 import json
 import logging
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from statistics import median
-from typing import IO, Annotated, Any
+from typing import IO, Annotated, Any, get_args
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
 
@@ -14,7 +15,8 @@ from ground3d.errors import InputError
 from ground3d.geometry.arrays import vector
 from ground3d.geometry.color import Color
 from ground3d.io.files import reading, replacing
-from ground3d.world.objects import ObjectTable, SceneObject
+from ground3d.io.rows import Kind, implied_kind, kind_of, object_from_row, row_scores
+from ground3d.world.objects import Area, ObjectTable, SceneObject
 
 
 def normalize_label(text: str) -> str:
@@ -31,6 +33,10 @@ _MAX_TYPICAL_SIZE = 50.0  # metres
 _MAX_POSITION, _MAX_SIDE = 1e8, 1e5  # metres; the first is ten times that of any map projection
 _MAX_LABEL_LENGTH = 500
 
+_KINDS = get_args(Kind)
+
+_log = logging.getLogger(__name__)
+
 Warn = Callable[[str], object]
 
 
@@ -43,6 +49,9 @@ class _Row(BaseModel, allow_inf_nan=False, coerce_numbers_to_str=True):
     second_color: tuple[_Byte, _Byte, _Byte] | None = None
     scores: dict[_Label, float] | None = None
     source_id: str | None = None
+    # A table from another program may use these two keys for something else.
+    kind: Any = None
+    area_id: Any = None
 
 
 def check_object_count(count: int, max_objects: int) -> None:
@@ -58,7 +67,7 @@ def check_box(item: SceneObject) -> None:
 
 
 def check_label_lengths(item: SceneObject) -> None:
-    if (length := max(map(len, (item.label, *(label for label, _ in item.scores))))) > _MAX_LABEL_LENGTH:
+    if (length := max(map(len, (item.label, item.category, *(label for label, _ in item.scores))))) > _MAX_LABEL_LENGTH:
         raise InputError(f"A label has {length:,} characters, over the limit of {_MAX_LABEL_LENGTH}.")
 
 
@@ -72,27 +81,33 @@ def parse_table(
     file: IO[bytes], size: int, max_objects: int, on_bad_row: Warn | None = None, is_saved: bool = False
 ) -> ObjectTable:
     """Parse a table's JSON. One that `is_saved` in a scene may have labels of any length, as it once could."""
+    return _validated_table(read_rows(file, size, max_objects), max_objects, on_bad_row, is_saved)
+
+
+def read_rows(file: IO[bytes], size: int, max_objects: int) -> Any:
+    """Return the JSON of a list of objects, unless it is too large."""
     max_bytes = max(max_objects * _MAX_BYTES_PER_OBJECT, _MIN_BYTE_LIMIT)
     if size > max_bytes:
         raise InputError(f"The file is too large for a table of {max_objects:,} objects (setting 'max_objects').")
     data = file.read()
-    check_object_count(data.count(b'"bbox_3d"'), max_objects)  # before the parse, which takes ten times the memory
+    # The rows are counted before the parse, which takes ten times the memory.
+    check_object_count(data.count(b'"bbox_3d"') or data.count(b'"detected_label"'), max_objects)
     try:
-        rows = json.loads(data)
+        return json.loads(data)
     except (RecursionError, ValueError) as error:
         raise InputError(f"The file is truncated or is not JSON: {error}.") from None
-    return _validated_table(rows, max_objects, on_bad_row, is_saved)
 
 
 def table_from_rows(rows: Any, max_objects: int) -> ObjectTable:
     """Validate rows that are in memory as a file's are. They may hold tuples and numpy values."""
-    return _validated_table(_as_json(rows), max_objects)
+    table = _validated_table(_as_json(rows), max_objects)
+    return ObjectTable(table, rows.deleted) if isinstance(rows, ObjectTable) else table
 
 
 def _as_json(value: Any) -> Any:
-    """Return the lists, dicts and scalars that `value` would be in a JSON file."""
+    """Return the lists, dicts and scalars that `value` would be in a JSON file. A record stays one."""
     if isinstance(value, SceneObject):
-        return _row_of(value)
+        return value.without_arrays()  # they belong to another cloud and another model
     if hasattr(value, "tolist"):  # numpy's arrays and scalars, and tensors
         value = value.tolist()
     if isinstance(value, Mapping):
@@ -122,18 +137,38 @@ def _validated_table(
                 raise
             on_bad_row(str(error))
     if objects and all(item.label.isdecimal() for item in objects):
-        logging.getLogger(__name__).warning("Every label of the table is a number, so no noun will match. Give names.")
+        _log.warning("Every label of the table is a number, so no noun will match. Give names.")
     if objects and (typical := median(max(item.size) for item in objects)) > _MAX_TYPICAL_SIZE:
         raise InputError(
             f"A typical object is {typical:.0f} long, which looks like millimetres or centimetres. "
             "Convert the table to metres; the setting 'units' is for the cloud alone."
         )
-    return ObjectTable(objects)
+    _warn_of_unknown_kinds(rows)
+    return ObjectTable(_with_known_areas(objects))
+
+
+def _warn_of_unknown_kinds(rows: list[Any]) -> None:
+    kinds = (row.get("kind") for row in rows if isinstance(row, dict))
+    if unknown := [kind for kind in kinds if kind not in (None, *_KINDS)]:
+        _log.warning('A row\'s \'kind\' is "object" or "area", so %.40r is ignored.', unknown[0])
+
+
+def _with_known_areas(objects: list[SceneObject]) -> list[SceneObject]:
+    """Drop each `area_id` that is not the id of an area."""
+    known = {None, *(item.id for item in objects if isinstance(item, Area))}
+    if stray := next((item for item in objects if item.area_id not in known), None):
+        _log.warning(
+            "Object %d has the area_id %d, which is ignored, since no area has that id. "
+            'Give the area\'s row "kind": "area".',
+            stray.id,
+            stray.area_id,
+        )
+    return [item if item.area_id in known else replace(item, area_id=None) for item in objects]
 
 
 def _numbered_object(number: int, row: Any, is_saved: bool) -> SceneObject:
     try:
-        item = _object_of(row)
+        item = row if isinstance(row, SceneObject) else _object_of(row)
         check_box(item)
         if not is_saved:
             check_label_lengths(item)
@@ -166,7 +201,7 @@ def _object_of(raw: Any) -> SceneObject:
         raise InputError(
             f"'{key}' can't be {json.dumps(raw[key], default=repr)[:100]}. {first_error['msg']}."
         ) from None
-    return SceneObject(
+    return object_from_row(
         id=row.bbox_id,
         label=row.target,
         center=vector(row.bbox_3d[:3]),
@@ -176,6 +211,8 @@ def _object_of(raw: Any) -> SceneObject:
         second_color=_rounded(row.second_color),
         scores=tuple(sorted((row.scores or {}).items(), key=lambda score: -score[1])),
         source_id=row.source_id,
+        kind=row.kind if row.kind in _KINDS else None,
+        area_id=row.area_id if isinstance(row.area_id, int) else None,
     )
 
 
@@ -189,7 +226,12 @@ def _row_of(item: SceneObject) -> dict[str, Any]:
         "yaw": float(item.yaw),
         "color": [int(channel) for channel in item.color or ()],
         "second_color": [int(channel) for channel in item.second_color or ()],
-        "scores": {label: float(score) for label, score in item.scores},
+        "scores": {label: float(score) for label, score in row_scores(item)},
         "source_id": item.source_id,
     }
-    return row | {key: value for key, value in optional.items() if value}
+    row |= {key: value for key, value in optional.items() if value}
+    if isinstance(item, Area) or implied_kind(item) == "area":
+        row["kind"] = kind_of(item)
+    if item.area_id is not None:
+        row["area_id"] = item.area_id
+    return row

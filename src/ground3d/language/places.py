@@ -1,4 +1,4 @@
-"""Reads a place to stand, such as "the left side of the sofa", and recognises the labels of named areas."""
+"""Reads a place to stand, such as "the left side of the sofa", and recognises the words for areas."""
 
 from typing import NamedTuple, cast, get_args
 
@@ -37,8 +37,8 @@ def spoken_names(label: str) -> set[str]:
     return {label} if stems(short) in known_nouns() else {label, short}
 
 
-def is_area(label: str) -> bool:
-    """Return whether a label names a part of a building, as "kitchen", "home" and "loading zone" do."""
+def is_area_word(label: str) -> bool:
+    """Return whether a noun is a word for a part of a building, as "kitchen", "home" and "loading zone" do."""
     name = stems(label)
     is_thing = name in known_nouns() and name not in members("areas") and len(name) > 1
     return name[-1:] in word_list("area") and not is_thing and name not in (("lamp", "base"), ("access", "point"))

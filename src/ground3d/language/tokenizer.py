@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from ground3d.language import lexicon
 from ground3d.language.lexicon import singular, stems
 from ground3d.language.measures import find_measures, spell_out_units, spoken_number
-from ground3d.language.places import is_area, spoken_names
+from ground3d.language.places import spoken_names
 from ground3d.language.query import Measure
 from ground3d.language.things import is_keyword, root
 
@@ -43,13 +43,14 @@ class Vocabulary:
     """Holds the built-in words together with one room's labels.
 
     `is_open` says that the room can be searched for any noun, so that an unknown word is less likely to be a typo.
+    `areas` are the labels of its areas.
     """
 
-    def __init__(self, labels: Iterable[str] = (), is_open: bool = False) -> None:
+    def __init__(self, labels: Iterable[str] = (), is_open: bool = False, areas: Iterable[str] = ()) -> None:
         self.is_open = is_open
         self.names = sorted(labels)
         self.labels = frozenset(filter(None, map(stems, self.names)))
-        self.areas = frozenset(stems(name) for label in self.names if is_area(label) for name in spoken_names(label))
+        self.areas = frozenset(stems(name) for label in areas for name in spoken_names(label))
         self.nouns = lexicon.known_nouns() | self.labels
         grammar = lexicon.grammar()
         self.words = {word for phrase in (*self.nouns, *grammar) for word in phrase}

@@ -9,14 +9,13 @@ from typing import TypeVar
 import numpy as np
 from scipy.spatial import KDTree
 
-from ground3d.detection.user_labels import as_detected, detected_label, has_user_label, keep_user_label
+from ground3d.detection.user_labels import as_detected, keep_user_label
 from ground3d.geometry.arrays import Floats, Indices
 from ground3d.geometry.box_array import BoxArray, BoxPairs
 from ground3d.io.detections import integer_id
 from ground3d.world.objects import ObjectTable, SceneObject
 from ground3d.world.snapshot import Snapshot
 
-_Value = TypeVar("_Value")
 _Scene = TypeVar("_Scene", bound=Snapshot)
 
 _PADDING = 0.03  # metres around each box, so that flat and tiny ones overlap despite jitter
@@ -51,8 +50,15 @@ def merge_detections(
     rows = [replace(item, source_id=None) if item.source_id in claimed else item for item in known]
     for index, row in row_of.items():
         old, new = rows[row], seen[index]
-        new = keep_user_label(new, old) if old.scores else new
-        rows[row] = replace(new, id=old.id, color=new.color or old.color, source_id=new.source_id or old.source_id)
+        new = keep_user_label(new, old) if old.is_renamed else new
+        rows[row] = replace(
+            new,
+            id=old.id,
+            color=new.color or old.color,
+            source_id=new.source_id or old.source_id,
+            photograph=old.photograph,
+            embedding=old.embedding,
+        )
 
     added = [item for index, item in enumerate(seen) if index not in row_of]
     taken = {*reserved_ids, *(item.id for item in known)}
@@ -81,19 +87,17 @@ def carry_over_ids(
         old = former.get(index)
         rows[index] = keep_user_label(replace(item, id=old.id), old) if old else replace(item, id=next(new_ids))
     kept = {old.id for old in former.values()}
-    return ObjectTable([*rows, *(item for item in earlier if has_user_label(item) and item.id not in kept)])
+    return ObjectTable([*rows, *(item for item in earlier if not item.is_guess and item.id not in kept)])
 
 
 def with_objects(scene: _Scene, table: ObjectTable) -> _Scene:
     """Replace a scene's objects. Each new one takes the photograph and the embedding of the one that it overlaps."""
     former = match_by_overlap(scene.objects, table) if scene.photographs or scene.embeddings else {}
 
-    def rekeyed(values: Mapping[int, _Value]) -> dict[int, _Value]:
-        return {table[index].id: values[old.id] for index, old in former.items() if old.id in values}
-
-    photographs, embeddings = rekeyed(scene.photographs), rekeyed(scene.embeddings)
-    corrections = scene.corrections.within(table)
-    return replace(scene, objects=table, photographs=photographs, embeddings=embeddings, corrections=corrections)
+    rows = list(table)
+    for index, old in former.items():
+        rows[index] = replace(rows[index], photograph=old.photograph, embedding=old.embedding)
+    return replace(scene, objects=ObjectTable(rows, table.deleted))
 
 
 def match_by_overlap(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneObject]:
@@ -102,7 +106,7 @@ def match_by_overlap(known: ObjectTable, seen: ObjectTable) -> dict[int, SceneOb
         return {}
     pairs = _neighbours(known, seen, list(range(len(seen))), list(range(len(known))))
     iou = _overlap(known, seen, pairs)[1]
-    agree = np.array([detected_label(seen[index]) == detected_label(known[row]) for index, row in pairs.tolist()])
+    agree = np.array([seen[index].detected_label == known[row].detected_label for index, row in pairs.tolist()])
     affinity = (iou + _ID_BONUS * agree) * (iou >= _MIN_IOU)
     return {index: known[row] for index, row in _greedy_matches(pairs, affinity).items()}
 
@@ -119,7 +123,7 @@ def repeated_ids(seen: ObjectTable, boxes: Sequence[SceneObject]) -> set[int]:
     known = ObjectTable(replace(item, id=number) for number, item in enumerate(boxes))
     pairs = _neighbours(known, seen, list(range(len(seen))), list(range(len(known))))
     overlap = BoxPairs(_padded(seen)[pairs[:, 0]], _padded(known)[pairs[:, 1]])
-    agree = np.array([detected_label(seen[index]) == detected_label(known[row]) for index, row in pairs.tolist()])
+    agree = np.array([seen[index].detected_label == known[row].detected_label for index, row in pairs.tolist()])
     is_part = agree & (overlap.shared_volume >= _MIN_SHARE_AS_PART * overlap.first.volume)
     return {seen[index].id for index in pairs[is_part | (overlap.iou >= _MIN_IOU), 0].tolist()}
 
@@ -154,7 +158,7 @@ def _match(known: ObjectTable, seen: ObjectTable) -> dict[int, int]:
     overlapping = _overlap(known, seen, np.array(unmatched, int).reshape(-1, 2))[0] >= _MIN_CONTAINMENT
     renumbered = any(matches.get(index, row) != row for index, row in by_id.items())
     for (index, row), stayed in zip(unmatched, overlapping, strict=True):
-        if not renumbered and (stayed or seen[index].label == detected_label(known[row])):
+        if not renumbered and (stayed or seen[index].label == known[row].detected_label):
             matches[index] = row
     return matches
 
@@ -164,7 +168,7 @@ def _neighbours_of_one_label(known: ObjectTable, seen: ObjectTable) -> Indices:
     groups: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, table in enumerate((seen, known)):
         for row, item in enumerate(table):
-            groups[detected_label(item)][side].append(row)
+            groups[item.detected_label][side].append(row)
     pairs = [_neighbours(known, seen, indices, rows) for indices, rows in groups.values() if indices and rows]
     return np.concatenate([np.empty((0, 2), int), *pairs])
 

@@ -239,7 +239,7 @@ class SceneBuilder:
     def save(self, file: SceneFile) -> Snapshot:
         """Write the current scene to a file and return it. Messages may be added meanwhile."""
         scene = self._scene
-        if not (scene.cloud or scene.objects or scene.corrections):
+        if scene.is_empty:
             raise NoSceneError(f"There is no scene to save yet, so {file.path} is left as it is.")
         file.write(scene, self._map_frame)
         return scene

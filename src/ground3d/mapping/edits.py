@@ -7,33 +7,32 @@ from typing import TypeVar
 
 import numpy as np
 
-from ground3d.detection.user_labels import given_label
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import Vector, vector, yaw_rotation
+from ground3d.geometry.box import Box
 from ground3d.geometry.floor import floor_level
+from ground3d.io.rows import Kind, object_from_row
 from ground3d.io.tables import check_box, check_label_lengths, normalize_label
-from ground3d.language.places import is_area
-from ground3d.world.objects import ObjectTable, SceneObject
-from ground3d.world.snapshot import Corrections, Snapshot
+from ground3d.language.places import is_area_word
+from ground3d.world.objects import Area, ObjectTable, SceneObject, is_name
+from ground3d.world.snapshot import Snapshot
 
 _Scene = TypeVar("_Scene", bound=Snapshot)
 
 
 def rename(scene: _Scene, object_id: int, label: str) -> _Scene:
-    old = object_with_id(scene, object_id)
-    label = _area_label(label) if is_area(old.label) and object_id in scene.corrections.drawn else _clean(label)
-    renamed = given_label(old, label)
+    old = scene.objects.require(object_id)
+    renamed = old.called(_area_label(label) if isinstance(old, Area) and old.is_drawn else _clean(label))
     check_label_lengths(renamed)
-    corrections = replace(scene.corrections, renamed=scene.corrections.renamed | {old.id})
-    return _with_rows(scene, (renamed if item is old else item for item in scene.objects), corrections)
+    return _with_rows(scene, (renamed if item is old else item for item in scene.objects))
 
 
 def delete(scene: _Scene, object_id: int) -> _Scene:
-    return _redrawn(scene, [object_with_id(scene, object_id)], None)
+    return _redrawn(scene, [scene.objects.require(object_id)], None)
 
 
 def merge(scene: _Scene, object_ids: Iterable[int]) -> _Scene:
-    parts = [object_with_id(scene, object_id) for object_id in dict.fromkeys(object_ids)]
+    parts = [scene.objects.require(object_id) for object_id in dict.fromkeys(object_ids)]
     if len(parts) < 2:
         raise InputError("A merge needs the ids of two or more different objects.")
     yaw = max(parts, key=lambda part: prod(part.size)).yaw
@@ -46,28 +45,31 @@ def merge(scene: _Scene, object_ids: Iterable[int]) -> _Scene:
 def move(
     scene: _Scene, object_id: int, center: Sequence[float] | None, size: Sequence[float] | None, yaw: float | None
 ) -> _Scene:
-    old = object_with_id(scene, object_id)
+    old = scene.objects.require(object_id)
     moved = replace(
         old,
         center=old.center if center is None else _three_numbers(center, "centre"),
         size=old.size if size is None else _size(size),
         yaw=old.yaw if yaw is None else float(yaw),
+        area_id=old.area_id if center is None else None,
     )
     return _redrawn(scene, [old], moved)
 
 
-def add(scene: _Scene, label: str, center: Sequence[float], size: Sequence[float], yaw: float) -> _Scene:
+def add(
+    scene: _Scene, label: str, center: Sequence[float], size: Sequence[float], yaw: float, kind: Kind | None = None
+) -> _Scene:
     """Append an object, under an id that no object of the scene has, and that no deleted one had."""
-    object_id = next(scene.corrections.new_ids(scene.objects))
-    center, size = _three_numbers(center, "centre"), _size(size)
-    added = SceneObject(id=object_id, label=_clean(label), center=center, size=size, yaw=float(yaw))
+    label, object_id = _clean(label), next(scene.objects.new_ids())
+    box = Box(center=_three_numbers(center, "centre"), size=_size(size), yaw=float(yaw))
+    added = object_from_row(label, kind=kind, id=object_id, given_label=label, **vars(box))
     check_label_lengths(added)
-    return _redrawn(scene, [], added)
+    return _redrawn(scene, [], replace(added, name=label) if is_name(label) else added)
 
 
 def add_area(scene: _Scene, name: str, center: Sequence[float], size: Sequence[float], yaw: float) -> _Scene:
     """Append a named area, as a flat box on the floor. Of `center` and `size`, only x and y count."""
-    return add(scene, _area_label(name), (*center[:2], floor_height(scene)), (*size[:2], 0.0), yaw)
+    return add(scene, _area_label(name), (*center[:2], floor_height(scene)), (*size[:2], 0.0), yaw, "area")
 
 
 def floor_height(scene: Snapshot) -> float:
@@ -76,36 +78,23 @@ def floor_height(scene: Snapshot) -> float:
     return float(floor_level(heights)) if len(heights) else 0.0
 
 
-def object_with_id(scene: Snapshot, object_id: int) -> SceneObject:
-    if (item := scene.objects.with_id(object_id)) is None:
-        raise InputError(f"The scene has no object with the id {object_id!r:.40}.")
-    return item
-
-
 def _redrawn(scene: _Scene, old: list[SceneObject], new: SceneObject | None) -> _Scene:
     """Put a person's box, if any, in the place of the `old` ones, which a detector is then not to list again."""
-    corrections, ids = scene.corrections, {item.id for item in old}
+    ids = {item.id for item in old}
     rows = {item.id: item for item in scene.objects if item.id not in ids or (new and item.id == new.id)}
     if new:
         check_box(new)
-        rows[new.id] = new
-    # Where a person's own box was before it moved, no detector need have seen anything.
-    gone = [item for item in old if item.id not in corrections.drawn or item.id not in rows]
-    deleted = (*corrections.deleted, *(replace(item, scores=item.scores[:1]) for item in gone))
-    drawn = corrections.drawn | ({new.id} if new else set())
-    return _with_rows(scene, rows.values(), Corrections(corrections.renamed, drawn, deleted))
+        rows[new.id] = replace(new, is_drawn=True, points=None)
+    # A drawn box that only moves leaves nothing behind, since it was never a detector's.
+    gone = [item for item in old if not item.is_drawn or item.id not in rows]
+    removed = ids - rows.keys()
+    kept = (replace(item, area_id=None) if item.area_id in removed else item for item in rows.values())
+    return _with_rows(scene, kept, [replace(item.without_arrays(), scores=item.scores[:1]) for item in gone])
 
 
-def _with_rows(scene: _Scene, rows: Iterable[SceneObject], corrections: Corrections) -> _Scene:
-    objects = ObjectTable(rows)
-    return replace(
-        scene,
-        objects=objects,
-        version=scene.version + 1,
-        photographs={key: value for key, value in scene.photographs.items() if objects.with_id(key)},
-        embeddings={key: value for key, value in scene.embeddings.items() if objects.with_id(key)},
-        corrections=corrections.within(objects),
-    )
+def _with_rows(scene: _Scene, rows: Iterable[SceneObject], deleted: Iterable[SceneObject] = ()) -> _Scene:
+    objects = ObjectTable(rows, (*scene.objects.deleted, *deleted))
+    return replace(scene, objects=objects, version=scene.version + 1)
 
 
 def _clean(label: str) -> str:
@@ -115,8 +104,8 @@ def _clean(label: str) -> str:
 
 
 def _area_label(name: str) -> str:
-    """Return a label that marks an area: "kitchen" as it is, and "Bay 7" as "Bay 7 area"."""
-    return name if is_area(name := _clean(name)) else f"{name} area"
+    """Return what to call an area: "kitchen" as it is, and "Bay 7" as "Bay 7 area"."""
+    return name if is_area_word(name := _clean(name)) else f"{name} area"
 
 
 def _three_numbers(values: Sequence[float], name: str) -> Vector:

@@ -25,7 +25,7 @@ from ground3d.mapping.corrections import with_corrections_of
 from ground3d.mapping.offline_detection import OfflineDetection
 from ground3d.settings import BagSettings, SceneSettings
 from ground3d.world.objects import ObjectTable
-from ground3d.world.snapshot import Corrections, Snapshot, is_saved_scene
+from ground3d.world.snapshot import Snapshot, is_saved_scene
 from ground3d.world.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 
 _log = logging.getLogger(__name__)
@@ -105,7 +105,7 @@ def _with_table(scene: Snapshot, table: ObjectTable) -> Snapshot:
     if not scene.photographs and scene.objects_from in ("none", "table"):
         scene = replace(scene, objects_from="table")
     # A table given with a saved scene corrects that scene's own, so `objects_from` stays and detection may go on.
-    given = with_objects(replace(scene, corrections=Corrections()), table)
+    given = with_objects(scene, table)
     return with_corrections_of(scene, given)
 
 
@@ -141,6 +141,6 @@ def _upright(frame: RgbdFrame, up_axis: str) -> RgbdFrame:
 def detect_in_cloud(scene: Snapshot, settings: SceneSettings) -> Snapshot:
     """Detect the objects of a scene that has none. What a person has deleted from it stays deleted."""
     builder = SceneBuilder("map", settings)
-    builder.restore(Snapshot(scene.cloud, corrections=Corrections(deleted=scene.corrections.deleted)))
+    builder.restore(Snapshot(scene.cloud, ObjectTable(deleted=scene.objects.deleted)))
     builder.set_cloud_objects(objects_in_cloud(scene.cloud), builder.epoch)
     return builder.scene

@@ -1,6 +1,7 @@
 """Keeps a builder's objects up to date, and decides which source of objects has priority."""
 
 from dataclasses import fields, replace
+from itertools import count
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from ground3d.detection.frames.search import SearchJob, SearchResult
 from ground3d.detection.lifting import Observation
 from ground3d.detection.track import apply_correction
 from ground3d.detection.tracking import Tracker
-from ground3d.detection.user_labels import has_user_label
 from ground3d.detection.visibility import Sweep
 from ground3d.geometry.arrays import Matrix
 from ground3d.geometry.cloud import Cloud
@@ -20,7 +20,7 @@ from ground3d.mapping.search_merge import merge_search
 from ground3d.mapping.sightings import Sightings
 from ground3d.settings import SceneSettings
 from ground3d.world.objects import ObjectTable
-from ground3d.world.snapshot import Corrections, ObjectSource, Snapshot
+from ground3d.world.snapshot import ObjectSource, Snapshot
 
 
 class ObjectStore:
@@ -37,10 +37,15 @@ class ObjectStore:
         parts = {part.name: getattr(scene, part.name) for part in fields(Snapshot)}
         self._shown = replace(Snapshot(**parts), cloud=Cloud(), objects_from=source)  # the cloud is the builder's
         # Detectors work on this one, which has no box that a person drew, and may have some that a person deleted.
-        self._state = self._last_state = replace(self._shown, objects=objects, corrections=Corrections())
+        self._state = self._last_state = replace(self._shown, objects=objects)
         self._odom_poses: dict[int, Matrix] = {}  # `odom_to_map` when each id was last detected
         self._tracker: Tracker | None = None
         self._sightings = Sightings()
+
+    @property
+    def _reserved_ids(self) -> set[int]:
+        shown = self._shown.objects
+        return {item.id for item in shown if item.is_drawn} | {item.id for item in shown.deleted}
 
     def accepts(self, source: ObjectSource) -> bool:
         """Return whether to detect from "frames" or the "cloud". Tables and detections outrank both."""
@@ -49,11 +54,7 @@ class ObjectStore:
     def snapshot(self, cloud: Cloud, version: int) -> Snapshot:
         """Return the objects as users see them, which is with their corrections."""
         if (state := self._state) is not self._last_state:
-            self._state = self._last_state = replace(
-                state,
-                photographs={key: value for key, value in state.photographs.items() if state.objects.with_id(key)},
-                embeddings={key: value for key, value in state.embeddings.items() if state.objects.with_id(key)},
-            )
+            self._last_state = state
             self._shown = corrected(self._state, self._shown)
         return replace(self._shown, cloud=cloud, version=version)
 
@@ -69,12 +70,12 @@ class ObjectStore:
             apply_correction(item, odom_to_map @ np.linalg.inv(stale[item.id])) for item in known if item.id in stale
         )
         is_ours = source in ("frames", "cloud")  # those are replaced, except for the ones that a person named
-        known = ObjectTable(filter(has_user_label, known)) if is_ours else known
+        known = ObjectTable(item for item in known if not item.is_guess) if is_ours else known
         row_of = match_detections(known, seen, displaced)
         row_of |= self._sightings.more_matches(known, seen, row_of)
         check_object_count(len(known) + len(seen) - len(row_of), self._settings.max_objects)
         voted = self._sightings.voted(known, seen, row_of)
-        objects = merge_detections(known, voted, row_of, self._shown.corrections.reserved_ids)
+        objects = merge_detections(known, voted, row_of, self._reserved_ids)
         objects = self._sightings.without_duplicates(objects, len(known), row_of)
         centers = {item.center for item in seen}
         self._odom_poses = {key: pose for key, pose in self._odom_poses.items() if objects.with_id(key)}
@@ -109,7 +110,7 @@ class ObjectStore:
 
     def set_cloud_objects(self, found: ObjectTable) -> None:
         """Replace the objects with all those detected in the cloud, keeping earlier ids and names."""
-        new_ids = self._shown.corrections.new_ids(self._state.objects)
+        new_ids = count(max([-1, *self._reserved_ids, *(item.id for item in self._state.objects)]) + 1)
         objects = carry_over_ids(self._state.objects, found, new_ids=new_ids)
         check_object_count(len(objects), self._settings.max_objects)
         self._state = replace(self._state, objects=objects, objects_from="cloud", known_labels=recognisable_labels())
@@ -129,12 +130,10 @@ class ObjectStore:
         state = self._state
         self._tracker = self._tracker or Tracker(
             state.objects,
-            state.photographs,
-            state.embeddings,
             cloud,
             self._settings,
             bool(state.embedding_model),
-            self._shown.corrections.reserved_ids,
+            self._reserved_ids,
         )
         return self._tracker
 
@@ -142,7 +141,5 @@ class ObjectStore:
         self._state = replace(
             self._state,
             objects=tracker.objects,
-            photographs=tracker.photographs,
-            embeddings=tracker.embeddings,
             objects_from="frames",
         )

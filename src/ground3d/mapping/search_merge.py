@@ -16,7 +16,6 @@ from ground3d.detection.track import (
     track_from_table,
 )
 from ground3d.detection.tracking import Tracker
-from ground3d.detection.user_labels import has_user_label
 from ground3d.geometry.arrays import Matrix, Points
 from ground3d.geometry.cloud import Cloud
 from ground3d.io.tables import check_object_count
@@ -57,7 +56,7 @@ def merge_search(
     others = [old for old in known.values() if old not in replaced]
     # No sweep removes a wall, and no search sees one whose points are gone, as they are after a jump of the map.
     in_view |= {old.item.id for old in others if old.is_structure and _are_gone(old.points, old.item, cloud)}
-    kept = [old for old in others if old.item.id not in in_view or has_user_label(old.item)]
+    kept = [old for old in others if old.item.id not in in_view or not old.item.is_guess]
     check_object_count(len(found) + len(kept), max_objects)
     rows = {row: former[new].item for row, new in enumerate(found) if new in former}
     for new, item in zip(found, carry_over_ids(ObjectTable(), _table(found), rows, tracker.new_ids), strict=True):
@@ -120,7 +119,7 @@ def _match_elsewhere(
 
 def _is_new(track: Track | None) -> bool:
     """Return whether a place held nothing, or only what the 2D detector has listed since the last search."""
-    return track is None or not (track.is_searched or track.embedding or has_user_label(track.item))
+    return track is None or not (track.is_searched or track.embedding or not track.item.is_guess)
 
 
 def _has_grown(new: Track, old: Track) -> bool:

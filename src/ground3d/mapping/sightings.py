@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from ground3d.detection.user_labels import detected_label, has_user_label
 from ground3d.world.objects import ObjectTable, SceneObject
 
 _VOTES = 9  # the latest sightings, which vote on an object's label
@@ -50,12 +49,12 @@ class Sightings:
         rows = list(seen)
         for index, row in row_of.items():
             old, new = known[row], seen[index]
-            history = self._histories.setdefault(old.id, _History(deque([detected_label(old)], _VOTES), False))
+            history = self._histories.setdefault(old.id, _History(deque([old.detected_label], _VOTES), False))
             history.count += 1
             history.keeps_id = new.source_id is not None and new.source_id == old.source_id
             history.labels.append(new.label)
-            if not history.keeps_id and history.labels.count(new.label) < history.labels.count(detected_label(old)):
-                rows[index] = replace(new, label=detected_label(old), scores=old.scores)
+            if not history.keeps_id and history.labels.count(new.label) < history.labels.count(old.detected_label):
+                rows[index] = replace(new, detected_label=old.detected_label, scores=old.scores)
         return ObjectTable(rows)
 
     def without_duplicates(self, objects: ObjectTable, known_count: int, row_of: Mapping[int, int]) -> ObjectTable:
@@ -71,7 +70,7 @@ class Sightings:
             history = self._histories[rarer.id]
             history.turns[commoner.id] = 0 if other in present else history.turns[commoner.id] + 1
             history.meetings[commoner.id] += other in present and row < other
-            is_named = bool(rarer.scores) and has_user_label(rarer)
+            is_named = rarer.is_renamed
             is_apart = is_named or not history.is_detected or history.meetings[commoner.id] >= _MIN_MEETINGS
             if history.turns[commoner.id] >= _MAX_TURNS and not is_apart:
                 duplicates.add(rarer.id)

@@ -99,7 +99,7 @@ def with_captions(scene: Scene, phrases: Sequence[str], seconds: float) -> Capti
     texts = np.array(encoder.embed(phrases, seconds))
     cosines = np.full((len(phrases) + 1, len(scene.objects)), np.nan)
     for row, item in enumerate(index_of(scene).objects):
-        if embedding := scene.embeddings.get(item.id):
+        if embedding := item.embedding:
             if embedding.vector.shape != texts.shape[1:]:
                 raise ModelError(f"The scene's embeddings are not from {scene.embedding_model!r}. Detect it again.")
             cosines[:, row] = *texts @ embedding.vector, embedding.label_similarity

@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
 
 import numpy as np
 
-from ground3d.detection.user_labels import POSSESSIVE, detected_label, has_detector_scores, has_user_label
 from ground3d.geometry.box_array import Array, Rows
-from ground3d.language.label_match import LabelMatch, canonical_names, match_label
-from ground3d.language.lexicon import known_nouns, stems
+from ground3d.language.label_match import LabelMatch, match_label
 from ground3d.scoring.naming import is_placeholder
 from ground3d.world.objects import SceneObject
 
@@ -40,7 +37,7 @@ class DetectorScores:
 
     @classmethod
     def of(cls, objects: Sequence[SceneObject]) -> DetectorScores:
-        scored = objects if any(map(has_detector_scores, objects)) else ()
+        scored = objects if any(item.scores for item in objects) else ()
         listed = [(row, *entry) for row, item in enumerate(scored) for entry in _effective_scores(item)]
         rows, names, scores, sources = zip(*listed, strict=True) if listed else ((), (), (), ())
         label_index = {label: number for number, label in enumerate(dict.fromkeys(names))}
@@ -94,33 +91,15 @@ class DetectorScores:
         return np.bincount(self.rows, values, len(self.best))
 
 
-def has_own_name(item: SceneObject) -> bool:
-    """Return whether the label names one object, as "my desk" or "Bertha" does and "office chair" does not."""
-    is_renamed = item.label != detected_label(item)
-    return _is_possessive(item.label) or (is_renamed and stems(item.label) not in known_nouns())
-
-
-def kind_of(item: SceneObject) -> str:
-    """Return the label that says what an object is. For one that is called "Bertha", that is its earlier label."""
-    return detected_label(item) if item.label != detected_label(item) and not _is_corrected(item) else item.label
-
-
-def _is_corrected(item: SceneObject) -> bool:
-    """Return whether a person's label says that the object is not what its scores say."""
-    is_kind = any(stems(name) in known_nouns() for name in canonical_names(item.label))
-    return is_kind or any(score == 0 for _, score in item.scores[:1])
-
-
 def _effective_scores(item: SceneObject) -> list[tuple[str, float, _Source]]:
-    """Return the scores that count. A corrected label overrules the detector's; a name like "Bertha" doesn't."""
+    """Return the scores that count. A person's label overrules the detector's, and a name doesn't."""
     detected = [(label, score, _Source.DETECTOR) for label, score in item.scores]
-    if not has_user_label(item) or is_placeholder(item.label):
+    if item.is_guess or is_placeholder(item.label):
         return detected
-    if _is_corrected(item):
-        detected = [(label, 0.0, _Source.OVERRULED) for label, _ in item.scores[:1]]
-    return [(item.label, 1.0, _Source.PERSON), *detected]
-
-
-@lru_cache(maxsize=4096)
-def _is_possessive(label: str) -> bool:
-    return bool(POSSESSIVE.search(label))
+    named = [(item.name, 1.0, _Source.PERSON)] if item.label != item.category and item.name else []
+    if item.scores and not item.given_label:
+        return [*named, *detected]
+    overruled = [(item.detected_label, 0.0, _Source.OVERRULED)] if item.detected_label != item.category else []
+    # Naming one chair does not vouch for it as a chair, which would cast doubt on all the others.
+    source = _Source.DETECTOR if named and not item.given_label else _Source.PERSON
+    return [*named, (item.category, 1.0, source), *overruled]

@@ -8,8 +8,8 @@ import numpy as np
 
 from ground3d.geometry.box_array import Array
 from ground3d.language.label_match import LabelMatch, canonical_names, corefer, match_label
-from ground3d.language.lexicon import singular, words
-from ground3d.language.places import is_area, spoken_names
+from ground3d.language.lexicon import known_nouns, singular, stems, words
+from ground3d.language.places import is_area_word, spoken_names
 from ground3d.language.query import Mention
 from ground3d.scene import Scene
 from ground3d.scoring.appearance import open_noun_odds
@@ -44,7 +44,7 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
         fits = dict(mention.fits)
         matches = np.array([fits.get(label, LabelMatch.NONE) for label in index.labels], float)[index.label_rows]
         noun, called, confused = "", 0 * called, 0 * confused
-    if index.is_area.any() and not is_area(noun):  # a desk marks an office, but an area "office" is no desk
+    if index.is_area.any() and not is_area_word(noun):  # a desk marks an office, but an area "office" is no desk
         matches = np.where(index.is_area, LabelMatch.NONE, matches)
     confidence = np.zeros(len(index))
     if noisy and index.detector_scores and not mention.fits:
@@ -54,7 +54,9 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
     if (odds := open_noun_odds(scene, noun)) is not None:
         as_anchor, matches = (_with_embedding_matches(matches, odds, least) for least in (GOOD_ODDS, _FAIR_ODDS))
     if called_so := [row for row, name in index.own_names.items() if _is_own_name(noun, name)]:
-        matches = as_anchor = np.where(np.isin(np.arange(len(index)), called_so), LabelMatch.SAME, LabelMatch.NONE)
+        # A sofa that is named "Trash can" is one more trash can. Any other name leaves no rival.
+        has_rivals = stems(noun) in known_nouns() and not is_area_word(noun) and not index.is_area[called_so].any()
+        matches = as_anchor = np.where(np.isin(np.arange(len(index)), called_so), LabelMatch.SAME, matches * has_rivals)
     named, agrees = matches >= LabelMatch.BROADER, matches >= LabelMatch.SYNONYM
     size_fit = _size_fit(noun, index, weights)
     is_anchor = _any_of([anchor.noun for anchor in mention.anchors() if anchor.noun], index) & ~named

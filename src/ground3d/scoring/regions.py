@@ -81,7 +81,10 @@ def middle_of_room(scorer: Scorer) -> SceneObject:
         index.objects[0].center[2] - index.centers[0, 2],
     )
     return SceneObject(
-        id=-1, label="middle of the room", center=(middle.real, middle.imag, float(floor)), size=(0.5, 0.5, 0.02)
+        id=-1,
+        detected_label="middle of the room",
+        center=(middle.real, middle.imag, float(floor)),
+        size=(0.5, 0.5, 0.02),
     )
 
 

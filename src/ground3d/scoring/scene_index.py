@@ -9,16 +9,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.spatial import KDTree
 
-from ground3d.detection.user_labels import has_user_label
 from ground3d.geometry.box_array import Array, BoxArray, BoxPairs, Rows
 from ground3d.geometry.floor import floor_level
 from ground3d.geometry.walls import WallsFromBoxes
 from ground3d.language.label_match import LabelMatch, match_label
-from ground3d.language.places import is_area, spoken_names
+from ground3d.language.lexicon import known_nouns, stems
+from ground3d.language.places import spoken_names
 from ground3d.language.tokenizer import Vocabulary
 from ground3d.scene import Scene
-from ground3d.scoring.detector_scores import DetectorScores, has_own_name, kind_of
-from ground3d.world.objects import ObjectTable
+from ground3d.scoring.detector_scores import DetectorScores
+from ground3d.world.objects import Area, ObjectTable, SceneObject
 
 _DUPLICATE_IOU = 0.5  # boxes that overlap more than this may be one object, detected twice
 _NEIGHBOURS = 14
@@ -41,11 +41,11 @@ class SceneIndex:
         self._rotation = _main_direction(table.sizes[is_inside], table.yaws[is_inside])
         position = self.from_map(table.centers[:, 0] + 1j * table.centers[:, 1])
         centers = np.column_stack([position.real, position.imag, table.centers[:, 2] - floor]).round(7)
-        labels, label_rows = np.unique([kind_of(item) for item in table], return_inverse=True)
+        labels, label_rows = np.unique([item.category for item in table], return_inverse=True)
         order = np.lexsort((label_rows, *table.sizes.T, *centers.T[::-1].round(4)))
 
         self.objects = [table[row] for row in order]
-        self.labels: list[str] = labels.tolist()  # of kinds; an object's own name is in `own_names`
+        self.labels: list[str] = labels.tolist()  # categories; an object's own name is in `own_names`
         self.label_rows = label_rows[order]
         self.centers = centers[order]
         self.boxes = BoxArray.of(centers, table.sizes, table.yaws - np.angle(self._rotation))[order]
@@ -108,23 +108,26 @@ class SceneIndex:
     @cached_property
     def own_names(self) -> dict[int, str]:
         """Return, by row, the labels that name one object or area each."""
-        return {row: item.label for row, item in enumerate(self.objects) if has_own_name(item) or self.is_area[row]}
+        return {row: item.label for row, item in enumerate(self.objects) if _has_own_name(item)}
 
     @cached_property
     def is_named_by_person(self) -> Array:
-        """Return which objects have a label from a person. In a table without scores, only an edit shows that."""
+        """Return which objects have a label from a person. Among scored objects, one without scores has."""
         has_scores = bool(self.detector_scores)
-        is_labelled = [has_user_label(item) and (has_scores or bool(item.scores)) for item in self.objects]
-        return np.asarray(np.array(is_labelled) | np.isin(np.arange(len(self)), list(self.own_names)))
+        is_named = [item.is_renamed or (has_scores and not item.scores) for item in self.objects]
+        return np.asarray(np.array(is_named) | self.is_area)
 
     @cached_property
     def is_area(self) -> Array:
-        return np.asarray(np.array([is_area(label) for label in self.labels])[self.label_rows])
+        return np.array([isinstance(item, Area) for item in self.objects])
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         names = (each for name in self.own_names.values() for each in spoken_names(name))
-        return _vocabulary(frozenset([*self.labels, *names, *self.detector_scores.labels]), self.has_embeddings)
+        labels = frozenset([*self.labels, *names, *self.detector_scores.labels])
+        areas = [item for item in self.objects if isinstance(item, Area)]
+        area_names = frozenset(name for area in areas for name in (area.label, area.category))
+        return _vocabulary(labels, self.has_embeddings, area_names)
 
     @cached_property
     def walls(self) -> WallsFromBoxes:
@@ -185,15 +188,21 @@ _INDEXES: WeakKeyDictionary[ObjectTable, SceneIndex] = WeakKeyDictionary()
 def index_of(scene: Scene) -> SceneIndex:
     """Return the scene's index, which is built once and kept for as long as the object table lives."""
     index = _INDEXES.get(scene.objects)
-    if index is None or index.cloud is not scene.cloud or index.has_embeddings != bool(scene.embeddings):
+    if index is None or index.cloud is not scene.cloud:
         index = _INDEXES[scene.objects] = SceneIndex(scene)
     return index
 
 
 @lru_cache(maxsize=16)
-def _vocabulary(labels: frozenset[str], is_open: bool) -> Vocabulary:
+def _vocabulary(labels: frozenset[str], is_open: bool, areas: frozenset[str]) -> Vocabulary:
     """Cache vocabularies, since a robot's table changes many times a second and its labels seldom."""
-    return Vocabulary(labels, is_open)
+    return Vocabulary(labels, is_open, areas)
+
+
+def _has_own_name(item: SceneObject) -> bool:
+    """Return whether a label must be said exactly. A person's unknown word may be a name in lower case."""
+    is_new_word = item.category != item.detected_label and stems(item.category) not in known_nouns()
+    return bool(item.name) or is_new_word or isinstance(item, Area)
 
 
 def _is_stray(table: ObjectTable) -> Array:

@@ -11,7 +11,7 @@ from ground3d.language.label_match import LabelMatch, match_label
 from ground3d.language.lexicon import grammar, members, stems, words
 from ground3d.language.looks import COLOR_TRAITS, STATE_TRAITS
 from ground3d.language.names import words_unlike_name
-from ground3d.language.places import is_area, spoken_names
+from ground3d.language.places import spoken_names
 from ground3d.language.query import Clause, Mention, Query
 from ground3d.scoring.appearance import checked_descriptions, open_noun_odds
 from ground3d.scoring.clause_check import holds
@@ -102,7 +102,8 @@ class Verifier:
 
     def _unconfirmed_names(self, scores: MentionScores, candidate: int) -> Iterator[str]:
         mention, label = scores.mention, scores.objects[candidate].label
-        if mention.noun and stems(mention.noun) in members("areas") and not is_area(label):
+        is_area = self.scorer.index.is_area[scores.rows[candidate]]
+        if mention.noun and stems(mention.noun) in members("areas") and not is_area:
             yield spoken_noun(mention.noun, self.command)  # a desk suggests an office, but does not prove one
         elif mention.noun and scores.label_match[candidate] < LabelMatch.NARROWER:
             yield from self._unconfirmed_part(mention.noun, int(scores.rows[candidate]))

@@ -99,7 +99,7 @@ class Viewer:
         self._handle.visible = selected is not None
         if selected:
             self._handle.position = selected.top_center
-        controls.show_objects(objects, selected, scene.photographs.get(selected.id) if selected else None)
+        controls.show_objects(objects, selected, selected.photograph if selected else None)
         controls.answer.content, controls.message.content = answer_html(answer), message_html(message)
 
     @property

@@ -2,7 +2,6 @@
 
 import jinja2
 
-from ground3d.detection.user_labels import has_detector_scores, has_user_label
 from ground3d.drawing.answer import highlights_of
 from ground3d.grounding.answer import Answer
 from ground3d.world.objects import SceneObject
@@ -17,8 +16,8 @@ def answer_html(answer: Answer | None) -> str:
 
 
 def object_html(item: SceneObject | None) -> str:
-    scores = item.scores[:5] if item and has_detector_scores(item) else ()
-    return _render("object", item, scores, bool(item and item.scores and has_user_label(item)))
+    scores = item.scores[:5] if item else ()
+    return _render("object", item, scores, bool(item and item.is_renamed))
 
 
 def message_html(text: str, is_error: bool = False) -> str:

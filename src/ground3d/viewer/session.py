@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from ground3d.detection.user_labels import has_user_label
 from ground3d.errors import InputError
 from ground3d.grounding.answer import Answer
 from ground3d.grounding.dialogue.renaming import renaming_sentence
@@ -59,7 +58,7 @@ class Session:
             item = answer.candidates[0]
             self.edit(lambda scene: scene.rename(item.id, label))
             explanation = renaming_sentence(item, label, is_done=True)
-            answer = replace(answer, explanation=explanation, candidates=(replace(item, label=label),))
+            answer = replace(answer, explanation=explanation, candidates=(item.called(label),))
         self.answer = answer
 
     def save(self, name: str) -> None:
@@ -89,7 +88,7 @@ def doubt(item: SceneObject) -> float:
     """Return how likely an object is to need a correction: 1 without a name, and 0 with one that a person gave."""
     if is_placeholder(item.label):
         return 1.0
-    return 0.0 if has_user_label(item) else 1 - item.scores[0][1]
+    return 1 - item.scores[0][1] if item.is_guess else 0.0
 
 
 def most_doubtful_first(scene: Scene) -> list[SceneObject]:

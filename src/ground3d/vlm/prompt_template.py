@@ -41,7 +41,7 @@ class PromptTemplate:
             raise self._error(f"uses '{unknown[0]}', which is not one of its variables: {', '.join(VARIABLES)}.")
         if "command" not in used:
             raise self._error("never shows the command. Add {{ command }}.")
-        sample = SceneObject(id=1, label="chair", center=(0, 0, 0), size=(1, 1, 1))
+        sample = SceneObject(id=1, detected_label="chair", center=(0, 0, 0), size=(1, 1, 1))
         for flag in (True, False):
             self.write("the chair", [sample], ["Object 1 is visible."], has_image=flag, constrained=flag)
 

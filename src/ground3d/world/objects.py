@@ -1,18 +1,27 @@
-"""Defines a labelled object, and the table of them that the paper calls the object lookup table (OLT)."""
+"""Defines the record of an object or an area, and their table: the paper's object lookup table (OLT)."""
 
+from __future__ import annotations
+
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from math import isfinite
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ground3d.errors import InputError
-from ground3d.geometry.arrays import Floats, Points
+from ground3d.geometry.arrays import Floats, Image, Points
 from ground3d.geometry.box import Box
 
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
 UNNAMED = "object"  # the label of an object that was found but not recognised
+_POSSESSIVE = re.compile(r"^(my|our|your|his|her|their) |\w['\N{RIGHT SINGLE QUOTATION MARK}]s ", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +34,22 @@ class Embedding:
 
 @dataclass(frozen=True, kw_only=True)
 class SceneObject(Box):
-    """Holds an upright box with its id and label."""
+    """Holds all that is known of one object. Its time and its arrays play no part in `==`."""
 
     id: int
-    label: str
+    detected_label: str  # what a detector or a table says that it is
+    scores: tuple[tuple[str, float], ...] = ()  # a detector's likely labels, best first
+    given_label: str | None = None  # what a person says that it is: "trash can"
+    name: str | None = None  # what a person calls this very object: "Bertha"
+    is_drawn: bool = False  # a person gave its box, so no detector may move or remove it
+    area_id: int | None = None  # the area that a table says it is in
     source_id: str | None = None  # what the detector calls it
     color: tuple[int, int, int] | None = None
-    scores: tuple[tuple[str, float], ...] = ()  # a detector's likely labels, best first
     second_color: tuple[int, int, int] | None = None  # of a two-tone object
+    last_seen: float | None = field(default=None, compare=False)  # seconds, on the sensor's clock
+    points: Points | None = field(default=None, compare=False, repr=False)  # (N, 3), in the map
+    photograph: Image | None = field(default=None, compare=False, repr=False)
+    embedding: Embedding | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not all(map(isfinite, (*self.center, *self.size, self.yaw))):
@@ -40,16 +57,69 @@ class SceneObject(Box):
         if min(self.size) < 0:
             raise InputError(f"Object {self.id} ({self.label!r}) has a negative size: {self.size}.")
 
+    @property
+    def label(self) -> str:
+        """What to call it: its name if it has one, and otherwise its category."""
+        return self.name or self.category
+
+    @property
+    def category(self) -> str:
+        """What it is. A chair that is called Bertha is still a "chair"."""
+        return self.given_label or self.detected_label
+
+    @property
+    def is_renamed(self) -> bool:
+        """Whether a person gave it a label or a name."""
+        return bool(self.given_label or self.name)
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether `label` is a detector's guess. A label without scores is taken as known."""
+        return bool(self.scores) and not self.is_renamed
+
+    def called(self, text: str) -> Self:
+        """Return it as a person calls it. A name is added to what it is, and a label replaces both."""
+        if is_name(text) and text != self.category:
+            return replace(self, name=text)
+        return replace(self, given_label=text, name=text if is_possessive(text) else None)
+
+    def named_as(self, other: SceneObject) -> Self:
+        """Return it with the label and the name that a person gave to `other`."""
+        return replace(self, given_label=other.given_label, name=other.name)
+
+    def without_arrays(self) -> Self:
+        """Return it without its points, photograph and embedding, so that it is small."""
+        return replace(self, points=None, photograph=None, embedding=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Area(SceneObject):
+    """Holds a named part of a building, such as a room. The robot may stand in it."""
+
+
+def is_name(text: str) -> bool:
+    """Return whether a person's words name one object, as "Bertha" and "my desk" do."""
+    return text[0].isupper() or is_possessive(text)
+
+
+def is_possessive(text: str) -> bool:
+    return bool(_POSSESSIVE.search(text))
+
 
 class ObjectTable:
-    """Holds an immutable sequence of objects with distinct ids. The arrays have a row for each, in order."""
+    """Holds an immutable sequence of objects and areas with distinct ids.
 
-    def __init__(self, objects: Iterable[SceneObject] = ()) -> None:
+    The arrays have a row for each, in order. `deleted` holds what a person removed, which no
+    detector is to list again.
+    """
+
+    def __init__(self, objects: Iterable[SceneObject] = (), deleted: Iterable[SceneObject] = ()) -> None:
         self._rows = tuple(objects)
+        self.deleted = tuple(deleted)
         self._by_id = {item.id: item for item in self._rows}
         if len(self._by_id) < len(self._rows):
-            ((repeated, count),) = Counter(item.id for item in self._rows).most_common(1)
-            raise InputError(f"Duplicate id: {count} objects have the id {repeated}. Give each its own.")
+            ((repeated, times),) = Counter(item.id for item in self._rows).most_common(1)
+            raise InputError(f"Duplicate id: {times} objects have the id {repeated}. Give each its own.")
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -62,6 +132,24 @@ class ObjectTable:
 
     def with_id(self, object_id: int) -> SceneObject | None:
         return self._by_id.get(object_id)
+
+    def require(self, object_id: int) -> SceneObject:
+        if (item := self.with_id(object_id)) is None:
+            raise InputError(f"The scene has no object with the id {object_id!r:.40}.")
+        return item
+
+    def new_ids(self) -> Iterator[int]:
+        """Count up from the first id that no object has, and that no deleted one had."""
+        return count(max((item.id for item in (*self, *self.deleted)), default=-1) + 1)
+
+    @cached_property
+    def has_corrections(self) -> bool:
+        """Whether a person has deleted, drawn or renamed anything."""
+        return bool(self.deleted) or any(item.is_drawn or item.is_renamed for item in self)
+
+    @cached_property
+    def areas(self) -> tuple[Area, ...]:
+        return tuple(item for item in self if isinstance(item, Area))
 
     @cached_property
     def centers(self) -> Points:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 from zipfile import BadZipFile, ZipFile
 
 from ground3d.errors import InputError
-from ground3d.geometry.arrays import Image
+from ground3d.geometry.arrays import Image, Points
 from ground3d.geometry.cloud import Cloud
-from ground3d.world.objects import Embedding, ObjectTable, SceneObject
+from ground3d.world.containment import area_at, floor_space, points_in_box
+from ground3d.world.objects import Area, Embedding, ObjectTable, SceneObject
 
 ObjectSource = Literal["none", "table", "detections", "frames", "cloud"]
 
@@ -21,61 +22,75 @@ MANIFEST = "scene.json"
 _FIRST_NAME_OFFSET = 30  # in a zip file
 
 
-@dataclass(frozen=True)
-class Corrections:
-    """Records what a person changed in a scene's objects, so that no later detection undoes it."""
-
-    renamed: frozenset[int] = frozenset()  # the ids whose labels stay
-    drawn: frozenset[int] = frozenset()  # the ids whose whole rows stay: those that were added, moved or merged
-    deleted: tuple[SceneObject, ...] = ()  # boxes that are not to be listed again
-
-    def __bool__(self) -> bool:
-        return bool(self.renamed or self.drawn or self.deleted)
-
-    def within(self, table: ObjectTable) -> Corrections:
-        """Return the corrections without the ids that `table` lacks."""
-        renamed, drawn = (frozenset(filter(table.with_id, ids)) for ids in (self.renamed, self.drawn))
-        return Corrections(renamed, drawn, self.deleted)
-
-    @property
-    def reserved_ids(self) -> set[int]:
-        """Return the ids that a detector must not give to a new object."""
-        return {*self.drawn, *(item.id for item in self.deleted)}
-
-    def new_ids(self, objects: Iterable[SceneObject]) -> Iterator[int]:
-        """Count up from the first id that is past those of the `objects` and the reserved ones."""
-        return count(max([-1, *self.reserved_ids, *(item.id for item in objects)]) + 1)
-
-
-class CorrectedTable(ObjectTable):
-    """Holds a scene's objects with their corrections, so that a scene that is made of them has those too."""
-
-    def __init__(self, objects: Iterable[SceneObject], corrections: Corrections) -> None:
-        super().__init__(objects)
-        self.corrections = corrections
-
-
-def corrections_in(objects: object) -> Corrections:
-    return objects.corrections if isinstance(objects, CorrectedTable) else Corrections()
-
-
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """Holds a cloud and its objects, as readers and `SceneBuilder` make them. `Scene` adds the public methods."""
+    """Holds a cloud and its objects, as readers and `SceneBuilder` make them. `Scene` adds the edits."""
 
     cloud: Cloud = field(default_factory=Cloud)
     objects: ObjectTable = field(default_factory=ObjectTable)
     version: int = 0
-    photographs: Mapping[int, Image] = field(default_factory=dict)  # by object id, where a camera saw it
     objects_from: ObjectSource = "none"
-    embeddings: Mapping[int, Embedding] = field(default_factory=dict)  # by object id, of its photographs
-    embedding_model: str = ""  # the checkpoint that made them
+    embedding_model: str = ""  # the checkpoint that made the objects' embeddings
     known_labels: frozenset[str] = frozenset()  # what our own detection could have named; empty for others' objects
-    corrections: Corrections = Corrections()
 
-    def __post_init__(self) -> None:
-        if corrections_in(self.objects) != self.corrections:
-            object.__setattr__(self, "objects", CorrectedTable(self.objects, self.corrections))
+    @cached_property
+    def photographs(self) -> Mapping[int, Image]:
+        """The (H, W, 3) uint8 photograph of each object that has one, by its id."""
+        return {item.id: item.photograph for item in self.objects if item.photograph is not None}
+
+    @cached_property
+    def embeddings(self) -> Mapping[int, Embedding]:
+        """The embedding of each object that has one, by its id."""
+        return {item.id: item.embedding for item in self.objects if item.embedding}
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.cloud or self.objects or self.objects.deleted)
+
+    def points_of(self, object_id: int) -> Points:
+        """Return an object's own points, in the map.
+
+        Args:
+            object_id: The object.
+
+        Returns:
+            (N, 3) points: those that detection gave it, or else the cloud's in its box, without
+            what it stands on and the smaller objects inside it.
+
+        Raises:
+            InputError: If the scene has no such object.
+        """
+        item = self.objects.require(object_id)
+        if item.points is not None:
+            return item.points.copy()
+        return points_in_box(item, self.cloud, self.objects)
+
+    def area_at(self, position: Sequence[float]) -> Area | None:
+        """Return the area that holds a point.
+
+        Args:
+            position: (x, y, z) in the map, in metres.
+
+        Returns:
+            The smallest area there on that storey, or None.
+        """
+        return area_at(self.objects.areas, position)
+
+    def area_of(self, item: SceneObject) -> Area | None:
+        """Return the area that an object is in.
+
+        Args:
+            item: An object of this scene.
+
+        Returns:
+            The area that its `area_id` names, or else the one at its centre, or None.
+        """
+        areas = [area for area in self.objects.areas if area.id != item.id]
+        if stated := next((area for area in areas if area.id == item.area_id), None):
+            return stated
+        if isinstance(self.objects.with_id(item.id), Area):  # only a larger area can hold it
+            areas = [area for area in areas if floor_space(area) > floor_space(item)]
+        return area_at(areas, item.center)
 
 
 def is_saved_scene(path: Path) -> bool:

@@ -94,7 +94,7 @@ def test_a_class_in_no_vocabulary_has_its_embedding_and_is_named_once_the_user_l
 
 def test_earlier_objects_that_no_frame_shows_are_reported_as_out_of_view():
     seen, behind = (
-        SceneObject(id=number, label="chair", center=block.center, size=block.size)
+        SceneObject(id=number, detected_label="chair", center=block.center, size=block.size)
         for number, block in ((4, CHAIR), (9, CHAIR.at(2.6, -2.7)))
     )
     job = replace(job_of(tour([CHAIR])), earlier=ObjectTable([seen, behind]))

@@ -28,6 +28,6 @@ def objects_in_cloud(cloud: Cloud, weights: dict[str, Weights] | None = None) ->
     objects = []
     for object_id, (rows, box, scores) in enumerate(found):
         color, second_color = (None, None) if cloud.rgb is None else dominant_colors(room.surface.rgb[rows])
-        named = SceneObject(id=object_id, label=scores[0][0], scores=scores, **vars(box))
+        named = SceneObject(id=object_id, detected_label=scores[0][0], scores=scores, **vars(box))
         objects.append(replace(named, color=color, second_color=second_color))
     return ObjectTable(objects)

@@ -171,7 +171,7 @@ def _scene_object(
 ) -> SceneObject:
     color, second_color = dominant_colors(room.surface.rgb[rows])
     return SceneObject(
-        id=number, label=scores[0][0], scores=scores, color=color, second_color=second_color, **vars(box)
+        id=number, detected_label=scores[0][0], scores=scores, color=color, second_color=second_color, **vars(box)
     )
 
 

@@ -68,11 +68,11 @@ def _room(colors: list[str]) -> Scene:
     """Return a row of chairs in these colours, with ids from 0, that leads away from a desk."""
     objects, parts = [], [_block((1.0, -1.2, -0.01), (5.6, 4.0, 0), _FLOOR)]
     for number, color in enumerate(colors):
-        chair = SceneObject(id=number, label="chair", center=(0.9 * number, 0, 0.45), size=(0.5, 0.5, 0.9))
+        chair = SceneObject(id=number, detected_label="chair", center=(0.9 * number, 0, 0.45), size=(0.5, 0.5, 0.9))
         back = _block((chair.center[0], 0.225, 0.675), (0.5, 0.05, 0.45), _COLORS[color])
         objects.append(chair)
         parts += [back, *_on_legs(replace(chair, size=(0.5, 0.5, 0.45)), _COLORS[color])]
-    desk = SceneObject(id=len(colors), label="desk", center=(-1.1, 0, 0.375), size=(0.9, 1.2, 0.75))
+    desk = SceneObject(id=len(colors), detected_label="desk", center=(-1.1, 0, 0.375), size=(0.9, 1.2, 0.75))
     parts += _on_legs(desk, _WOOD)
     points = np.concatenate(parts)
     return Scene(Cloud.from_finite(points[:, :3], points[:, 3:].astype(np.uint8)), ObjectTable([*objects, desk]))

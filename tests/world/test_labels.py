@@ -3,7 +3,8 @@
 import pytest
 
 from ground3d import Grounder, Scene
-from ground3d.world.objects import ObjectTable, SceneObject
+from ground3d.io.rows import object_from_row
+from ground3d.world.objects import ObjectTable
 
 DETECTED = (("chair", 0.99),)
 
@@ -11,7 +12,9 @@ DETECTED = (("chair", 0.99),)
 def ask(command, label, scores=DETECTED):
     """Ground a command among six chairs in a row, of which number 4 has the label."""
     chairs = [
-        SceneObject(id=n, label=label if n == 4 else "chair", center=(n, 0, 0.45), size=(0.5, 0.5, 0.9), scores=scores)
+        object_from_row(
+            id=n, label=label if n == 4 else "chair", center=(n, 0, 0.45), size=(0.5, 0.5, 0.9), scores=scores
+        )
         for n in range(6)
     ]
     return Grounder().ground(Scene(objects=ObjectTable(chairs)), command)
