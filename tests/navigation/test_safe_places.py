@@ -111,6 +111,18 @@ def test_a_side_or_a_corner_is_not_in_the_next_room(by_grid):
     assert is_in_demo_room(corner.approach)
 
 
+def test_a_wall_that_furniture_hides_is_not_seen_through_from_floor_that_only_the_grid_shows():
+    """Shelves line the wall at x = 0.02, and their box takes in all of its points."""
+    rows = [
+        {"bbox_id": 1, "target": "shelf", "bbox_3d": [0.2, 0, 1, 0.5, 6.1, 2.1]},
+        {"bbox_id": 2, "target": "vase", "bbox_3d": [0.25, 0, 1.2, 0.2, 0.2, 0.3]},
+    ]
+    wall, board = block((0.02, -3, 0), (0.02, 3, 0.8)), block((0.02, -3, 1), (0.4, 3, 1))
+    room = Scene.from_arrays(np.concatenate([block((0, -3, 0), (3, 3, 0)), wall, board]), None, rows)
+    scene = replace(room, occupancy=grid_of(wall, (-4, -4), (160, 160)))
+    assert Grounder().ground(scene, "go to the vase", robot_pose=(-1.5, 0, 0)).approach[0] > 0.4
+
+
 def test_a_loosely_drawn_area_is_not_entered_from_beyond_its_wall():
     kitchen = SceneObject(id=1, detected_label="kitchen", center=(4.0, 2.0, 0.0), size=(4.0, 4.0, 0.0))
     scene = Scene(cloud_of(block((0, 0, 0), (6, 4, 0)), block((3, 0, 0), (3.1, 4, 2.2))), ObjectTable([kitchen]))

@@ -11,7 +11,7 @@ from ground3d.geometry.arrays import Indices, Mask
 from ground3d.geometry.box import Box
 from ground3d.geometry.occupancy import Positions
 from ground3d.navigation.footprints import bottom_of, center_of, distance_to, distances_to
-from ground3d.navigation.free_space import CELL
+from ground3d.navigation.free_space import CELL, CloudMap
 from ground3d.navigation.surroundings import Surroundings
 from ground3d.navigation.wall_fitting import MAX_THICKNESS, Wall, fit_walls
 
@@ -25,6 +25,8 @@ _TOUCHING = 0.1  # a wall this near a box can't be told from the object by its c
 _RECESS = 0.35  # the most by which a window or a shelf is set back from its wall
 _MIN_OFFSET = 0.003  # of a box's centre from a scanned wall, to tell its side
 _BEARINGS = 720
+_MAX_UNSCANNED = 0.75  # of the grid's floor, between a place and floor that the cloud shows
+_MIN_SCANNED_AREA = 0.25  # square metres of floor that show from which side an object was scanned
 
 
 def behind_walls(target: Box, positions: Positions, around: Surroundings) -> Mask:
@@ -39,7 +41,35 @@ def behind_walls(target: Box, positions: Positions, around: Surroundings) -> Mas
     corners = target.corners[::2, :2] @ (1, 1j)
     for wall in [*fit_walls(np.concatenate([scanned, mapped])), *listed]:
         behind |= _cut_off(wall, wall.local(corners), positions, around)
-    return behind
+    return behind | _cut_off_from_scan(corners, positions, around)
+
+
+def _cut_off_from_scan(corners: Positions, positions: Positions, around: Surroundings) -> Mask:
+    """Return the positions on the grid's floor that no short way joins to the floor that the cloud shows here.
+
+    An object was scanned from its own room. So this finds a wall even if furniture hides all of it.
+    """
+    nowhere = np.zeros(len(positions), bool)
+    if not around.grid or not around.cloud_map or not _is_in_cloud(corners, around.cloud_map):
+        return nowhere
+    scan = around.cloud_map.occupancy
+    window, centers = scan.raster.around(around.center, around.reach + _MAX_UNSCANNED)
+    is_blocked = scan.blocked[window] | around.grid.blocked[around.grid.raster.cells(centers)]
+    is_passable = ndimage.maximum_filter(is_blocked, 5) == 0  # this closes the small holes in a wall
+    is_scanned = scan.free[window] & is_passable
+    if is_scanned.sum() * CELL**2 < _MIN_SCANNED_AREA:
+        return nowhere
+    steps = round(_MAX_UNSCANNED / CELL)
+    is_joined = ndimage.binary_dilation(is_scanned, iterations=steps, mask=is_passable)
+    is_joined = ndimage.maximum_filter(is_joined, 5)
+    rows, columns = scan.raster.cells(positions)
+    return np.asarray(~is_joined[rows - window[0].start, columns - window[1].start])
+
+
+def _is_in_cloud(corners: Positions, cloud_map: CloudMap) -> bool:
+    """Return whether the cloud has a point at the centre or at a corner of a footprint."""
+    cells = cloud_map.occupancy.raster.cells(np.append(corners, corners.mean()))
+    return bool(cloud_map.filled[cells].any())
 
 
 def _scanned_wall_points(target: Box, around: Surroundings) -> tuple[Positions, Mask]:
@@ -172,12 +202,9 @@ def _side_of(outline: Positions, wall: Wall, around: Surroundings) -> int:
 
 def _scanned_side(outline: Positions, wall: Wall, around: Surroundings) -> int:
     """Return the side from which a wall and the object at it were scanned, or 0 if it was both or neither."""
-    if not around.cloud_map:
+    if not around.cloud_map or not _is_in_cloud(wall.center + wall.axis * outline, around.cloud_map):
         return 0
     scan = around.cloud_map.occupancy
-    footprint = wall.center + wall.axis * np.append(outline, outline.mean())
-    if not around.cloud_map.filled[scan.raster.cells(footprint)].any():
-        return 0
 
     def patches(width: float, depth: float) -> tuple[Indices, Indices]:
         """Return cells that sample a patch before the object and one behind it, as (2, 24, 16)."""
