@@ -114,6 +114,9 @@ def _count_near_best(scores: Array, margin: float) -> int:
 
 
 def _top_rows(scores: Array, count: int) -> Rows:
+    """Return the rows of the best scores, in rising order. Of equal scores, the first rows are taken."""
     scores, count = scores.round(6), min(count, len(scores))
-    rows = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    rows = (scores >= np.partition(scores, -count)[-count]).nonzero()[0]
+    if len(rows) == count:
+        return rows
     return np.sort(rows[np.argsort(-scores[rows], kind="stable")[:count]])

@@ -68,8 +68,8 @@ def _is_true(term: Term, candidate: int) -> bool | None:
         return True if term.is_comparative and not has_peers else None
     if term.is_comparative:
         is_far_enough = cue != "distant" or has_rivals or term.cue_probability(candidate, cue) >= _NEAR
-        return is_far_enough and term.rank_probability(candidate, term.rivals) >= _NOT_UNLIKELY
-    leads = has_rivals and term.rank_probability(candidate, term.rivals) >= _CLEARLY
+        return is_far_enough and term.rank_probability(candidate) >= _NOT_UNLIKELY
+    leads = has_rivals and term.rank_probability(candidate) >= _CLEARLY
     if word in COLOR_TRAITS:
         colors = color_words(term.context.index, int(term.context.rows[candidate, 0, 0]))
         return None if colors is None else word in colors or (word in _SHADES and leads)

@@ -23,9 +23,10 @@ from ground3d.scoring.candidate_pool import CandidatePool
 from ground3d.scoring.cues import CUES
 from ground3d.scoring.cues.context import CueContext, Robot
 from ground3d.scoring.cues.viewpoint import StatedViewpoint, heading_features
+from ground3d.scoring.noun_match import NounMatch
 from ground3d.scoring.scene_index import SceneIndex, index_of
 from ground3d.scoring.terms import IMPOSSIBLE, Term, log_sum_exp
-from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
+from ground3d.scoring.weights import Features, ScorerWeights
 from ground3d.world.objects import SceneObject
 
 _MAX_ANCHOR_CHOICES = 12  # anchors that a clause is weighed against; four times as many pairs for "between"
@@ -38,12 +39,23 @@ class MentionScores:
     mention: Mention
     rows: Rows
     objects: list[SceneObject]
-    noun_features: Features
-    label_match: Array  # values of LabelMatch
-    noun_scores: Array
+    noun_match: NounMatch  # for every row of the scene
     same_object: Array  # (rows, rows): whether two boxes are one object
     terms: list[Term]
     adjustment: Array | float = 0.0  # what the re-ranker adds to the scores
+
+    @property
+    def noun_features(self) -> Features:
+        return {entry: values[:, self.rows] for entry, values in self.noun_match.features.items()}
+
+    @cached_property
+    def label_match(self) -> Array:
+        """Return each candidate's `LabelMatch` with the noun."""
+        return self.noun_match.label_match[self.rows]
+
+    @cached_property
+    def noun_scores(self) -> Array:
+        return self.noun_match.scores[self.rows]
 
     @cached_property
     def clause_scores(self) -> Array:
@@ -106,8 +118,7 @@ class Scorer:
 
     def _score_rows(self, mention: Mention, rows: Rows) -> MentionScores:
         match = self.noun_match(mention)
-        features = {entry: values[:, rows] for entry, values in match.features.items()}
-        noun_scores = weighted_sum(features, self.weights.coefficients)
+        noun_scores = match.scores[rows]
         same_object = self.index.same_object(rows, rows, self.noisy)
         peers = _peer_weights(noun_scores, same_object)
         terms = [term for clause in mention.clauses if (term := self._term(clause, rows, peers, len(mention.clauses)))]
@@ -118,8 +129,8 @@ class Scorer:
             # In "the left one of the chairs at the desk", only the chairs at the desk compete for "left".
             total = noun_scores + sum(term.score for term in terms)
             terms = [term.with_competitors(_peer_weights(total - term.score, same_object)) for term in terms]
-        objects = [self.index.objects[row] for row in rows]
-        return MentionScores(mention, rows, objects, features, match.label_match[rows], noun_scores, same_object, terms)
+        objects = [self.index.objects[row] for row in rows.tolist()]
+        return MentionScores(mention, rows, objects, match, same_object, terms)
 
     def _term(
         self, clause: Clause, rows: Rows, peers: Array, clause_count: int, caption_odds: Array | None = None
@@ -148,7 +159,7 @@ class Scorer:
             "noisy labels": self.noisy and bool(anchors),
             "anchor is only alike": LabelMatch.ALIKE <= anchor_match < LabelMatch.BROADER,
             "anchor is absent": anchor_match < LabelMatch.ALIKE,
-            "one of many": np.log(clause_count),
+            "one of many": log(clause_count),
             "viewpoint is stated": needs_heading and bool(self._viewpoint),
         }
         return Term(
@@ -173,18 +184,25 @@ class Scorer:
             is_one_object = self.index.same_object(first, anchors[1].rows, self.noisy)
             prior = (prior[:, None] + anchors[1].log_probabilities + IMPOSSIBLE * is_one_object).ravel()
             first, second = (grid.ravel() for grid in np.meshgrid(first, anchors[1].rows, indexing="ij"))
-        # Of many equal anchors, those near some candidate are the ones that can matter.
-        position = self.index.boxes.position
-        detours = np.abs(position[rows, None] - position[first]) + np.abs(position[rows, None] - position[second])
-        likely = np.sum(prior > prior.max() - 1)
-        count = max(_MAX_ANCHOR_CHOICES, likely) if len(anchors) == 1 else 4 * _MAX_ANCHOR_CHOICES
-        kept = np.argsort((0.2 * np.log1p(detours.min(axis=0)) - prior).round(6), kind="stable")[:count]
-        kept = kept[prior[kept] > prior[kept].max() - 6]
+        kept = self._likeliest(rows, first, second, prior, len(anchors) == 2) if len(prior) > 1 else [0]
         first, second = first[kept], second[kept]
-        itself = self.index.same_object(rows, first, self.noisy) | self.index.same_object(rows, second, self.noisy)
+        itself = self.index.same_object(rows, first, self.noisy)
+        if len(anchors) == 2:
+            itself |= self.index.same_object(rows, second, self.noisy)
         prior = prior[kept] + 2 * IMPOSSIBLE * itself
         prior = np.where(itself, IMPOSSIBLE, prior - log_sum_exp(prior, axis=1)[:, None])
         return first[None, :, None], second[None, :, None], prior[..., None]
+
+    def _likeliest(self, rows: Rows, first: Rows, second: Rows, prior: Array, is_pair: bool) -> Rows:
+        """Return the choices of anchor that are worth weighing. Of equal ones, those near a candidate come first."""
+        position = self.index.boxes.position
+        candidates = position[rows, None]
+        detours = np.abs(candidates - position[first]) + np.abs(candidates - position[second])
+        equally_likely = np.count_nonzero(prior > prior.max() - 1)
+        count = 4 * _MAX_ANCHOR_CHOICES if is_pair else max(_MAX_ANCHOR_CHOICES, equally_likely)
+        costs = 0.2 * np.log1p(detours.min(axis=0)) - prior
+        kept = costs.round(6).argsort(kind="stable")[:count]
+        return kept[prior[kept] > prior[kept].max() - 6]
 
 
 def _robot_in(index: SceneIndex, pose: RobotPose) -> Robot:
@@ -195,9 +213,11 @@ def _robot_in(index: SceneIndex, pose: RobotPose) -> Robot:
 
 def _anchor_features(anchor: MentionScores, ctx: CueContext) -> Features:
     """Return features that adjust an anchor's score, since people pick anchors that are easy to see and name."""
-    candidate = np.searchsorted(anchor.rows, ctx.anchor_rows)
-    measures = np.stack([anchor.noun_scores, anchor.clause_scores, np.log(ctx.index.boxes.volume[anchor.rows]) / 3])
-    return {("anchor", "merit"): (measures - (measures @ np.exp(anchor.log_probabilities))[:, None])[:, candidate]}
+    log_size = np.log(ctx.index.boxes.volume[anchor.rows]) / 3
+    measures = np.array([anchor.noun_scores, anchor.clause_scores, log_size])
+    expected = measures @ np.exp(anchor.log_probabilities)
+    entries = anchor.rows.searchsorted(ctx.anchor_rows)
+    return {("anchor", "merit"): (measures - expected[:, None])[:, entries]}
 
 
 def _peer_weights(scores: Array, same_object: Array) -> Array:

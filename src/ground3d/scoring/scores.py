@@ -133,12 +133,13 @@ def score_target(scorer: Scorer, query: Query) -> MentionScores:
     if not (scorer.noisy and detected and scorer.weights.calibration):
         return target
     noun = target.mention.noun or ""
-    confidence = target.noun_features[_SCORE] - detected.broadness(noun)[target.rows]
+    confidence = target.noun_match.features[_SCORE] - detected.broadness(noun)
     if not target.terms:
-        probability = (detected.probability(noun) * ~detected.overruled(noun))[target.rows]
+        probability = detected.probability(noun) * ~detected.overruled(noun)
         confidence = np.where(probability > 0, logit(probability.clip(0.01, 0.95)), confidence)
-    features = target.noun_features | {_SCORE: confidence}
-    return replace(target, noun_features=features, noun_scores=weighted_sum(features, scorer.weights.coefficients))
+    features = target.noun_match.features | {_SCORE: confidence}
+    scores = weighted_sum(features, scorer.weights.coefficients)
+    return replace(target, noun_match=replace(target.noun_match, features=features, scores=scores))
 
 
 def doubts_label(scorer: Scorer, target: MentionScores, entry: int) -> bool:
@@ -172,5 +173,5 @@ def presence_features(target: MentionScores, noisy: bool) -> Features:
         (section, "kinship"): (np.arange(len(LabelMatch)) == target.label_match[best]) * float(named),
         (section, "no noun"): np.array([not named], float),
         (section, "name"): np.array([target.noun_scores[best] - 6]) / 3 * named,
-        (section, "clauses"): np.array([np.mean(truths), min(truths)]),
+        (section, "clauses"): np.array([sum(truths) / len(truths), min(truths)]),
     }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,7 @@ class Term:
     weights: Weights
     first_pass: Term | None = None
     competitors: Array | None = None  # (candidates, candidates): the peers that also fit the other clauses
+    _ranks: dict[str, Array] = field(default_factory=dict, init=False)  # by cue
 
     def with_competitors(self, competitors: Array) -> Term:
         """Return the term rescored for a second pass, in which the other clauses decide who competes."""
@@ -61,20 +62,15 @@ class Term:
         """Return the log-probability of each hypothesis before the cues are seen."""
         if self.first_pass:
             return self.first_pass.prior
-        logits = weighted_sum(self.heading_features, self.weights) if self.heading_features else np.zeros(1)
+        if not self.heading_features:
+            return self.anchor_prior
+        logits = weighted_sum(self.heading_features, self.weights)
         return np.asarray(self.anchor_prior + logits - log_sum_exp(logits, axis=-1)[..., None])
 
     @cached_property
     def features(self) -> Features:
-        if not self.first_pass or self.competitors is None:
-            return {(self.section, cue): self._cue_features(cue) for cue in self.cues} | self.anchor_features
-        updated = dict(self.first_pass.features)
-        for cue in self.cues:
-            if len(features := updated[self.section, cue]) == 4:
-                rank = self._rank_feature(cue, self.competitors)
-                among_peers = rank if self.clause.ordinal > 1 else features[2]  # "the third red chair" counts no others
-                updated[self.section, cue] = np.stack([*features[:2], among_peers, rank])
-        return updated
+        own = {(self.section, cue): self._cue_features(cue) for cue in self.cues}
+        return own | self.anchor_features
 
     @property
     def sign(self) -> int:
@@ -100,47 +96,72 @@ class Term:
         return [int(rows.ravel()[choice]) for rows in choices]
 
     def probability_true(self, candidate: int) -> float:
-        """Return the probability that the main cue holds of a candidate, averaged over its hypotheses."""
+        """Return the probability that the main cue holds of a candidate, averaged over its hypotheses.
+
+        It is a feature for the fitted models. `clause_check.truth_of` says whether the clause holds.
+        """
         if self.is_comparative:
-            holds = self.rank_probability(candidate, self.rivals if self.clause.ordinal > 1 else self.context.peers)
+            probability = self._average(candidate, self._rank_among_peers(self.main_cue)[candidate])
         else:
-            holds = self.cue_probability(candidate, self.main_cue)
-        return 1 - holds if self.clause.negated else holds
+            probability = self.cue_probability(candidate, self.main_cue)
+        return 1 - probability if self.clause.negated else probability
 
     def cue_probability(self, candidate: int, cue: str) -> float:
         """Return the probability that one cue holds of a candidate, whether or not the clause is negated."""
-        return self._average(candidate, expit(self.cues[cue]))
+        return self._average(candidate, expit(self.cues[cue][candidate]))
 
-    def rank_probability(self, candidate: int, others: Array) -> float:
-        """Return the probability that the main cue ranks a candidate first among `others`, or as its ordinal says."""
-        return self._average(candidate, self._rank_feature(self.main_cue, others))
+    def rank_probability(self, candidate: int) -> float:
+        """Return the probability that the main cue ranks a candidate first among `rivals`, or as its ordinal says."""
+        return self._average(candidate, self._rank_among_rivals(self.main_cue)[candidate])
 
     def _average(self, candidate: int, values: Array) -> float:
-        return float((self.hypothesis_probabilities[candidate] * values[candidate]).sum())
+        return float((self.hypothesis_probabilities[candidate] * values).sum())
 
     def _cue_features(self, cue: str) -> Array:
-        """Return whether the cue holds, how badly it fails, and its rank features among peers and competitors."""
+        """Return whether the cue holds, how badly it fails, and its rank among peers and among rivals."""
         count = len(self.weights[self.section, cue])
+        if self.first_pass and count < 4:
+            return self.first_pass.features[self.section, cue]
         holds = expit(np.maximum(self.cues[cue], -8))
-        features = [holds, np.log(holds) / 2]
-        if count > 2:
-            features = [np.zeros_like(holds)] * 2 if self.clause.ordinal > 1 else features  # the third need not be left
-            features += [self._rank_feature(cue, self.context.peers)] * 2
-        return np.stack(np.broadcast_arrays(*features[:count]))
+        failure = np.log(holds) / 2
+        if count <= 2:
+            return np.array([holds, failure][:count])
+        ranks = self._rank_among_peers(cue), self._rank_among_rivals(cue)
+        features = np.zeros((4, *ranks[0].shape))
+        features[2], features[3] = ranks
+        if self.clause.ordinal <= 1:  # the third from the left need not be on the left
+            features[0], features[1] = holds, failure
+        return features[:count]
 
-    def _rank_feature(self, cue: str, others: Array) -> Array:
-        """Return about 1 where the right number of others beat a candidate on a cue: none, or two for "the third"."""
-        odds, counted = self.cues[cue].astype(np.float32) / (2 * _TIE_MARGIN), others.max(axis=0) > 0.02
-        better = 1 + np.tanh(odds[None, counted] - odds[:, None])
+    def _rank_among_peers(self, cue: str) -> Array:
+        """Rank among all of the kind. An ordinal counts only rivals: "the third red chair" skips blue ones."""
+        if self.first_pass and self.clause.ordinal <= 1:
+            return self.first_pass._rank_among_rivals(cue)
+        return self._rank_among_rivals(cue)
+
+    def _rank_among_rivals(self, cue: str) -> Array:
+        if cue not in self._ranks:
+            self._ranks[cue] = self._rank(cue)
+        return self._ranks[cue]
+
+    def _rank(self, cue: str) -> Array:
+        """Return about 1 where the right number of rivals beat a candidate on a cue: none, or two for "the third"."""
+        is_rival = self.rivals.max(axis=0)
+        counted = np.flatnonzero(is_rival > 0.02)
+        rivals = self.rivals[:, counted]
+        odds = self.cues[cue].astype(np.float32) / (2 * _TIE_MARGIN)
+        better = 1 + np.tanh(odds[counted] - odds[:, None])  # (candidates, rivals, anchors, headings)
         if self.clause.anchors:
             better = better * (self.anchor_prior[counted] > IMPOSSIBLE)
         if self.clause.ordinal <= 1:
-            return np.asarray(1 / (1 + np.einsum("ij,ij...->i...", others[:, counted], better)))
-        ahead = others[:, counted, None, None] * better / 2
-        # People count from the left either through the whole room or along the object's own row.
-        ways = [ahead, ahead * self.context.in_one_row[:, counted]] if cue == "sidemost" else [ahead]
-        has_rank = np.mean([_probability_of_count(self.clause.ordinal - 1, way) for way in ways], axis=0)
-        return np.asarray(others.max(axis=0)[:, None, None] * has_rank)
+            return np.asarray(1 / (1 + np.einsum("ij,ij...->i...", rivals, better)))
+        ahead = rivals[..., None, None] * better / 2
+        has_rank = _probability_of_count(self.clause.ordinal - 1, ahead)
+        if cue == "sidemost":
+            # People count from the left either through the whole room or along the object's own row.
+            ahead_in_row = ahead * self.context.in_one_row[:, counted]
+            has_rank = (has_rank + _probability_of_count(self.clause.ordinal - 1, ahead_in_row)) / 2
+        return np.asarray(is_rival[:, None, None] * has_rank)
 
 
 def _probability_of_count(count: int, probabilities: Array) -> Array:

@@ -110,4 +110,7 @@ def _pair_features(pairs: BoxPairs, labels: Array, log_probabilities: Array, anc
         np.tanh(2 * np.log(second.height / first.height)),
         (unit(pairs.offset, 0.2) ** 4).real,  # whether the two are in line with the walls
     ]
-    return np.stack(np.broadcast_arrays(*features), axis=-1, dtype=np.float32)
+    stacked = np.empty((*gap.shape, len(features)), np.float32)
+    for column, values in enumerate(features):
+        stacked[..., column] = values
+    return stacked

@@ -48,7 +48,7 @@ def describe_query(scorer: Scorer, query: Query, target: MentionScores, table: T
     index, terms, words = scorer.index, target.terms[:MAX_CLAUSES], word_tokens(query)
     entries = _best_candidates(index, target)
     labels = tuple(index.labels)
-    word_match = np.stack([_label_matches(word, labels) for word, *_ in words], axis=1)
+    word_match = np.array([_label_matches(word, labels) for word, *_ in words]).T
     anchor_probabilities = _anchor_probabilities(scorer, query)
     rows = _with_context(index, target.rows[entries], word_match.max(axis=1)[index.label_rows], anchor_probabilities)
     boxes, offset = index.boxes[rows], index.boxes.position[rows] - index.walls.outline.position
@@ -104,7 +104,7 @@ def _with_context(index: SceneIndex, candidates: Rows, word_match: Array, anchor
     """Return the candidates' rows, then those of the objects that are named or near the best few."""
     boxes, best = index.boxes, candidates[:4]
     distance = np.abs(boxes.position - boxes.position[best, None]).min(axis=0)
-    is_named = np.select([word_match >= LabelMatch.BROADER, word_match > LabelMatch.NONE], [2.0, 0.7])
+    is_named = np.where(word_match >= LabelMatch.BROADER, 2.0, 0.7 * (word_match > LabelMatch.NONE))
     priority = is_named + 2 * np.sqrt(anchor_probabilities) + np.log1p(boxes.long_side) / 2 - np.log1p(distance)
     priority -= 1.0 * index.is_structure
     priority[candidates] = priority[~index.is_inside] = -np.inf

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -71,5 +71,6 @@ def clause_entry(name: str) -> str:
     return f"<clause {name}>"
 
 
+@lru_cache(maxsize=4096)
 def label_token(label: str) -> Token:
     return stems(label)[-TOKEN_PARTS:]
