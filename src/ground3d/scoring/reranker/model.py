@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +18,7 @@ from ground3d.geometry.box_array import Array
 from ground3d.io.files import replacing
 from ground3d.scoring.reranker.batch import batch_of
 from ground3d.scoring.reranker.inputs import RerankerInput
-from ground3d.scoring.reranker.network import run_network
+from ground3d.scoring.reranker.numpy_layers import NumpyLayers
 from ground3d.scoring.reranker.tokens import TokenTable
 
 Blend = tuple[FiniteFloat, FiniteFloat]  # the weights of the network's logit and of the scorer's log-probability
@@ -52,10 +52,13 @@ class Reranker:
     command: str = ""  # that wrote the file
     rooms: frozenset[str] = frozenset()  # the `room_digest` of each room that it was trained on
 
+    @cached_property
+    def _layers(self) -> NumpyLayers:
+        return NumpyLayers(self.networks)
+
     def logits(self, inputs: Sequence[RerankerInput]) -> list[Array]:
         """Return the networks' mean logits for the candidates of each input."""
-        batch = batch_of(inputs)
-        scores = np.mean([run_network(NumpyLayers(parameters), batch)[0] for parameters in self.networks], axis=0)
+        scores = self._layers.mean_logits(batch_of(inputs))
         return [row[: len(each.entries)] for row, each in zip(scores, inputs, strict=True)]
 
     def blended_logits(self, inputs: RerankerInput, noisy: bool) -> Array:
@@ -102,34 +105,3 @@ def load_reranker(path: Path) -> Reranker:
         metadata.command,
         frozenset(metadata.rooms),
     )
-
-
-@dataclass(frozen=True)
-class NumpyLayers:
-    """Implements `Layers` for inference."""
-
-    parameters: Parameters
-
-    def embedding(self, name: str, rows: Array) -> Array:
-        return np.asarray(self.parameters[name][rows])
-
-    def linear(self, name: str, x: Array, size: int) -> Array:
-        return np.asarray(x @ self.parameters[f"{name}.weight"].T + self.parameters[f"{name}.bias"])
-
-    def norm(self, name: str, x: Array) -> Array:
-        x = x - x.mean(axis=-1, keepdims=True)
-        x = x / np.sqrt((x * x).mean(axis=-1, keepdims=True) + 1e-5)
-        return np.asarray(x * self.parameters[f"{name}.weight"] + self.parameters[f"{name}.bias"])
-
-    def relu(self, x: Array) -> Array:
-        return np.asarray(np.maximum(x, 0))
-
-    def softmax(self, x: Array) -> Array:
-        x = np.exp(x - x.max(axis=-1, keepdims=True))
-        return np.asarray(x / x.sum(axis=-1, keepdims=True))
-
-    def dropout(self, x: Array) -> Array:
-        return x
-
-    def concatenate(self, parts: Sequence[Array]) -> Array:
-        return np.concatenate(parts, axis=-1)
