@@ -2,20 +2,30 @@
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 from support.sensor_messages import grid_message
 
 from ground3d.errors import InputError
+from ground3d.geometry.occupancy import Occupancy, Raster
 from ground3d.integration.live_scene import LiveScene
-from ground3d.navigation import free_space
+from ground3d.navigation.free_space import find_free_space
 from ground3d.settings import SceneSettings
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_clearance_by_blocks_is_that_of_the_whole(seed, monkeypatch):
-    monkeypatch.setattr(free_space, "_BLOCK", 32)
-    free = np.random.default_rng(seed).random((100, 150)) > 0.003
-    whole = np.minimum(free_space._clearance(np.pad(free, 1), 0.05)[1:-1, 1:-1], 0.6)
-    assert free_space._capped_clearance(free, 0.05, 0.6) == pytest.approx(whole)
+def test_clearance_is_the_distance_to_the_nearest_obstacle_all_over_a_large_grid(seed):
+    rng, cell, radius = np.random.default_rng(seed), 0.05, 0.25
+    free = rng.random((600, 1100)) > 0.003
+    grid = Occupancy(Raster(0j, complex(cell), free.shape), free, ~free, np.zeros(free.shape))
+    clearance = find_free_space(grid, radius).clearance
+    obstacles = np.argwhere(~np.pad(free, 1)) - 1  # the grid's edge counts as one
+    cells = np.argwhere(free)[:: 37 + seed]
+    centre_distances = cell * KDTree(obstacles).query(cells)[0]
+    measured, is_close = clearance[tuple(cells.T)], centre_distances < 2 * radius
+    # An obstacle may lie anywhere in its cell, which is half a side to half a diagonal nearer.
+    shortfall = (centre_distances - measured)[is_close] / cell
+    assert (shortfall.min(), shortfall.max()) == pytest.approx((0.5, 0.5**0.5), abs=1e-3)
+    assert measured[~is_close].min() > 2 * radius - cell
 
 
 def test_a_repeated_grid_is_kept_a_changed_one_taken_and_a_huge_one_refused():

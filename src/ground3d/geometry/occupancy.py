@@ -38,13 +38,21 @@ class Raster:
         local = (positions - self.corner) / self.step
         return local.imag.clip(0, self.shape[0] - 1).astype(int), local.real.clip(0, self.shape[1] - 1).astype(int)
 
+    def window(self, position: complex, reach: float) -> tuple[slice, slice]:
+        """Return the rows and columns within `reach` of a position. There may be none."""
+        local, cells = (position - self.corner) / self.step, reach / self.cell
+
+        def span(middle: float, count: int) -> slice:
+            first, last = (int(min(max(end, 0), count)) for end in (middle - cells, middle + (cells + 1)))
+            return slice(first, last)
+
+        return span(local.imag, self.shape[0]), span(local.real, self.shape[1])
+
     def around(self, position: complex, reach: float) -> tuple[tuple[slice, slice], Positions]:
-        """Return the window of cells within `reach` of a position, which may be empty, and their centres."""
-        local = (position - self.corner) / self.step
-        ends = np.array([-1, 1]) * reach / self.cell + [0, 1]
-        rows = slice(*np.clip(local.imag + ends, 0, self.shape[0]).astype(int))
-        columns = slice(*np.clip(local.real + ends, 0, self.shape[1]).astype(int))
-        return (rows, columns), self.centers(*np.ogrid[rows, columns])
+        """Return the `window` around a position, and the centres of its cells."""
+        window = self.window(position, reach)
+        rows, columns = (np.arange(span.start, span.stop) for span in window)
+        return window, self.centers(rows[:, None], columns)
 
 
 @dataclass(frozen=True, eq=False)

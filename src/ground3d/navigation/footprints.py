@@ -32,10 +32,14 @@ def distance_to(box: Box, positions: Positions) -> Floats:
 
 def distances_to(boxes: Sequence[Box], positions: Positions) -> Floats:
     """Return `distance_to` for each box, as (boxes, positions)."""
-    x, y, length, width, yaw = np.reshape(
-        [(*box.center[:2], *box.size[:2], box.yaw) for box in boxes], (-1, 5, 1)
-    ).swapaxes(0, 1)
+    x, y, length, width, yaw = footprints_of(boxes)
     return _outside((positions - (x + 1j * y)) * np.exp(-1j * yaw), length, width)
+
+
+def footprints_of(boxes: Sequence[Box]) -> Floats:
+    """Return the boxes' x, y, length, width and yaw, as (5, boxes, 1)."""
+    rows = [(*box.center[:2], *box.size[:2], box.yaw) for box in boxes]
+    return np.array(rows).reshape(-1, 5).T[..., None]
 
 
 def _outside(local: Positions, length: Floats | float, width: Floats | float) -> Floats:

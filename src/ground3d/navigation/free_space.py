@@ -20,12 +20,15 @@ _MAX_STEP = 0.1  # metres off the ground at which a point is in the way; scanned
 _HEADROOM = 1.8  # metres under a door's lintel, at the least
 _MIN_HOLE = 7  # cells across the smallest hole in a scan that counts as unseen
 _LAYERS = 64
-_SOLID_LAYERS = 3  # a point fills these, from its own down: holes in a wall close, and a desk grows no higher
+_LAYER_HEIGHTS = (np.arange(_LAYERS) + 0.5) * CELL - _MAX_STEP  # of their middles, above the ground
+# A point blocks the view in its own layer and in those just below. That closes the holes in a
+# scanned wall, and makes no desk higher than it is.
+_SOLID_LAYERS = 3
 _MAX_EXTENT = 70.0  # metres
 _SURROUNDINGS = 10.0  # metres around a target that are mapped when it is too far out for the whole cloud's map
 _SAMPLE_SIZE = 10_000
 _BLIND_RADIUS = 1.5  # metres around a robot in which its own camera may never have seen the floor
-_MAX_SPARE = 0.5  # metres of clearance beyond the radius; more makes no place better
+_MAX_SPARE = 0.5  # metres; clearance is measured only this far beyond the robot's radius
 _BLOCK = 512  # cells to a side of the parts in which clearance is computed
 _EIGHT_CONNECTED = np.ones((3, 3))
 
@@ -45,9 +48,11 @@ class CloudMap:
 
         The point places a wall more finely than its cell does. Heights are above the ground.
         """
-        occupied = self.samples[window] >= 0
-        x, y, _ = self.cloud.xyz[self.samples[window][occupied]].astype(float).T
-        return occupied, x + 1j * y, self.filled[window][occupied], (np.arange(_LAYERS) + 0.5) * CELL - _MAX_STEP
+        samples = self.samples[window]
+        occupied = samples >= 0
+        x, y, _ = self.cloud.xyz.take(samples[occupied], axis=0).astype(float).T
+        voxels = self.filled[window].reshape(-1, _LAYERS).compress(occupied.ravel(), axis=0)
+        return occupied, x + 1j * y, voxels, _LAYER_HEIGHTS
 
     def has_headroom(self, positions: Positions) -> Mask:
         return np.asarray(self.samples[self.occupancy.raster.cells(positions)] < 0)
@@ -58,7 +63,8 @@ class CloudMap:
     def is_solid(self, positions: Positions, z: Floats) -> Mask:
         rows, columns = self.occupancy.raster.cells(positions)
         rise = z - self.occupancy.ground[rows, columns]
-        layers = [self.filled[rows, columns, _layers(rise + up * CELL)] for up in range(_SOLID_LAYERS)]
+        voxels, lowest = self.filled.ravel(), (rows * self.filled.shape[1] + columns) * _LAYERS
+        layers = [voxels[lowest + _layers(rise + up * CELL)] for up in range(_SOLID_LAYERS)]
         return np.asarray(np.any(layers, axis=0))
 
 
@@ -80,8 +86,9 @@ def map_cloud(cloud: Cloud, robot_height: float) -> CloudMap:
     free = _without_gaps(kinds[..., 1], blocked)
     filled = np.zeros((*raster.shape, _LAYERS), bool)
     filled.ravel()[cells * _LAYERS + _layers(rise)] = True
-    filled[..., [0, -1]] = False  # they gather all that lies beyond
-    filled[[0, -1]] = filled[:, [0, -1]] = blocked[[0, -1]] = blocked[:, [0, -1]] = False  # and so do these
+    # Points outside the map were put in its outermost layers and cells, so those are cleared.
+    filled[..., [0, -1]] = False
+    filled[[0, -1]] = filled[:, [0, -1]] = blocked[[0, -1]] = blocked[:, [0, -1]] = False
     is_obstacle = ((kind == 0) | (kind == 2)) & blocked.ravel()[cells]
     raised, samples = np.flatnonzero((rise > _MAX_STEP) & (rise < _HEADROOM)), np.full(raster.shape, -1, np.int32)
     samples.ravel()[cells[raised]] = raised
@@ -172,7 +179,7 @@ class FreeSpace:
         nearest = np.where(regions > 0, distances, np.inf).argmin()
         if free.flat[distances.argmin()] and regions.flat[nearest] and distances.flat[nearest] <= self.radius:
             return np.array([regions.flat[nearest]])
-        # What lies under the robot is the robot itself, scanned.
+        # An obstacle right under the robot is taken for a scan of the robot itself.
         clearance = _clearance(~occupancy.blocked[window] | (distances < self.radius), cell)
         passable = _passable(clearance, self.radius, cell)
         parts, _ = ndimage.label(passable & (distances <= _BLIND_RADIUS), _EIGHT_CONNECTED)

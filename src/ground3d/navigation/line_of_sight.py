@@ -29,8 +29,8 @@ class LineOfSight:
         center = center_of(self.target)
         bottom, middle, top = bottom_of(self.target), self.target.center[2], self.target.top_center[2]
         near = (nearest_in(self.target, positions) - center) * 0.8 + center
-        aims = np.stack(np.broadcast_arrays(center, center, near))
-        return self._share(positions, aims, np.array([middle, top, np.clip(self.eye_level, bottom, top)]))
+        aims = np.array([np.full_like(near, center)] * 2 + [near])
+        return self._share(positions, aims, np.array([middle, top, min(max(self.eye_level, bottom), top)]))
 
     def glimpse(self, positions: Positions) -> Floats:
         """Return for each position the share of rays that reach the target's edges, for one that is mostly hidden."""
@@ -46,7 +46,7 @@ class LineOfSight:
         longest = np.hypot(np.abs(aims[..., 0] - positions).max(), np.abs(aim_heights - self.eye_level).max())
         along = np.linspace(0, 1, min(int(longest / CELL * 1.5), 400) + 2)
         steps = positions[:, None] + (aims - positions[:, None]) * along
-        z = np.broadcast_to(self.eye_level + (aim_heights - self.eye_level) * along, steps.shape)
+        z = self.eye_level + (aim_heights - self.eye_level) * along
         arrived = (distance_to(self.target, steps) <= _BOX_MARGIN) & (np.abs(z - middle) <= top - middle + _BOX_MARGIN)
         return np.asarray(1 - (self._opaque(steps, z) & ~arrived).any(axis=-1).mean(axis=0))
 
@@ -55,7 +55,7 @@ class LineOfSight:
         opaque = np.zeros(positions.shape, bool)
         if self.grid:
             opaque = self.grid.blocked[self.grid.raster.cells(positions)]
-            hits, heights = positions[opaque], z[opaque]
+            hits, heights = positions[opaque], np.broadcast_to(z, opaque.shape)[opaque]
             passes = np.zeros(hits.shape, bool)
             for box in self.furniture:
                 is_over_box = distance_to(box, hits) <= _BOX_MARGIN + self.grid.raster.cell

@@ -11,7 +11,7 @@ from ground3d.geometry.arrays import Floats, Mask
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.occupancy import Occupancy, Positions
-from ground3d.navigation.footprints import bottom_of, distances_to
+from ground3d.navigation.footprints import bottom_of, distances_to, footprints_of
 from ground3d.navigation.free_space import GRAIN, CloudMap, map_cloud, map_cloud_around, obstacles_missed_by
 from ground3d.settings import ApproachSettings
 from ground3d.world.objects import ObjectTable, SceneObject
@@ -87,15 +87,17 @@ class Surroundings:
         costs = np.where(clearance >= radius, 2 * (roomy - clearance).clip(0), np.inf)
         solids = list(filter(self.is_in_the_way, [*self.furniture, *self.walls]))
         gaps = distances_to(solids, positions)
-        # The box of a round table covers good floor at its corners, so its points decide there, if it has any.
-        overlap_costs = np.where(self._are_scanned(solids), 1, np.inf)[:, None]
-        costs += np.where(gaps < radius, overlap_costs, 0).sum(axis=0)
-        return np.where((gaps == 0).any(axis=0), np.inf, costs)
+        overlaps, is_scanned = gaps < radius, self._are_scanned(solids)
+        # The corners of a round table's box are good floor. So the robot may overlap the box of a
+        # scanned object at a cost, and the points keep it clear of the object itself.
+        costs += overlaps[is_scanned].sum(axis=0)
+        costs[overlaps[~is_scanned].any(axis=0) | (gaps == 0).any(axis=0)] = np.inf
+        return costs
 
     def _are_scanned(self, boxes: Sequence[Box]) -> Mask:
         """Return for each box whether the cloud shows an obstacle in a good part of its footprint."""
         if not self.cloud_map or not boxes:
             return np.zeros(len(boxes), bool)
-        x, y, length, width, yaw = np.array([(*box.center[:2], *box.size[:2], box.yaw) for box in boxes]).T[..., None]
+        x, y, length, width, yaw = footprints_of(boxes)
         samples = x + 1j * y + np.exp(1j * yaw) * (length * _LATTICE.real + 1j * width * _LATTICE.imag)
         return np.asarray(self.cloud_map.is_blocked(samples).mean(axis=1) > _MIN_SCANNED_SHARE)
