@@ -80,14 +80,18 @@ def test_the_choice_of_a_vlm_needs_proof_too(command, noun, chosen, status):
     assert (answer.decided_by, answer.candidates[0].id, answer.status) == ("vlm", chosen, status)
 
 
-@pytest.mark.parametrize("color", ["purple", "pink", "orange", "teal", "black", "white", "yellow", "blue", "red"])
-@pytest.mark.parametrize("noun", ["chair", "cup", "pillow", "armchair", "lamp", "speaker"])
-def test_an_explanation_gives_an_object_only_its_own_colour(noun, color):
+def test_an_explanation_gives_an_object_only_its_own_colour():
     true_colors = {12: "yellow", 13: "white", 17: "white", 18: "white", 20: "blue", 23: "yellow", 26: "black"}
     true_colors |= {27: "black", 33: "red", RED_CHAIR: "red", BLUE_CHAIR: "blue"}
-    answer = ground(ROOM, f"the {color} {noun}")
-    claims_it = f"The {answer.candidates[0].label} is {color}" in answer.explanation
-    assert not claims_it or true_colors.get(answer.candidates[0].id) == color
+    claims = set()
+    for color in ("purple", "pink", "orange", "teal", "black", "white", "yellow", "blue", "red"):
+        for noun in ("chair", "cup", "pillow", "armchair", "lamp", "speaker"):
+            answer = ground(ROOM, f"the {color} {noun}")
+            if f"The {answer.candidates[0].label} is {color}" in answer.explanation:
+                claims.add((answer.candidates[0].id, color))
+
+    assert claims <= set(true_colors.items())
+    assert {object_id for object_id, _ in claims} >= {12, 13, 20, 23, 33, RED_CHAIR, BLUE_CHAIR}
 
 
 @pytest.mark.parametrize("command", ["throw this away", "go away", "hello there", "carry on", "well done"])

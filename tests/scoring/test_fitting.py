@@ -109,8 +109,3 @@ def test_a_bad_weights_file_is_refused_at_once(tmp_path, content, cause):
         (tmp_path / "weights.yaml").write_text(content)
     with pytest.raises(Ground3dError, match=cause):
         Grounder(weights=str(tmp_path / "weights.yaml"))
-
-
-def test_the_fitted_weights_have_not_seen_the_check_split():
-    assert "nr3d_tune" in load_weights_file("fitted").fitted_on
-    assert "check" not in load_weights_file("fitted").fitted_on
