@@ -23,7 +23,8 @@ def doctor(
     speech, assignments = options.speech_settings(assignments or [])
     grounding, scene = options.chosen_settings(config, assignments, mode=mode, vlm=vlm, depth=depth)
     settings = Settings.of(**grounding)
-    key = os.environ.get(KEY_VARIABLE, "").strip()  # masked: people paste this report in public, and some URLs hold it
+    # The key is masked in the report, since people paste that in public, and a URL may hold the key.
+    key = os.environ.get(KEY_VARIABLE, "").strip()
     failures = 0
     for check in run_checks(settings, BagSettings.of(**scene), speech):
         failures += check.level == "FAIL"

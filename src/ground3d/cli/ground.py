@@ -51,7 +51,7 @@ def ground(
     with redirect_stdout(sys.stderr):  # model libraries print as they load
         scene = Scene.load(cloud, objects, **loading)
         if out:
-            write_files(out, {})  # a bad folder is refused before a model is waited for
+            write_files(out, {})  # this refuses a bad folder before the slow part
             check_own_files(out, ("answer.json", "answer.png"), _FILES)
         grounder = Grounder(**grounding)
         answer = grounder.ground(scene, _transcribe(audio, scene, speech) if audio else text or "")

@@ -40,7 +40,9 @@ def view(
     from ground3d.world.snapshot import is_saved_scene
 
     grounding, loading = options.chosen_settings(config, assignments)
-    file = SceneFile(source.absolute()) if source and is_saved_scene(source) else None  # before it is read
+    # Note the file's contents before loading it, so that a later save sees any change by another
+    # program.
+    file = SceneFile(source.absolute()) if source and is_saved_scene(source) else None
     path = file.path if file else unused_path(Path.cwd(), (source or objects or Path("demo")).absolute().stem)
     with redirect_stdout(sys.stderr):
         scene = Scene.load(source, objects, **loading).detected() if source or objects else load_room()

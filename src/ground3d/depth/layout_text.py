@@ -54,7 +54,8 @@ def in_picture(layout: Layout, camera: Camera, seen: Mask, number: int, *, from_
         upwards = _precedes(y / z, np.hypot(down, into * y / z) / z)
         yield from _rank(layout, f"From top to bottom {where}", rows, y / z, upwards)
         return
-    # At the edge of a wide picture, the object that is less deep can be the more distant.
+    # "Nearer" must hold both in depth and in distance, which can disagree at the edge of a wide
+    # picture.
     nearer = _precedes(z, into) & _precedes(np.sqrt(x * x + y * y + z * z), into / 2)
     yield from _rank(layout, f"From near to far {where}", rows, z, nearer, metres=True)
     for landmark in np.flatnonzero(seen).tolist()[len(rows) :]:

@@ -15,7 +15,7 @@ from ground3d.rendering.render import View
 from ground3d.settings import Settings
 from ground3d.world.objects import SceneObject
 
-# Pairs grow with the square of the table. Past this many, of which no prompt holds a fraction, none is compared.
+# With more pairs than this, none is compared. That would take long, and few would fit in a prompt.
 MAX_COMPARISONS = 20_000
 
 

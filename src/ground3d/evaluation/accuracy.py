@@ -28,7 +28,7 @@ class AccuracyTally:
     def figures(self) -> dict[str, Any]:
         """Return each metric in percent with its interval, overall and under "subsets"."""
         whole = sum(self._sums[""].values(), Counter())
-        # A detector's ids match the true ones only by chance.
+        # Accuracy by id needs the true ids. A detector's ids match them only by chance.
         metrics = METRICS if 2 * whole["true_ids"] > whole["queries"] else METRICS[:2]
         subsets = {name: _figures(self._sums[name], metrics) for name in SUBSETS if name in self._sums}
         return {**_figures(self._sums[""], metrics), "subsets": subsets}

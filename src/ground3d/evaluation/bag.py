@@ -22,7 +22,7 @@ from ground3d.world.table_checks import check_objects_in_cloud
 _log = logging.getLogger(__name__)
 
 _PARTS: tuple[Role, ...] = ("points", "objects", "command", "truth")
-_NO_ID = -1  # no detection gets it
+_NO_ID = -1  # an id that no detected object has
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,8 @@ class BagEpisode:
     def trials(self) -> Iterator[Trial]:
         with open_bag(self.path) as bag:
             replay = BagReplay(bag, self.settings, _PARTS, _optional_table(self.table_file, self.settings))
-            trial = None  # held back until it is clear whether a true box follows
+            # The last command's trial waits here, since its true box may come in a later message.
+            trial = None
             warned: set[Role] = set()
             scene_of = lru_cache(1)(Scene.from_snapshot)  # so that commands in an unchanged room share one Scene
             for part, record in replay:
@@ -98,7 +99,7 @@ def bag_episode(path: Path, settings: BagSettings, table_file: Path | None = Non
         if "objects" not in topics and table_file is None:
             raise InputError(f"{missing_topic_error(bag, 'objects')} Or give an object table.")
         commands = bag.topics(MESSAGE_TYPES["command"])[topics["command"]]
-    # Another machine has another working directory.
+    # The paths are made absolute, since a Ray worker has another working directory.
     return BagEpisode(path.absolute(), settings, table_file and table_file.absolute(), commands)
 
 

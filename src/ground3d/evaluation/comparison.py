@@ -18,7 +18,9 @@ def compare_runs(a: Path, b: Path) -> dict[str, Any]:
     """Return the paired comparison over the scored queries that both runs have. Differences are B less A, in points."""
     records = {"a": read_record(a), "b": read_record(b)}
     in_a, in_b = dict(_results_by_query(a)), dict(_results_by_query(b))
-    if len({key[0] for key in in_a}) == len({key[0] for key in in_b}) == 1:  # a bag need not bear its room's name
+    # If each run has one room, pair them whatever their names: a bag may be named differently from its
+    # room.
+    if len({key[0] for key in in_a}) == len({key[0] for key in in_b}) == 1:
         in_a, in_b = ({("", *key[1:]): result for key, result in run.items()} for run in (in_a, in_b))
     if not (shared := [key for key in in_a if key in in_b]):
         raise InputError(f"{a} and {b} have no scored query in common, so there is nothing to pair.")

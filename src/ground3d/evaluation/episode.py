@@ -63,7 +63,7 @@ class Job:
     without_target: bool
 
     def trials(self) -> Iterator[tuple[int, Trial]]:
-        # The grounder keeps what it works out for each table, so trials that can share one do.
+        # The grounder caches its work for each table, so trials reuse one table where they can.
         turned_scene, without = lru_cache(1)(_turned_scene), lru_cache(8)(_without_objects)
         angle = radians(self.turn)
         for number, trial in enumerate(islice(self.episode.trials(), max(self.numbers, default=-1) + 1)):

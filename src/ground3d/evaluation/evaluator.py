@@ -48,7 +48,8 @@ class Evaluator:
         self._grounder = Grounder(**settings.model_dump())
         self._grounder.warm_up()
         self.model = None if settings.chosen_mode == "geometric" else settings.vlm or PAPER_VLM
-        if self.model and is_served(settings):  # the server is asked, since one URL may serve another model tomorrow
+        # Ask the server for its model's name, since the URL does not say which model answers.
+        if self.model and is_served(settings):
             from ground3d.vlm.server import ServerVlm  # openai is slow to import
 
             self.model = ServerVlm(settings).model_name(settings.vlm_timeout)
@@ -128,7 +129,9 @@ class Evaluator:
             raise  # every later command would fail too, through no fault of the method
         except Ground3dError as error:
             return str(error)
-        except Exception as error:  # a bug on one sentence would otherwise stop every resumption at the same place
+        except Exception as error:
+            # Record a bug as a failed query. Otherwise every resumed run would stop at this sentence
+            # again.
             logging.getLogger(__name__).exception("Grounding %r failed.", trial.command)
             return f"{type(error).__name__}: {one_line(error)}"
 

@@ -44,7 +44,8 @@ def write_report(
         data=_page_data(jobs, log),
         sources={name: path and Path(*path.absolute().parts[-2:]) for name, path in sources.items()},
     )
-    logging.disable(logging.WARNING)  # the scenes are read again, and the run has given their warnings
+    # The scenes are read again here, and the run has already logged their warnings.
+    logging.disable(logging.WARNING)
     try:
         with path.open("wb") as file:
             page.dump(file, "utf-8", "replace")
@@ -91,7 +92,7 @@ def _outcome(result: Result) -> str:
 
 
 def write_csv(path: Path, results: Iterable[Result], with_motion: bool = False, with_sets: bool = False) -> None:
-    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark to read UTF-8
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the byte-order mark
         # Quoted, or a spreadsheet that splits at semicolons would start a cell in the middle of a sentence.
         columns = _COLUMNS + _MOTION_COLUMNS * with_motion + _SET_COLUMNS * with_sets
         writer = csv.DictWriter(file, columns, quoting=csv.QUOTE_NONNUMERIC)

@@ -14,7 +14,8 @@ from ground3d.vlm.multiple_choice import Vote
 from ground3d.world.objects import ObjectTable, SceneObject
 
 LOOSE_IOU, TIGHT_IOU = 0.25, 0.5  # the overlaps above which an answer is right
-_SAME_BOX_IOU = 0.8  # leaves room for a thin box in a table with rounded numbers
+# This is below 1, since rounding a table's numbers changes a thin box a lot.
+_SAME_BOX_IOU = 0.8
 
 Cause = Literal["failed", "not_detected", "mislabelled", "misparsed", "wrong_instance"]
 

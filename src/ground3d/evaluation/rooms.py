@@ -21,7 +21,8 @@ from ground3d.world.table_checks import check_objects_in_cloud
 _SCENE = ".scene"
 _TABLES, _CLOUDS = (".json", _SCENE), (".ply", ".pcd")
 _MAX_NAMED = 5
-_MAX_QUERIES_PER_FILE = 2500  # or the many sentences that a template makes would drown those that people wrote
+# Without a limit, Sr3D's many templated sentences would outweigh those that people wrote.
+_MAX_QUERIES_PER_FILE = 2500
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +129,7 @@ def _tables(folder: Path, names: Sequence[str]) -> dict[str, Path]:
 
 
 def _find(folder: Path, room: str, suffixes: Sequence[str]) -> Path | None:
-    folder = folder.absolute()  # another machine has another working directory
+    folder = folder.absolute()  # a Ray worker has another working directory
     files = [path for suffix in suffixes if (path := folder / f"{room}{suffix}").is_file()]
     return next(iter(files or filter(scannet.is_scan, (folder / room, folder / "scans" / room))), None)
 

@@ -25,7 +25,9 @@ RECORD_FILE, RESULTS_FILE = "run.json", "results.jsonl"
 
 _MAX_RECORD_BYTES = 50_000_000
 _PACKAGES = ("ground3d", "numpy", "scipy", "numba", "pillow", "openai", "rosbags", "torch", "transformers", "ray")
-_IGNORED_SETTINGS = ("vlm_timeout",)  # it changes no answer, and a run that it stopped needs more of it
+# These may differ when a run is resumed. A run that timed out needs a longer timeout, which changes no
+# answer.
+_IGNORED_SETTINGS = ("vlm_timeout",)
 
 
 class RunRecord(BaseModel):
@@ -167,7 +169,9 @@ def open_result_log(folder: Path) -> Iterator[ResultLog]:
         except BlockingIOError:
             raise InputError(f"Another run is writing to {folder}. Wait for it, or give another --out.") from None
         if file.tell():
-            read_record(folder)  # or the file is someone else's, and must not be cut
+            # This raises if the folder holds no run of ours, before another program's file is
+            # truncated.
+            read_record(folder)
         log, end = ResultLog(folder, file, defaultdict(dict), 0.0), 0
         file.seek(0)
         try:

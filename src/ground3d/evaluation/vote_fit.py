@@ -14,7 +14,9 @@ from ground3d.vlm.multiple_choice import LETTERS, Vote
 LabelledVote = tuple[Vote, int]  # and the index in it of the right choice
 
 _MAX_WEIGHT = 10
-_PRIOR_VOTES = 20  # votes without any bias that are taken to have come before
+# The fit starts from this many imaginary unbiased votes, so that a few real ones can't give a large
+# bias.
+_PRIOR_VOTES = 20
 
 
 def labelled_vote(result: Result) -> LabelledVote | None:
@@ -32,11 +34,11 @@ def fit_votes(labelled: Sequence[LabelledVote]) -> dict[str, Any]:
     listed = [(vote, right) for vote, right in labelled if right < len(vote.ids)]
 
     def loss(weight: float) -> float:
-        # One vote in a thousand is allowed to be anything, or a single wild one would decide the fit.
+        # Adding 0.001 to each probability keeps a single very wrong vote from deciding the fit.
         total = -sum(np.log(_among_listed(vote, weight, bias)[right] + 1e-3) for vote, right in listed)
         return float(total + weight**2 / 20)
 
-    # That allowance flattens the curve far from its lowest point, so the search starts from a grid.
+    # That 0.001 makes the loss flat far from its minimum, so the search starts from a grid.
     grid = np.concatenate([[0], np.geomspace(0.02, _MAX_WEIGHT, 12)])
     best = int(np.argmin([loss(weight) for weight in grid]))
     weight = round(float(minimize_scalar(loss, bounds=(grid[max(best - 1, 0)], grid[min(best + 1, 12)])).x), 2)

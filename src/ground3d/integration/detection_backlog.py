@@ -84,7 +84,8 @@ def _are_repeated(boxes: _Boxes, later: _Boxes | None) -> Mask:
         return is_repeated
     ranks = range(1, min(_NEIGHBOURS, len(later.centers)) + 1)
     distances, neighbours = map(np.asarray, KDTree(later.centers).query(boxes.centers, list(ranks)))
-    neighbours = neighbours.clip(max=len(later.centers) - 1)  # an absurd box is infinitely far from all
+    # KDTree gives an index past the end for a box that is too far away to have a neighbour.
+    neighbours = neighbours.clip(max=len(later.centers) - 1)
 
     is_in_place = distances <= _MAX_SHIFT * boxes.sides[:, :1]
     has_same_label = later.labels[neighbours] == boxes.labels[:, None]

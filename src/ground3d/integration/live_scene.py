@@ -140,7 +140,8 @@ class LiveScene:
             raise InputError("The OccupancyGrid has no header.frame_id. Set it to the frame that the grid is in.")
         # The latest transform is used, since a map server stamps its grid once, and may have done so hours ago.
         grid = decode_occupancy(message, self.builder.transforms.lookup(self.builder.map_frame, frame))
-        if not (self.grid and self.grid.is_same_grid(grid)):  # what was computed from it then stays cached
+        # Keep the old grid if nothing changed, since its free space is cached.
+        if not (self.grid and self.grid.is_same_grid(grid)):
             self.grid = grid
 
     def check_table_fits(self) -> None:

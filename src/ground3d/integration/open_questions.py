@@ -41,10 +41,13 @@ class OpenQuestions:
         answer, now = replace(outcome.answer, evidence=None), monotonic()
         with self._lock:
             replied = self._open.pop(outcome.reply_to, None)
-            if _is_order(answer):  # a reply's words alone may not have shown that
+            # An order closes every open question. Some replies turn out to be orders only once they are
+            # answered.
+            if _is_order(answer):
                 self._open.clear()
             closes = now + self._lifetime
-            if replied and replied.answer.question and answer.question:  # asking again gains no time
+            # A question that is asked again keeps its first deadline.
+            if replied and replied.answer.question and answer.question:
                 closes = replied.closes
             if answer.status != "not_found":
                 number = request.arrival.number
@@ -78,7 +81,10 @@ def _is_order(answer: Answer) -> bool:
 
 
 def _is_named(request: Request, key: str, earlier: _OpenAnswer) -> bool:
-    """A goal names the answer that it replies to. Words on the topic follow the last words on the topic."""
+    """Return whether a request means this answer.
+
+    An action goal names one in `reply_to`. A command on the topic means the answer to the last one there.
+    """
     return earlier.number == request.arrival.last_on_topic if request.on_topic else key == request.reply_to
 
 

@@ -15,7 +15,7 @@ from ground3d.world.snapshot import Snapshot, is_saved_scene
 
 _PERIOD_SECONDS = 5.0  # the least between two saves that nobody asked for
 _IDLE_RATIO = 20  # it waits this many times as long as the last save took
-_POINTS_PER_SECOND = 15_000  # that are written on average, which spares a robot's flash memory
+_POINTS_PER_SECOND = 15_000  # the average rate of writing, kept low to spare flash memory
 _MAX_PERIOD_SECONDS = 300.0
 
 
@@ -78,7 +78,7 @@ class SceneSaver:
             elif is_cloud_file(self.path):
                 if scene.objects.has_corrections or not _has_same_cloud(
                     scene, self._saved
-                ):  # all else is detected again
+                ):  # detected objects need no saving, since they are found again
                     self._divert(scene, "'scene_file' is a cloud. Give that name as 'scene_file' at the next start")
             elif epoch != self._file_epoch:
                 self._divert(scene, "it was cleared. Call ~/save_scene to replace 'scene_file'")
@@ -100,7 +100,7 @@ class SceneSaver:
         pause = _PERIOD_SECONDS
         while not self._closing.wait(pause):
             start, written = monotonic(), (self._saved, self._in_spare)
-            with suppress(InputError):  # it is in `fault`, and the next round tries again
+            with suppress(InputError):  # `fault` has the error, and the next round tries again
                 self.save_changes()
             has_written = written != (self._saved, self._in_spare)
             wear = has_written * len(self._builder.scene.cloud) / _POINTS_PER_SECOND
@@ -130,7 +130,7 @@ class SceneSaver:
     def _failure(self, error: Exception) -> InputError:
         """Keep the scene in the spare file if that is possible, and record and report what went wrong."""
         fault = f"The scene is not saved, and saving is tried again. {one_line(error, limit=1000)}"
-        with suppress(Exception):  # the first error is the one to tell
+        with suppress(Exception):  # only the first error is reported
             fault += f" Meanwhile it is kept in {self._write_spare(self._builder.scene)}."
         if fault != self.fault:
             self._report(fault)

@@ -82,7 +82,8 @@ class Bag:
                         f"{self.path}: {connection.topic} holds detections from before vision_msgs 4, which can't be "
                         "read. Give an object table in their place."
                     )
-            if wanted:  # given no connections, a reader would yield them all
+            # A reader takes an empty list of connections to mean all of them.
+            if wanted:
                 streams.append(reader.messages(wanted))
         ros1 = is_ros1(self.path)
         with _reporting_damage(self.path):
@@ -104,7 +105,8 @@ class Bag:
 @contextmanager
 def open_bag(path: Path) -> Iterator[Bag]:
     files = bag_files(path)
-    # A recorder writes its metadata last, and only compressed bags can't be read without it.
+    # A recorder that was killed leaves no metadata. Its files can be read one by one, unless they are
+    # compressed.
     parts = [path] if (path / METADATA).exists() and not lacks_storage_name(path) else files
     with ExitStack() as stack:
         readers: list[rosbag1.Reader | rosbag2.Reader] = []

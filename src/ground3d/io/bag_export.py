@@ -24,7 +24,7 @@ _ROSBAG2_VERSION: Literal[8] = 8  # the newest that Humble plays
 _FRAME = "map"
 _SECOND = 10**9
 _START = _SECOND  # to ROS, a stamp of zero means "latest"
-# As a map server does, so that a node which subscribes after the playback has begun still gets the room.
+# The room is latched, so that a node which subscribes after playback has begun still gets it.
 _LATCHED = Qos(
     history=QosHistory.KEEP_LAST,
     depth=1,

@@ -36,7 +36,8 @@ def bag_files(path: Path) -> list[Path]:
         if file.suffix == ".db3":
             check_sqlite_path(file)
         log = file.with_name(f"{file.name}-wal")
-        if log.exists() and log.stat().st_size:  # the reader would pass over these messages in silence
+        # The reader would skip the messages in this log, with no error.
+        if log.exists() and log.stat().st_size:
             raise InputError(
                 f"{file}: The recording was not closed, and its last messages are in {log.name}. Once the recorder "
                 f"has stopped, run: sqlite3 {file.name} 'PRAGMA wal_checkpoint(TRUNCATE)'"

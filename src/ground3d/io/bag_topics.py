@@ -42,7 +42,8 @@ def find_topics(bag: Bag, settings: BagSettings, roles: Collection[Role]) -> dic
     if "depth" in roles:
         topics |= _find_camera(bag, settings)
     if tf := _find(bag, settings, "tf"):
-        has_twin = f"{tf}_static" in bag.topics(TRANSFORMS)  # a driver may write /tf_static beside a robot's /r1/tf
+        # A robot on /r1/tf may still get its static transforms on /tf_static.
+        has_twin = f"{tf}_static" in bag.topics(TRANSFORMS)
         topics |= {"tf": tf, "tf_static": f"{tf}_static" if has_twin else "/tf_static"}
     return topics
 
@@ -103,7 +104,9 @@ def _find(bag: Bag, settings: BagSettings, role: Role) -> str | None:
             )
         return absolute_topic(named)
 
-    if role in ("command", "truth", "scan_points"):  # the type is not enough: a robot's description is a String too
+    # These go by the topic's name, since other topics have their type: /robot_description is a String
+    # too.
+    if role in ("command", "truth", "scan_points"):
         candidates = {topic for topic in candidates if topic.endswith(f"/{role}")}
     elif role == "points":
         candidates -= {_find(bag, settings, "scan_points")}

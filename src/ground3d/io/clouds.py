@@ -20,7 +20,7 @@ from ground3d.settings import SceneSettings
 _log = logging.getLogger(__name__)
 
 _METRES_PER_UNIT = {"auto": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048}
-# Quarter turns about x, so left stays left.
+# These are quarter turns about x. Swapping two axes would mirror the room.
 TO_Z_UP = {
     "z": np.eye(3),
     "y": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),
@@ -106,7 +106,7 @@ def to_metres_z_up(cloud: Cloud, settings: SceneSettings, name: str) -> Cloud:
     sample = cloud.xyz[:: 1 + len(cloud) // _SAMPLE_SIZE].astype(np.float64)
     if settings.units == "auto":
         extent = _extent(sample)
-        if extent.max() > 1000 or extent.min() > 100:  # as a room in mm or cm is
+        if extent.max() > 1000 or extent.min() > 100:  # a room is this large only in mm or cm
             raise InputError(
                 f"The cloud spans {' x '.join(f'{side:.0f}' for side in extent)}, which looks like millimetres or "
                 "centimetres. Set 'units' to 'mm' or 'cm', or to 'm' if it really is that large."

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ground3d.errors import InputError
 
-_PREFIX_BYTES = 4  # they give the byte order, and fields are aligned from their end
+# A message's first bytes give its byte order. Alignment is counted from the byte after them.
+_PREFIX_BYTES = 4
 _HYPOTHESIS_BYTES = 8 * (1 + 7 + 36)  # its score, pose and covariance
 _BOX_BYTES = 8 * 10
 
@@ -14,7 +15,7 @@ _BOX_BYTES = 8 * 10
 class Hypothesis(NamedTuple):
     class_id: str
     score: float
-    z: float  # of its own pose
+    z: float  # the height in the hypothesis's pose
 
 
 class Detection(NamedTuple):

@@ -34,7 +34,7 @@ def reading(path: Path, max_bytes: float = inf) -> Iterator[BinaryIO]:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Open a file that replaces `path` once it is complete and on the disk, and not at all if the block fails."""
-    target = path.resolve()  # a link stays a link
+    target = path.resolve()  # write to a link's target, and keep the link
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
         if path.exists() and not path.is_file():  # such as /dev/stdout
@@ -50,7 +50,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                     copymode(target, partial)
                 partial.replace(target)
             finally:
-                for leftover in target.parent.glob(f".{escape(target.name)}.*.partial"):  # also by writers that died
+                # This also removes the partial files of earlier writers that were killed.
+                for leftover in target.parent.glob(f".{escape(target.name)}.*.partial"):
                     leftover.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Can't write {path}: {error.strerror or error}.") from None

@@ -57,7 +57,8 @@ class Intrinsics:
         height, width = picture.shape[:2]
         scale = np.array([width / (self.width or width), height / (self.height or height)])
         intrinsic = np.diag([*(self.matrix.diagonal()[:2] * scale), 1.0])
-        intrinsic[:2, 2] = (self.matrix[:2, 2] + 0.5) * scale - 0.5  # the picture's corner stays where it is
+        # Pixel centres are at whole numbers, so scaling is about (-0.5, -0.5).
+        intrinsic[:2, 2] = (self.matrix[:2, 2] + 0.5) * scale - 0.5
         return Camera(intrinsic, world_to_camera, width, height)
 
 

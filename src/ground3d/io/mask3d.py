@@ -36,7 +36,7 @@ def is_predictions(path: Path) -> bool:
     if path.suffix.lower() != ".txt":
         return False
     with reading(path) as file:
-        return b"[" not in file.read(8)  # a table may be saved under any name
+        return b"[" not in file.read(8)  # a JSON table starts with "[", whatever its name
 
 
 def read_predictions(path: Path, cloud: Cloud, settings: SceneSettings) -> ObjectTable:

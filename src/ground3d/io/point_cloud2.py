@@ -52,7 +52,9 @@ def decode_cloud(message: Any, max_points: int) -> Cloud:
     columns = {}
     for field in message.fields:
         if field.datatype not in _DATATYPES:
-            continue  # such as a lidar's 64-bit stamps; a coordinate of this kind is reported as missing
+            # Skip a field of another type, such as a lidar's 64-bit stamps. If it is x, y or z, that is
+            # reported as missing.
+            continue
         dtype = np.dtype((">" if message.is_bigendian else "<") + _DATATYPES[field.datatype])
         if field.name in PACKED_COLORS and dtype.itemsize == 1 and field.offset + 4 <= point_step:
             dtype = np.dtype("<u4")  # some publishers declare the same four bytes one by one

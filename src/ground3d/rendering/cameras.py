@@ -45,7 +45,8 @@ def speaker_camera(renderer: ViewRenderer, weights: Floats, headings: Sequence[t
     targets = centers[:, 0] + 1j * centers[:, 1]
     positions = renderer.local_map.positions
     positions = positions[np.argsort(np.abs(positions[:, None] - targets).min(axis=1), kind="stable")[:_MAX_POSITIONS]]
-    # By bearings alone, for each position and each direction: (positions, directions, subjects).
+    # First estimate how well each camera frames the subjects, ignoring what may hide them. The axes are
+    # (positions, directions, subjects).
     offsets = (targets - positions[:, None])[:, None] / _DIRECTIONS[:, None]
     half_sizes = np.array([max(item.size[:2]) / 2 for item in renderer.subjects])
     ahead = np.maximum(offsets.real, 1e-3)
@@ -79,7 +80,7 @@ def plan_camera(renderer: ViewRenderer, heading: complex) -> Camera:
     corners = np.concatenate([item.corners for item in renderer.subjects])
     low, high = (complex(*pick(corners[:, :2], axis=0)) for pick in (np.min, np.max))
     middle, span = (low + high) / 2, abs(high - low)
-    # Towards the room's open floor, or the walls would be seen from behind.
+    # Shift the camera towards the open floor, so that it sees the walls from inside the room.
     nearby = renderer.local_map.positions[np.abs(renderer.local_map.positions - middle) < span / 2 + 2.5]
     over = (middle + nearby.mean()) / 2 if len(nearby) else middle
     eye = np.array([over.real, over.imag, corners[:, 2].max() + max(0.6 * span, 2.5)])

@@ -33,7 +33,7 @@ PREVIEW_RADIUS = 0.065  # metres
 _MARGIN = 5.0  # metres around each object
 _MAX_BOX_EXTENT = 10.0  # of a larger box, only this much around its centre is drawn
 _CELL = 0.1
-_EYE_LEVEL = 1.4, 2.0  # what stands here, above the floor, is a wall or as good as one
+_EYE_LEVEL = 1.4, 2.0  # metres above the floor; anything there counts as a wall
 _STRIDE = 3  # cells between standing positions
 _MIN_POINTS = 8
 _BORDER = 1000  # cells, so that none has a negative index
@@ -67,9 +67,11 @@ class _TiledCloud:
     def _build_discs(self, rows: Indices) -> Discs:
         random = np.random.default_rng(0)
         rows = _subsample(3 * _MAX_TILE_POINTS, rows, random)
-        # Where scans overlap, points come in clumps, and the gaps inside a clump say nothing of those between.
+        # Keep one point in each voxel. Overlapping scans give clumps of points, whose small gaps would
+        # make the discs too small.
         rows = rows[np.unique(voxel_keys(self._xyz[rows], _VOXEL), return_index=True)[1]]
-        # Keys wrap round below zero. By column and then upwards, the order is the same at any height of the floor.
+        # Sort by column and then by height, so that the sample does not depend on the floor's z. The
+        # order of voxel keys would, since they wrap round below zero.
         columns = voxel_keys(self._xyz[rows] * np.array((1, 1, 0), np.float32), _VOXEL)
         rows = _subsample(_MAX_TILE_POINTS, rows[np.lexsort((self._xyz[rows, 2], columns))], random)
         xyz = self._xyz[rows]

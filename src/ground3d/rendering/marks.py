@@ -82,7 +82,8 @@ def place_letter_marks(rendered: SegmentedView, texts: Sequence[str], objects: O
     crowded = _window_sums(owner >= 0, cells)
     rows, columns = np.indices(taken.shape) + (cells - 1) / 2
     marks = []
-    for subject in np.argsort(rendered.areas, kind="stable"):  # the small have less choice
+    # Small subjects are marked first, since they have fewer places for a mark.
+    for subject in np.argsort(rendered.areas, kind="stable"):
         mask = owner == subject
         if rendered.areas[subject] < MIN_VISIBLE_PIXELS or not mask.any():
             continue

@@ -41,7 +41,7 @@ def rasterize(
         image_size=shape,
         radius=2 * radius / min(shape),
         points_per_pixel=1,
-        # On CUDA, a bin that overflows drops points, and each pixel loops over as many as its bin can hold.
+        # On CUDA, bins that are too small drop points, and bins that are too large are slow.
         max_points_per_bin=most_points_in_a_bin(points_camera[rows] @ intrinsic.T, shape, radius),
     )
     fragments = PointsRasterizer(cameras.to(device), settings)(Pointclouds(batch(points_camera[rows])))
@@ -52,7 +52,7 @@ def rasterize(
 
 def most_points_in_a_bin(projected: NDArray[Any], shape: tuple[int, int], radius: float) -> int:
     """Return a bound on the discs that touch one of PyTorch3D's bins, given their homogeneous pixel coordinates."""
-    side = 2 ** max(int(np.ceil(np.log2(max(shape)))) - 4, 4)  # its default
+    side = 2 ** max(int(np.ceil(np.log2(max(shape)))) - 4, 4)  # PyTorch3D's default bin size
     reach = int(np.ceil(radius / side)) + 1  # in cells of that side, wherever its bins begin
     edges = [side * np.arange(-reach, size // side + reach + 2) for size in shape[::-1]]
     counts, _ = np.histogramdd(projected[:, :2] / projected[:, 2:], bins=edges)

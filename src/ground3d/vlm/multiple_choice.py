@@ -15,7 +15,8 @@ LETTERS = "ABCDEF"
 NONE_LETTER = "N"  # none of these
 
 _MIN_LETTER_SHARE = 0.5  # of the probability; with less, the model was about to say something else
-_MIN_LOG_PROBABILITY = -10.0  # a model that is more confident than this is not right more often
+# Lower values are raised to this, since a model that is more confident is not right more often.
+_MIN_LOG_PROBABILITY = -10.0
 _UNCHOSEN_LOG_PROBABILITY = -6.0  # of each other letter, where a server gives none
 # A capital that stands alone, and is not the article in "A chair".
 _LETTER = re.compile(r"(?<![\w'])(?!A (?!is\b|or\b|and\b)[a-z])([A-Z])(?![\w'])|\b[Nn]one\b")

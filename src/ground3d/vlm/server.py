@@ -126,7 +126,7 @@ class ServerVlm:
         try:
             return self._complete(prompt, extras.values(), deadline)
         except _RejectedError as rejection:
-            # It need not say which it rejects: try without each, and then without all.
+            # A server need not say which extra it rejects, so try without each, and then without all.
             for dropped in (names for count in range(len(extras)) for names in combinations(extras, count + 1)):
                 with suppress(_RejectedError):
                     reply = self._complete(prompt, [extras[name] for name in extras if name not in dropped], deadline)
@@ -197,7 +197,7 @@ class ServerVlm:
         message = f"{server} answered HTTP {error.status_code}: {self._redact(detail)}"
         if error.status_code in _BAD_REQUEST or _CONSTRAINT.search(str(detail)):
             return PromptOverflowError(message) if _OVERFLOW.search(str(detail)) else _RejectedError(message)
-        self._model = None  # it may come back serving another
+        self._model = None  # the server may come back with another model
         advice = f" Set {KEY_VARIABLE} to its key." if error.status_code in (401, 403) else ""
         return ModelUnavailableError(message + advice)
 
@@ -236,7 +236,9 @@ def _chat_request(prompt: Prompt, model: str, settings: Settings) -> dict[str, A
 def _extras(prompt: Prompt, settings: Settings) -> dict[str, dict[str, Any]]:
     """Return the optional parts of a request, which some servers reject, by name."""
     extras: dict[str, dict[str, Any]] = {}
-    if settings.temperature and not prompt.letters:  # vLLM would take the checkpoint's, and Qwen2-VL's leave one token
+    # vLLM would otherwise use the checkpoint's sampling limits. Qwen2-VL's allow only the likeliest
+    # token, so the temperature would do nothing.
+    if settings.temperature and not prompt.letters:
         extras["open sampling"] = {"top_p": 1.0, "extra_body": {"top_k": -1}}
     if prompt.form:
         schema = {"name": "reply", "strict": True, "schema": prompt.form.schema}

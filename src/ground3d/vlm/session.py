@@ -60,6 +60,7 @@ class VlmSession:
         except UnusableReplyError as error:
             if prompt.letters or not reply.cut_short:  # a vote is given few tokens on purpose
                 raise
-            if reply.reply_tokens < self.settings.reply_tokens:  # so it was the context that ran out
+            # The reply was cut short before its own limit, so the context was full.
+            if reply.reply_tokens < self.settings.reply_tokens:
                 raise PromptOverflowError("The prompt left the VLM too few tokens for its reply.") from None
             raise UnusableReplyError(f"{error} It used up all {reply.reply_tokens} of 'reply_tokens'.") from None

@@ -10,12 +10,13 @@ from pathlib import Path
 
 from ament_index_python.packages import get_packages_with_prefixes
 
-# Here the library and its dependencies shadow nothing, since only these nodes look for them.
+# Only these nodes import from this folder, so its packages can't replace those of other ROS nodes.
 _LIBRARY = Path(get_packages_with_prefixes().get("ground3d_node", sys.prefix), "opt", "ground3d")
 
 if _LIBRARY.is_dir():
     sys.path.insert(0, str(_LIBRARY))
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(_LIBRARY), os.environ.get("PYTHONPATH")]))  # detection
+    # The detection process imports the library too.
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(_LIBRARY), os.environ.get("PYTHONPATH")]))
 if find_spec("ground3d") is None:
     sys.exit(
         "The ground3d library is not installed. In the workspace, run: "

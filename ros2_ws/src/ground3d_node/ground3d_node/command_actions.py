@@ -16,7 +16,9 @@ from ground3d_node.goal_arrivals import GoalArrivals, WatchedActionServer
 from ground3d_node.subscription import BURST
 
 _SUCCESSFUL_OUTCOMES = (Grounding.FOUND, Grounding.AMBIGUOUS, Grounding.NOT_FOUND, Grounding.STOPPED)
-_RESULT_SECONDS = 30  # each change of status lists every goal that is kept, so the default of 15 minutes grows slow
+# How long a finished goal is kept. Every status message lists all of them, so ROS's default of 15
+# minutes makes a busy node slow.
+_RESULT_SECONDS = 30
 
 
 class CommandActionServer:

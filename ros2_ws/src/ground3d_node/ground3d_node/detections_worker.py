@@ -11,9 +11,10 @@ from ground3d.integration.detection_backlog import Detections, merge_backlog, re
 from ground3d.integration.live_scene import LiveScene
 from ground3d_node.ingest_worker import IngestWorker, InputErrorLog
 
-_FLOOD_SECONDS = 1.0  # for which messages keep coming before the last are applied, unlike in a mere burst
-_IDLE_RATIO = 2  # in a flood it rests this many times as long as applying a batch took
-_MAX_IDLE_SECONDS = 0.5  # for which a batch rests, and again for which it gives way to commands
+# It is a flood once messages have come faster than they are applied for this long.
+_FLOOD_SECONDS = 1.0
+_IDLE_RATIO = 2  # in a flood, the pause after a batch, as a multiple of the batch's time
+_MAX_IDLE_SECONDS = 0.5  # the limit of that pause, and of a batch's wait for commands
 _POLL_SECONDS = 0.01
 _MAX_WAITING_BYTES = 200_000_000
 
@@ -30,11 +31,11 @@ class DetectionsWorker(IngestWorker):
         super().__init__("detections", errors, transform_timeout)
         self.is_flooded = False
         self.has_commands: Callable[[], bool] = lambda: False
-        self._patience = 0.0  # the seconds for which the present batch may still give way
+        self._patience = 0.0  # the seconds that this batch may still wait for commands
         self._builder = live.builder
         self._waiting: list[_Arrival] = []
         self._waiting_bytes = 0
-        self._behind_since: float | None = None  # when the first message came that it has not caught up since
+        self._behind_since: float | None = None  # when the worker began to fall behind
         self._oldest_in_batch: float | None = None
         self._lock = Lock()
         self.latest_batch: Future[None] = self.thread.submit(lambda: None)  # done once all that came is applied
@@ -62,7 +63,9 @@ class DetectionsWorker(IngestWorker):
             batch, self._waiting, self._waiting_bytes = self._waiting, [], 0
         self._patience, self._oldest_in_batch = _MAX_IDLE_SECONDS, batch[0].time
         merged = self._merged(batch)
-        start = thread_time()  # merging is left out, since a longer rest only makes more to merge
+        # The time of merging does not count towards the pause, since a longer pause leaves more to
+        # merge.
+        start = thread_time()
         for message, arrived in merged:
             if message.rows:
                 self._give_way()

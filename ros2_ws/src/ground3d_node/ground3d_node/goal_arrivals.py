@@ -47,7 +47,7 @@ class WatchedActionServer(ActionServer):  # type: ignore[misc]
     def drain(self) -> None:
         """Accept all the goals that have arrived now. The executor takes only one in each round."""
         for _ in range(BURST):
-            self._is_goal_request_ready = True  # or rclpy would not look
+            self._is_goal_request_ready = True  # rclpy takes a request only while this is set
             taken = self.take_data()
             with suppress(StopIteration):
                 self.execute(taken).send(None)  # a coroutine, which ends in one step since no callback of ours awaits

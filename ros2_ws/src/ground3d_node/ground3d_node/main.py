@@ -22,7 +22,7 @@ def main() -> int:
         signal.signal(number, lambda *_: os._exit(0))
     # Torch's threads otherwise spin while they wait for each other, which takes seconds when the cores are shared.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    # A command gives up Python's lock at each call of numpy, and would wait 5 ms each time for a busy thread.
+    # Each call of numpy releases the GIL. By default, getting it back from a busy thread takes 5 ms.
     sys.setswitchinterval(0.0005)
     # Imported after the handlers are set, since this takes a second.
     from ground3d_node.grounding_node import GroundingNode
@@ -40,7 +40,8 @@ def main() -> int:
         if not node.server:
             return 2
         node.trigger_activate()
-    gc.freeze()  # or each full collection walks all that was imported, while a command waits
+    # Otherwise each full garbage collection walks every imported module, and delays a command.
+    gc.freeze()
 
     try:
         _spin_until_signal(executor)

@@ -122,7 +122,7 @@ class Nav2Client:
             goal.cancel_requested = True
             if goal.handle:
                 self._cancel(goal)
-            else:  # Nav2 may have taken it, and its response be lost
+            else:  # Nav2 may have accepted the goal, though its response was lost
                 self._orphans.abandon(goal.id)
 
     def check_server(self) -> None:
@@ -138,7 +138,7 @@ class Nav2Client:
     def _tell_if_driving(self) -> None:
         orphans = self._orphans.is_driving
         if not self._goals and orphans is None and self._is_driving is None:
-            return  # an earlier run's trip may be going on
+            return  # Nav2 has not yet said whether an earlier run's trip is going on
         if (is_driving := bool(self._goals or orphans)) != self._is_driving:
             self._is_driving = is_driving
             self._on_driving(is_driving)

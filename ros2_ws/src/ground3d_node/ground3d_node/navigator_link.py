@@ -30,7 +30,7 @@ class NavigatorLink:
     def __init__(self, node: Node, map_frame: str, on_step_due: Callable[[str], object]) -> None:
         self._node, self._map_frame = node, map_frame
         self._is_closed = False
-        self._is_driving = False  # by the navigator's last word, which stands if it dies
+        self._is_driving = False  # as the navigator last reported, even if it has died since
         self._stops: list[_Stop] = []
         self._halt = node.create_publisher(Grounding, "~/trip/halt", BURST)
         self._next_step = node.create_publisher(Grounding, "~/trip/next_step", BURST)
@@ -50,7 +50,7 @@ class NavigatorLink:
         self._finish_stops(monotonic())
 
     def wait_for_stops(self) -> None:
-        """Wait, in another thread, until each stop has its result. One that came after an order's would halt that."""
+        """Wait, in another thread, for each stop's result. Published after an order's, it would halt that order."""
         wait([stop.request.result for stop in list(self._stops)])
 
     def give_up_stops(self) -> None:

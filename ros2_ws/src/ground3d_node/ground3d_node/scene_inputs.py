@@ -83,7 +83,9 @@ class SceneInputs:
         """Return a future that is done once every map and detection that has arrived is applied or refused."""
         self._drain()
         maps = self._ordered.thread.submit(lambda: None)
-        return self._detections.thread.submit(maps.result)  # in the other thread, commands would wait for it too
+        # The detections' thread waits for the maps. The other way round, commands would wait too, since
+        # they share the maps' thread.
+        return self._detections.thread.submit(maps.result)
 
     def clear(self) -> Future[None]:
         """Forget all that has arrived."""

@@ -89,7 +89,8 @@ class AdaptiveSubscription:
                 self.topic,
                 self._receive,
                 QoSProfile(reliability=policies[0], durability=policies[1], depth=self._depth),
-                # The default callback warns of a mismatch that another of these subscriptions covers.
+                # The default callback would warn of a QoS mismatch, though another of these
+                # subscriptions matches that publisher.
                 event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
                 raw=True,  # so that a message that comes twice is deserialised once
             )
