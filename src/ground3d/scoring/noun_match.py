@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from math import log1p
 
 import numpy as np
 
@@ -18,7 +19,8 @@ from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
 
 _GENERIC_LABELS = ("object", "unknown", "other", "furniture", "otherfurniture")
 _MATCH_LEVELS = np.arange(1, len(LabelMatch))[:, None]
-# The log-odds that an object is an open noun. The best fit of 1 in 100 absent nouns is good, and of 1 in 20 fair.
+# Log-odds that an object is what a noun says, by its embedding. Of nouns that a room lacks,
+# 1 in 100 still gets a good fit there, and 1 in 20 a fair one.
 GOOD_ODDS = 0.0
 _FAIR_ODDS = -2.3
 _POOR_ODDS = -4.0
@@ -38,8 +40,8 @@ class NounMatch:
 def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bool) -> NounMatch:
     """Score every object against a mention's noun. data/judged.yaml describes each feature."""
     noun, index = mention.noun or "", index_of(scene)
-    by_label = np.array([_label_features(noun, label, weights) for label in index.labels])[index.label_rows]
-    matches, called, confused, unnamed, plural = by_label.T
+    by_label = np.array([_label_features(noun, label, weights, noisy) for label in index.labels])
+    matches, called, confused, unnamed, plural = by_label.T[:, index.label_rows]
     if mention.fits:
         fits = dict(mention.fits)
         matches = np.array([fits.get(label, LabelMatch.NONE) for label in index.labels], float)[index.label_rows]
@@ -54,14 +56,16 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
     if (odds := open_noun_odds(scene, noun)) is not None:
         as_anchor, matches = (_with_embedding_matches(matches, odds, least) for least in (GOOD_ODDS, _FAIR_ODDS))
     if called_so := [row for row, name in index.own_names.items() if _is_own_name(noun, name)]:
-        # A sofa that is named "Trash can" is one more trash can. Any other name leaves no rival.
+        # A name such as "Bertha" means that object alone. If the name is a common noun, such as
+        # "Trash can", the objects that have it as their label stay candidates too.
         has_rivals = stems(noun) in known_nouns() and not is_area_word(noun) and not index.is_area[called_so].any()
         matches = as_anchor = np.where(np.isin(np.arange(len(index)), called_so), LabelMatch.SAME, matches * has_rivals)
     named, agrees = matches >= LabelMatch.BROADER, matches >= LabelMatch.SYNONYM
     size_fit = _size_fit(noun, index, weights)
     is_anchor = _any_of([anchor.noun for anchor in mention.anchors() if anchor.noun], index) & ~named
-    # In these cases the parser can't have taken an anchor for the target.
     has_numbered_anchor = any(anchor.object_id is not None for anchor in mention.anchors())
+    # The parser may mistake an anchor for the target, so anchors keep some chance of being it.
+    # It can't have if the target is plainly unnamed, as in "the object on the desk".
     is_open = mention.is_unnamed or bool(mention.fits) or (has_numbered_anchor and not mention.noun)
     features = {
         "kinship": matches == _MATCH_LEVELS,
@@ -111,26 +115,39 @@ def _overlap_features(index: SceneIndex, named: Array) -> list[Array]:
 
 
 def _any_of(nouns: Sequence[str], index: SceneIndex) -> Array:
-    return np.asarray(np.any([np.zeros(len(index), bool), *map(index.has_label, nouns)], axis=0))
+    fits = np.zeros(len(index), bool)
+    for noun in nouns:
+        fits |= index.has_label(noun)
+    return fits
 
 
 @lru_cache(maxsize=32768)
-def _label_features(noun: str, label: str, weights: ScorerWeights) -> tuple[float, ...]:
+def _label_features(noun: str, label: str, weights: ScorerWeights, noisy: bool) -> tuple[float, ...]:
+    """Return the match, how often people say the noun of such objects, and how often a detector mislabels it so.
+
+    The last two values say whether the label is a generic one, and whether it is a plural.
+    """
     said, written = (next(iter(canonical_names(text)), "") for text in (noun, label))
-    uses, true_labels = weights.called.get(said, {}), weights.confused.get(written, {})
+    uses = weights.called.get(said, {})
+    true_labels = weights.confused.get(written, {}) if noisy else {}
     fitting = sum(count for true_label, count in true_labels.items() if corefer(noun, true_label))
     return (
-        match_label(noun, label),
-        _frequency_feature(uses.get(written, 0), sum(uses.values())),
-        _frequency_feature(fitting, sum(true_labels.values())),
-        written in _GENERIC_LABELS,
-        any(singular(word) != word for word in words(label)[-1:]),
+        float(match_label(noun, label)),
+        _frequency_feature(uses.get(written, 0), uses),
+        _frequency_feature(fitting, true_labels),
+        float(written in _GENERIC_LABELS),
+        float(_is_plural(label)),
     )
 
 
-def _frequency_feature(count: int, total: int) -> float:
-    """Map a count to a feature that is 0 for never and about 1 for always."""
-    return float(np.log1p(50 * count / (total + 3)) / 4)
+@lru_cache(maxsize=4096)
+def _is_plural(label: str) -> bool:
+    return any(singular(word) != word for word in words(label)[-1:])
+
+
+def _frequency_feature(count: int, counts: dict[str, int]) -> float:
+    """Map one of `counts` to a feature that is 0 for never and about 1 for always."""
+    return log1p(50 * count / (sum(counts.values()) + 3)) / 4 if count else 0.0
 
 
 def _size_fit(noun: str, index: SceneIndex, weights: ScorerWeights) -> Array:
