@@ -13,7 +13,7 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.occupancy import decode_occupancy
 from ground3d.navigation.approach import Approach, find_approach
 from ground3d.settings import ApproachSettings
-from ground3d.world.objects import ObjectTable, SceneObject
+from ground3d.world.objects import Area, ObjectTable, SceneObject
 
 ROOM = load_room()
 LASER = ROOM.cloud.xyz[np.abs(ROOM.cloud.xyz[:, 2] - 0.2) < 0.03]
@@ -124,7 +124,7 @@ def test_a_wall_that_furniture_hides_is_not_seen_through_from_floor_that_only_th
 
 
 def test_a_loosely_drawn_area_is_not_entered_from_beyond_its_wall():
-    kitchen = SceneObject(id=1, detected_label="kitchen", center=(4.0, 2.0, 0.0), size=(4.0, 4.0, 0.0))
+    kitchen = Area(id=1, detected_label="kitchen", center=(4.0, 2.0, 0.0), size=(4.0, 4.0, 0.0))
     scene = Scene(cloud_of(block((0, 0, 0), (6, 4, 0)), block((3, 0, 0), (3.1, 4, 2.2))), ObjectTable([kitchen]))
     assert Grounder().ground(scene, "go to the kitchen", robot_pose=(1, 2, 0)).approach is None
     assert Grounder().ground(scene, "go to the kitchen", robot_pose=(5, 1, 0)).approach[0] > 3.1
@@ -166,3 +166,41 @@ def test_an_object_at_a_wall_is_met_from_its_own_side_at_any_angle(seed, known_f
 
     assert stand(1.5) >= 0.25
     assert (from_behind := stand(-1.5)) is None or from_behind >= 0.25
+
+
+def place_for_the_tv(room):
+    return Grounder().ground(room, "go to the tv", robot_pose=(2.0, 2.5, 0)).approach
+
+
+def distance_from_picture(label, height, name=None):
+    """Return how far from a picture the robot stands, if a listed row 0.4 m before it is between the two."""
+    picture = SceneObject(id=0, detected_label="picture", center=(0, 0, 1), size=(0.03, 0.5, 0.5))
+    between = SceneObject(id=1, detected_label=label, name=name, center=(0.4, 0, 1.2), size=(0.02, 8, height))
+    floor = cloud_of(block((-0.1, -2, 0), (3, 2, 0)))
+    return find_approach(picture, floor, ObjectTable([picture, between]), SETTINGS, (2, 0, 0)).position[0]
+
+
+@pytest.mark.parametrize("label", ["wall", "glass wall", "Wall 2", "north_walls", "room divider", "partition"])
+def test_a_listed_wall_counts_whatever_else_it_is_called(label):
+    assert distance_from_picture(label, 2.4) < 0.4
+    assert distance_from_picture(label, 2.4, name="Bertha") < 0.4
+
+
+def test_a_wall_lamp_is_no_wall():
+    assert distance_from_picture("wall lamp", 0.3) > 0.4
+
+
+@pytest.mark.parametrize(
+    ("label", "size", "is_stood_on"),
+    [
+        ("cat", (0.5, 0.3, 0.09), False),
+        ("phone", (0.15, 0.07, 0.01), False),
+        ("doormat", (0.6, 0.4, 0.06), True),
+        ("runner", (2.0, 0.6, 0.01), True),
+    ],
+)
+def test_of_low_things_only_a_mat_is_stood_on(label, size, is_stood_on):
+    usual = place_for_the_tv(ROOM)
+    room = ROOM.add(label, (*usual[:2], size[2] / 2), size)
+    moved_by = np.hypot(*np.subtract(place_for_the_tv(room), usual)[:2])
+    assert moved_by == 0 if is_stood_on else moved_by >= SETTINGS.robot_radius

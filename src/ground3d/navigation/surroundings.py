@@ -11,14 +11,19 @@ from ground3d.geometry.arrays import Floats, Mask
 from ground3d.geometry.box import Box
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.occupancy import Occupancy, Positions
+from ground3d.language.lexicon import stems
 from ground3d.navigation.footprints import bottom_of, distances_to, footprints_of
 from ground3d.navigation.free_space import GRAIN, CloudMap, map_cloud, map_cloud_around, obstacles_missed_by
 from ground3d.settings import ApproachSettings
 from ground3d.world.objects import ObjectTable, SceneObject
 
 _SAFETY_MARGIN = 0.2  # metres to spare, so that a planner's tolerance does not end in an obstacle
-_MAX_FLAT_HEIGHT = 0.1  # a box no higher than this can be stood on
+_MAX_STEP = 0.1  # metres; the cloud can't tell anything lower from the floor
+_MAX_MAT_THICKNESS = 0.03
+_MIN_MAT_SIDE = 0.3
 _FLOORING = ("floor", "ceiling", "rug", "carpet", "mat")  # where the floor tilts, their boxes are thick
+_WALL_WORDS = frozenset({"wall", "partition", "divider"})
+_MIN_WALL_HEIGHT = 1.0  # which tells a "glass wall" from a "wall lamp"
 _LATTICE = np.add.outer(np.linspace(-0.5, 0.5, 6), np.linspace(-0.5j, 0.5j, 6)).ravel()  # over a unit square
 _MIN_SCANNED_SHARE = 0.2
 _MAX_WALL_THICKNESS = 0.5  # a thicker box that is labelled "wall" holds a corner or a whole room
@@ -60,13 +65,17 @@ class Surroundings:
         distances = np.abs(objects.centers[:, 0] + 1j * objects.centers[:, 1] - center)
         rows = np.flatnonzero(distances - np.hypot(*objects.sizes.T[:2]) / 2 < reach + settings.robot_radius)
         nearby = [objects[row] for row in rows.tolist()]
-        furniture = [item for item in nearby if item.label.lower() not in ("wall", *_FLOORING)]
-        walls = [item for item in nearby if item.label.lower() == "wall" and min(item.size[:2]) < _MAX_WALL_THICKNESS]
+        walls = [item for item in nearby if _is_wall(item)]
+        others = (item for item in nearby if not _is_wall(item))
+        furniture = [item for item in others if item.category.lower() not in ("wall", *_FLOORING)]
         return cls(center, reach, settings, floor, grid, cloud_map, ground, furniture, walls)
 
     def is_in_the_way(self, item: Box) -> bool:
-        is_raised = item.top_center[2] > self.ground + _MAX_FLAT_HEIGHT
-        return is_raised and bottom_of(item) < self.ground + self.settings.robot_height
+        """Return whether the robot would hit a box, or drive over something that is no mat."""
+        top = item.top_center[2] - self.ground
+        if top > _MAX_STEP:
+            return bottom_of(item) < self.ground + self.settings.robot_height
+        return top > -_MAX_STEP and not _is_mat(item)
 
     def is_open(self, positions: Positions) -> Mask:
         """Return which positions are free floor with headroom above it, as a doorway is."""
@@ -100,4 +109,23 @@ class Surroundings:
             return np.zeros(len(boxes), bool)
         x, y, length, width, yaw = footprints_of(boxes)
         samples = x + 1j * y + np.exp(1j * yaw) * (length * _LATTICE.real + 1j * width * _LATTICE.imag)
-        return np.asarray(self.cloud_map.is_blocked(samples).mean(axis=1) > _MIN_SCANNED_SHARE)
+        is_raised = np.array([box.top_center[2] for box in boxes]) > self.ground + _MAX_STEP
+        blocked_share = self.cloud_map.is_blocked(samples).mean(axis=1)
+        return np.asarray(is_raised & (blocked_share > _MIN_SCANNED_SHARE))
+
+
+def _is_wall(item: SceneObject) -> bool:
+    """Return whether a row is one straight wall, such as a "wall", a "glass wall" or "Partition 2"."""
+    if min(item.size[:2]) >= _MAX_WALL_THICKNESS:
+        return False
+    if item.category.lower() == "wall":
+        return True
+    is_tall = item.size[2] >= _MIN_WALL_HEIGHT
+    return is_tall and not _WALL_WORDS.isdisjoint(stems(f"{item.category} {item.detected_label}"))
+
+
+def _is_mat(item: Box) -> bool:
+    """Return whether a low box may be stood on, by its label, as a "doormat" may, or by its shape."""
+    if isinstance(item, SceneObject) and item.category.lower().endswith(_FLOORING):
+        return True
+    return item.size[2] <= _MAX_MAT_THICKNESS and min(item.size[:2]) >= _MIN_MAT_SIDE
