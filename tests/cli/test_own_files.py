@@ -51,10 +51,9 @@ def test_a_command_runs_again_over_its_own_files_and_leaves_others(run, command)
     assert sorted(Path("out").iterdir()) == names
 
 
-def test_the_unmarked_pictures_of_the_first_release_are_replaced(run):
-    run(*GROUND)
-    for path in Path("out").glob("*.png"):
-        PIL.Image.new("L", (1, 1)).save(path)
-    run(*GROUND)
-    with PIL.Image.open("out/answer.png") as picture:
-        assert picture.width > 1
+def test_a_users_picture_is_kept_beside_an_answer_that_they_saved(run):
+    Path("out/answer.json").write_text(run(*GROUND[:-2], "--json").out)
+    PIL.Image.new("L", (1, 1)).save("out/view.png")
+    assert "ground3d did not write this" in run(*GROUND, code=2).err
+    with PIL.Image.open("out/view.png") as picture:
+        assert picture.width == 1

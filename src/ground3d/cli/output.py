@@ -97,18 +97,5 @@ def _own_files(folder: Path, names: set[str]) -> set[str]:
     for name in names:
         with suppress(OSError, KeyError), PIL.Image.open(folder / name, formats=["PNG"]) as picture:
             listings[name] = picture.info[_WRITTEN_WITH].split(",")
-    if not listings and _is_of_first_release(folder, names):
-        return names
     texts = {name for listed in listings.values() for name in listed if not name.endswith(".png")}
     return names & (listings.keys() | texts)
-
-
-def _is_of_first_release(folder: Path, names: set[str]) -> bool:
-    """Recognise the files of `ground` or `demo` from before pictures were marked, by the JSON beside them."""
-    from ground3d.demo.room import is_demo_table
-
-    if "answer.json" not in names:
-        return is_demo_table(folder / "room.json") and (folder / "room.ply").exists()
-    with suppress(OSError, ValueError, TypeError):
-        return {"status", "candidates", "decided_by"} <= set(json.loads((folder / "answer.json").read_bytes()))
-    return False

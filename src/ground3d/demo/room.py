@@ -1,6 +1,5 @@
 """Loads and exports the demo room, which scripts/compose_demo_room.py builds, and lists commands to try in it."""
 
-import filecmp
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +50,3 @@ def export_room(folder: Path) -> None:
     for path, content in files.items():
         with replacing(path) as file:
             file.write(content)
-
-
-def is_demo_table(path: Path) -> bool:
-    return path.is_file() and filecmp.cmp(path, TABLE_FILE, shallow=False)

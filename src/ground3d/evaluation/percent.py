@@ -2,7 +2,7 @@
 
 
 class Percent(float):
-    """Holds a value with two decimals, as JSON gets it. Text is formatted from the exact one, so is rounded once."""
+    """A percentage, rounded to two decimals for JSON. Its text uses the exact value, to avoid rounding twice."""
 
     _exact: float
 

@@ -21,7 +21,7 @@ class SetScore(BaseModel):
 
 
 def score_set(found: Sequence[SceneObject] | None, truth: Sequence[SceneObject]) -> SetScore:
-    """Match each true box to at most one that was found. None for none is 1, and a failed command (None) is 0."""
+    """Match true and found boxes one to one. Finding nothing where nothing is wanted scores 1, and a failure 0."""
     given = found or ()
     overlaps = np.array([[iou(item, true) for true in truth] for item in given]).reshape(len(given), len(truth))
 

@@ -12,7 +12,7 @@ _THRESHOLDS = [step / 100 for step in (*range(0, 100, 5), 98, 99)]
 
 
 def answerable(result: Result) -> tuple[float, bool] | None:
-    """Return the highest threshold at which a scored result is found, and whether it is right. None if at none."""
+    """Return the highest threshold at which a result is found, and whether it is right. None if it never is."""
     is_answerable = result.score and result.candidates and (result.status == "found" or result.only_improbable)
     if not is_answerable or not result.score or (probability := result.candidates[0].probability) is None:
         return None

@@ -133,13 +133,13 @@ def _extent(points: Points) -> Floats:
 
 
 def _looks_like_optical_frame(points: Points) -> bool:
-    """Return whether all points are near and in a cone around z, out of which a room's floor would reach."""
+    """Return whether the points lie in a short cone around z, as a camera's do and a room's floor does not."""
     in_cone = np.abs(points[:, :2]).max(axis=1) < 1.5 * points[:, 2]
     return bool(in_cone.mean() > 0.99 and points[:, 2].min() < 10)
 
 
 def _looks_y_up(points: Points) -> bool:
-    """Return whether z is longer than y and than rooms are high, with no floor across it or a better one across y."""
+    """Return whether z is too long to be the height, and a floor fits better with y up, or not at all with z up."""
     _, depth, height = _extent(points)
     best_across_y = max(_floor_fraction(points[:, 1]), _floor_fraction(-points[:, 1]))
     return bool(height > max(depth, 3.0) and _floor_fraction(points[:, 2]) < max(best_across_y, 0.08))

@@ -68,7 +68,7 @@ def _colors(columns: Mapping[str, Column], keep: Mask | slice) -> Colors | None:
 
 
 def _to_bytes(channels: Column) -> Colors:
-    """Scale colours to bytes by their values, since floats run to 1 or 255 and wide integers often hold 8 bits."""
+    """Scale colours to 0-255. The range is judged from the values, since the type does not tell it."""
     if channels.itemsize == 1:
         return channels.astype(np.uint8, copy=False)
     values = np.nan_to_num(channels.astype(np.float32), posinf=0, neginf=0)

@@ -150,7 +150,7 @@ def _back_direction(points: Points) -> complex:
 def _camera_facing(
     eye: Floats, heading: complex, tilt: float, size: tuple[int, int] = (1, 1), focal: float = 1
 ) -> Camera:
-    """Return a camera tilted upwards by `tilt`. Unlike `look_at`, it keeps its heading looking straight down."""
+    """Return a camera tilted upwards by `tilt`. Unlike `look_at`, it has a heading even when it looks down."""
     x, y, level, rise = heading.real, heading.imag, cos(tilt), sin(tilt)
     return camera_at(eye, [[y, -x, 0], [x * rise, y * rise, -level], [x * level, y * level, rise]], *size, focal)
 

@@ -140,7 +140,7 @@ def _build_local_map(tiles: Sequence[Discs]) -> LocalMap:
 
 
 def _cell_keys(xyz: Points, origin: Floats, stride: int = 1) -> Indices:
-    """Return a key for each point's cell, or for the middle cell of its block. A grid would grow with a building."""
+    """Return a key for each point's cell, or for its block's middle cell. Keys need less memory than a full grid."""
     x, y = (np.floor((xyz[:, axis] - origin[axis]) / (_CELL * stride)).astype(np.int64) for axis in (0, 1))
     return np.asarray((x * stride + stride // 2 + _BORDER) << 32 | (y * stride + stride // 2 + _BORDER))
 
