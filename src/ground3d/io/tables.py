@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import IO, Annotated, Any, get_args
 
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, JsonValue, StringConstraints, ValidationError
 
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import vector
@@ -51,7 +51,7 @@ class _Row(BaseModel, allow_inf_nan=False, coerce_numbers_to_str=True):
     source_id: str | None = None
     # A table from another program may use these two keys for something else.
     kind: Any = None
-    area_id: Any = None
+    area_id: int | JsonValue = Field(default=None, union_mode="left_to_right")
 
 
 def check_object_count(count: int, max_objects: int) -> None:
@@ -155,15 +155,15 @@ def _warn_of_unknown_kinds(rows: list[Any]) -> None:
 
 def _with_known_areas(objects: list[SceneObject]) -> list[SceneObject]:
     """Drop each `area_id` that is not the id of an area."""
-    known = {None, *(item.id for item in objects if isinstance(item, Area))}
-    if stray := next((item for item in objects if item.area_id not in known), None):
-        _log.warning(
-            "Object %d has the area_id %d, which is ignored, since no area has that id. "
-            'Give the area\'s row "kind": "area".',
-            stray.id,
-            stray.area_id,
-        )
-    return [item if item.area_id in known else replace(item, area_id=None) for item in objects]
+    area_ids = {item.id for item in objects if isinstance(item, Area)}
+
+    def is_sound(area_id: object) -> bool:
+        return area_id is None or (isinstance(area_id, int) and area_id in area_ids)
+
+    if stray := next((item for item in objects if not is_sound(item.area_id)), None):
+        advice = 'Give the area\'s row "kind": "area".'
+        _log.warning("Object %d has the area_id %.40r, which no area has. %s", stray.id, stray.area_id, advice)
+    return [item if is_sound(item.area_id) else replace(item, area_id=None) for item in objects]
 
 
 def _numbered_object(number: int, row: Any, is_saved: bool) -> SceneObject:
@@ -212,7 +212,7 @@ def _object_of(raw: Any) -> SceneObject:
         scores=tuple(sorted((row.scores or {}).items(), key=lambda score: -score[1])),
         source_id=row.source_id,
         kind=row.kind if row.kind in _KINDS else None,
-        area_id=row.area_id if isinstance(row.area_id, int) else None,
+        area_id=row.area_id,
     )
 
 

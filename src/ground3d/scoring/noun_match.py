@@ -18,6 +18,7 @@ from ground3d.scoring.scene_index import SceneIndex, index_of
 from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
 
 _GENERIC_LABELS = ("object", "unknown", "other", "furniture", "otherfurniture")
+_AREAS_OR_THINGS = (("dock",),)  # "the dock" may well be the charging dock
 _MATCH_LEVELS = np.arange(1, len(LabelMatch))[:, None]
 # Log-odds that an object is what a noun says, by its embedding. Of nouns that a room lacks,
 # 1 in 100 still gets a good fit there, and 1 in 20 a fair one.
@@ -52,6 +53,9 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
     if noisy and index.detector_scores and not mention.fits:
         detected, confidence = index.detector_scores.match(noun)
         matches = np.maximum(matches, detected)
+    if is_area_word(noun) and stems(noun) not in _AREAS_OR_THINGS:  # a "google home" is no home
+        ends_alike = np.array([is_area_word(item.label) for item in index.objects]) & ~index.is_area
+        matches = np.where(ends_alike & (matches < LabelMatch.SAME), LabelMatch.NONE, matches)
     as_anchor = matches
     if (odds := open_noun_odds(scene, noun)) is not None:
         as_anchor, matches = (_with_embedding_matches(matches, odds, least) for least in (GOOD_ODDS, _FAIR_ODDS))
