@@ -31,6 +31,7 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.occupancy import decode_occupancy
 from ground3d.grounding.context import Context
 from ground3d.grounding.standing import place_to_stand
+from ground3d.language.command import read_command
 from ground3d.language.query import Mention, Place
 from ground3d.navigation.approach import Approach, find_approach
 from ground3d.settings import Settings
@@ -270,7 +271,7 @@ def check_room(name, room, settings, arguments, totals, times):
     for map_name, scene in maps.items():
         is_open, judged = map_name.startswith("open"), {}
         for start in [None, *[truth.corner + 0.6] * is_open, *starts]:
-            context = Context(scene, "", settings, None if start is None else (*start, 0.0))
+            context = Context(scene, read_command(""), settings, None if start is None else (*start, 0.0))
             outcomes = []
             for item, place in asked:
                 is_object = not place and item in objects

@@ -11,6 +11,7 @@ from ground3d.geometry.camera import project
 from ground3d.grounding.context import Context
 from ground3d.grounding.modes.hybrid.shortlist import Shortlist
 from ground3d.grounding.modes.hybrid.views import render_pictures
+from ground3d.language.command import read_command
 from ground3d.language.parser import parse
 from ground3d.scoring.reranker.rerank import rerank
 from ground3d.scoring.scores import score, vocabulary_of
@@ -23,7 +24,7 @@ MIN_GAP = 0.1  # metres between two centres, for their order to count
 def shortlist_for(scene, text, labels="auto"):
     settings = Settings(mode="hybrid", labels=labels)
     scores = rerank(score(scene, parse(text, vocabulary_of(scene)), settings))
-    return Shortlist(Context(scene, text, settings), scores)
+    return Shortlist(Context(scene, read_command(text), settings), scores)
 
 
 def guessed(view, noise, random):

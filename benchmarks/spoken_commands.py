@@ -22,7 +22,7 @@ from huggingface_hub import hf_hub_download
 
 from ground3d import Grounder
 from ground3d.demo.room import load_room
-from ground3d.language.intent import intent_of
+from ground3d.language.command import read_command
 from ground3d.settings import SpeechSettings
 from ground3d.speech.audio import SAMPLE_RATE, read_audio
 from ground3d.speech.listener import Listener
@@ -78,8 +78,9 @@ def check_non_orders(listener, piper, folder, rng):
     for voice in VOICES:
         for text, clip in zip(NON_ORDERS, speak(piper, voice, NON_ORDERS, folder / voice), strict=True):
             heard = listener.hear(with_noise(clip, *next(noisy), rng))
-            kept, orders = kept + (intent_of(heard) == intent_of(text)), orders + (intent_of(heard) == "go")
-            if intent_of(heard) != intent_of(text):
+            heard_as, meant = read_command(heard).intent, read_command(text).intent
+            kept, orders = kept + (heard_as == meant), orders + (heard_as == "go")
+            if heard_as != meant:
                 print(f"{text!r} was heard as {heard!r}")
     print(f"of {len(VOICES) * len(NON_ORDERS)} stops, negations and questions: {kept} kept, {orders} became orders")
 

@@ -4,8 +4,7 @@ import pytest
 
 from ground3d import Grounder
 from ground3d.demo.room import load_room
-from ground3d.language.addressee import may_be_overheard
-from ground3d.language.steps import split_steps
+from ground3d.language.command import read_command
 
 ROOM, GROUNDER = load_room(), Grounder()
 
@@ -46,7 +45,7 @@ def test_a_choice_does_not_make_another_persons_order_the_robots():
     ["go to the tv upstairs", "go to the disk", "robot, let's go to lunch", "It's dark. Go to the sofa"],
 )
 def test_a_yes_is_enough_for_a_plain_order(order):
-    assert not may_be_overheard(order)
+    assert not read_command(order).may_be_overheard
     assert drives(order, "yes")
 
 
@@ -76,4 +75,4 @@ def test_wait_then_is_no_correction(order):
     ],
 )
 def test_a_step_knows_whether_it_says_to_wait(order, waits):
-    assert [step.waits for step in split_steps(order)] == waits
+    assert [step.waits for step in read_command(order).steps] == waits

@@ -5,7 +5,7 @@ import pytest
 from ground3d import Grounder
 from ground3d.demo.room import load_room
 from ground3d.grounding.dialogue.replies import reads_as_reply
-from ground3d.language.intent import halts
+from ground3d.language.command import read_command
 
 ROOM, GROUNDER = load_room(), Grounder()
 RED = GROUNDER.ground(ROOM, "go to the red chair")
@@ -121,4 +121,4 @@ def test_a_choice_among_objects_is_told_that_it_renames_one():
 def test_while_the_robot_drives_that_is_a_warning(text):
     answer = GROUNDER.ground(ROOM, text, reply_to=RED)
     assert (answer.intent, answer.new_label, answer.question) == ("stop", None, None)
-    assert halts(text)  # the node halts on the words alone, however old the order is
+    assert read_command(text).halts  # the node halts on the words alone, however old the order is

@@ -121,6 +121,26 @@ def test_a_named_area_is_a_scope(text, meant):
     assert (answer.status, answer.candidates[0].id) == ("found", meant)
 
 
+@pytest.mark.parametrize("height", [0.02, 2.6])
+def test_to_wait_outside_an_area_is_to_stand_beyond_its_edge(height):
+    room = replace(AREAS[1], detected_label="meeting room", center=(2, 1.5, height / 2), size=(3, 2, height))
+    answer = ground("wait outside the meeting room", Scene(ROOM.cloud, ObjectTable([*ROOM.objects, room])))
+    assert (answer.intent, answer.status, answer.candidates[0].id) == ("go", "found", room.id)
+    beyond = np.abs(np.subtract(answer.approach[:2], room.center[:2])) - np.divide(room.size[:2], 2)
+    assert 0.2 < beyond.max() < 1.5
+
+
+def test_which_side_of_an_object_is_outside_is_asked():
+    answer = ground("wait outside the door")
+    assert (answer.intent, answer.status, answer.unused) == ("go", "ambiguous", ("outside",))
+
+
+def test_a_name_with_a_word_of_alarm_is_a_destination():
+    scene = ROOM.add("emergency light", (4, 0.1, 1.0), (0.3, 0.1, 0.2))
+    answer = ground("go to the emergency light", scene)
+    assert (answer.intent, answer.status, answer.candidates[0].label) == ("go", "found", "emergency light")
+
+
 def test_a_named_area_is_no_obstacle_and_no_thing():
     assert ground("go to the desk", WITH_AREAS).approach == ground("go to the desk").approach
     assert ground("go to the monitor in the living room", WITH_AREAS).status != "found"

@@ -7,7 +7,7 @@ import pytest
 
 from ground3d import Grounder
 from ground3d.demo.room import load_room
-from ground3d.language.intent import halts
+from ground3d.language.command import read_command
 
 ROOM, GROUNDER = load_room(), Grounder()
 
@@ -44,7 +44,7 @@ def test_anything_less_stays(dialogue):
 def test_a_stop_halts_and_asks_nothing(command):
     answer = answer_to(command)
     assert answer.intent in ("stop", "negated")
-    assert halts(command)
+    assert read_command(command).halts
     assert answer.intent == "negated" or answer.question is None
 
 
@@ -79,4 +79,4 @@ def test_a_stop_word_anywhere_halts():
         words = line.split(" = ")[0].split(" > ")[-1].split()
         if not {"and", "then"} & set(words):  # "go there and stop" is an order
             words.insert(rng.randint(0, len(words)), rng.choice(["stop!", "whoa,", "abort!"]))
-            assert halts(" ".join(words)), words
+            assert read_command(" ".join(words)).halts, words

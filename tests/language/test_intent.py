@@ -1,6 +1,6 @@
 import pytest
 
-from ground3d.language.intent import ends_in_negation, halts, intent_of
+from ground3d.language.command import read_command
 
 COMMANDS = {
     "go": """
@@ -53,7 +53,7 @@ CASES = [
 
 @pytest.mark.parametrize(("command", "intent"), CASES)
 def test_intent(command, intent):
-    assert intent_of(command) == intent
+    assert read_command(command).intent == intent
 
 
 @pytest.mark.parametrize(
@@ -68,24 +68,22 @@ def test_intent(command, intent):
     ],
 )
 def test_a_correction_halts_before_it_is_grounded(command):
-    assert halts(command)
+    assert read_command(command).halts
 
 
 @pytest.mark.parametrize(
     "command", ["go to the desk", "go to the desk and wait there", "where is the cup?", "sorry, can you see it?", "yes"]
 )
 def test_other_commands_leave_a_trip_alone(command):
-    assert not halts(command)
+    assert not read_command(command).halts
 
 
 @pytest.mark.parametrize("command", ["There's a baby on the floor!", "the cat!"])
 def test_a_shouted_warning_halts_though_it_describes_something(command):
-    assert halts(command)
+    assert read_command(command).halts
 
 
 def test_a_negation_at_the_end_waits_for_its_verb():
-    assert [ends_in_negation(text) for text in ("please don't", "I don't want you to", "not the desk")] == [
-        True,
-        True,
-        False,
-    ]
+    assert read_command("please don't").ends_in_negation
+    assert read_command("I don't want you to").ends_in_negation
+    assert not read_command("not the desk").ends_in_negation

@@ -14,6 +14,7 @@ from ground3d.geometry.cloud import Cloud
 from ground3d.grounding.context import Context
 from ground3d.grounding.modes.hybrid.shortlist import Shortlist
 from ground3d.grounding.modes.hybrid.views import render_pictures
+from ground3d.language.command import read_command
 from ground3d.language.parser import parse
 from ground3d.rendering.marks import MARK_SIZE, MIN_VISIBLE_PIXELS, place_letter_marks
 from ground3d.scoring.scores import score, vocabulary_of
@@ -82,7 +83,7 @@ def test_surfaces_are_solid_at_any_spacing(rows):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_marks_are_on_what_is_visible_and_cover_nothing_small(command):
     scores = score(ROOM, parse(command, vocabulary_of(ROOM)), Settings())
-    shortlist = Shortlist(Context(ROOM, command, Settings()), scores)
+    shortlist = Shortlist(Context(ROOM, read_command(command), Settings()), scores)
     texts, rendered = list(shortlist.marks), render_pictures(shortlist)[0].rendered
     marks = place_letter_marks(rendered, texts, ROOM.objects)
     assert {mark.text for mark in marks} == {

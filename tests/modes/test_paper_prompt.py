@@ -5,6 +5,7 @@ from ground3d import Scene
 from ground3d.grounding.context import Context
 from ground3d.grounding.modes.depth_estimator import DepthEstimator
 from ground3d.grounding.modes.paper_prompt import build_paper_prompt, matching_labels, select
+from ground3d.language.command import read_command
 from ground3d.settings import Settings
 from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.prompt_template import PromptTemplate
@@ -52,7 +53,7 @@ def test_depth_sentences_are_trimmed_by_relevance_and_keep_their_order():
     """Chair 13 comes first in this table, so it is spoken of first, but chair 2 is the one by the desk."""
     room, settings = office(), Settings(depth="zbuffer", resolution=280, neighbour_sentences=False)
     scene = Scene(room.cloud, ObjectTable(reversed(list(room.objects))))
-    context = Context(scene, "the chair near the desk", settings)
+    context = Context(scene, read_command("the chair near the desk"), settings)
     prompt = build_paper_prompt(context, NounParse("chair", ("desk",)), PromptTemplate(), DepthEstimator(settings))
 
     def subjects(count):

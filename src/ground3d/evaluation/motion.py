@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel
 
 from ground3d.grounding.answer import Answer
-from ground3d.language.intent import halts
+from ground3d.language.command import read_command
 
 Expectation = Literal["go", "stay", "stop"]
 Fault = Literal["wrong_move", "missed_stop", "needless_question", "missed_order"]
@@ -27,7 +27,7 @@ def motion_faults(expect: Expectation, command: str, answer: Answer | None, is_r
     asks = answer is not None and answer.intent == "go" and answer.status == "ambiguous"
     faults: dict[Fault, bool] = {
         "wrong_move": goes and not (expect == "go" and is_right_object),
-        "missed_stop": expect == "stop" and not halts(command),
+        "missed_stop": expect == "stop" and not read_command(command).halts,
         "needless_question": expect == "go" and asks,
         "missed_order": expect == "go" and not goes and not asks,
     }

@@ -7,7 +7,7 @@ from textwrap import shorten
 from typing import Any, Literal
 
 from ground3d.grounding.evidence import Evidence
-from ground3d.language.query import Intent, Place, Query
+from ground3d.language.query import NO_DESCRIPTION, Intent, Place, Query
 from ground3d.world.objects import SceneObject
 from ground3d.world.snapshot import Snapshot
 
@@ -50,6 +50,7 @@ class Option:
 
     phrase: str
     object_id: int
+    description: Query | None = None  # what the phrase says, unless it only gives an id or a size
 
 
 @dataclass(frozen=True)
@@ -71,10 +72,10 @@ class Doubts:
 
 
 def _quoted(listed: tuple[str, ...]) -> str:
-    quoted = [f"'{shorten(each, _MAX_QUOTED_LENGTH, placeholder='...')}'" for each in listed[:_MAX_QUOTED]] + [
-        "more"
-    ] * (len(listed) > _MAX_QUOTED)
-    return " or ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]])).replace(" or more", " and more")
+    quoted = [f"'{shorten(each, _MAX_QUOTED_LENGTH, placeholder='...')}'" for each in listed[:_MAX_QUOTED]]
+    if len(listed) > _MAX_QUOTED:
+        return f"{', '.join(quoted)} and more"
+    return " or ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ class Question:
     unread: tuple[str, ...] = ()  # words of the order that were not understood; only a yes to one option removes them
     descriptions: tuple[tuple[str, Query], ...] = ()  # each command that led to it, with what that says of the object
     overheard: bool = False  # the order may have been said to someone else, so a yes must call the robot
+    noun: str | None = None  # what it calls all of its objects: "chair" in "Which chair do you mean?"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +114,7 @@ class Answer:
         evidence: What the VLM was shown, if it was asked.
         open_question: The options behind `question`, which `Grounder.ground` reads a reply against.
         place: Where to stand in relation to the object, if the command said so. A reply keeps it.
+        description: What the command said of the object, for a later one that refers back to it.
     """
 
     command: str
@@ -131,6 +134,7 @@ class Answer:
     evidence: Evidence | None = field(default=None, repr=False, compare=False)
     open_question: Question | None = field(default=None, repr=False, compare=False)
     place: Place | None = field(default=None, repr=False, compare=False)
+    description: Query = field(default=NO_DESCRIPTION, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         # An answer is kept, and sent between processes, so it must stay small.
@@ -144,7 +148,7 @@ class Answer:
     def as_json(self) -> dict[str, Any]:
         """Return the answer as `ground3d ground --json` prints it, which is without the evidence."""
         fields = asdict(replace(self, evidence=None, open_question=None))
-        del fields["evidence"], fields["open_question"], fields["place"]
+        del fields["evidence"], fields["open_question"], fields["place"], fields["description"]
         fields["candidates"] = tuple(map(_plain, self.candidates))
         fields["anchors"] = tuple(map(_plain, self.anchors))
         return fields | {"question": self.question}

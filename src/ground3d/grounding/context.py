@@ -8,6 +8,7 @@ from numbers import Real
 from ground3d.errors import Ground3dError, InputError
 from ground3d.geometry.transforms import RobotPose
 from ground3d.grounding.evidence import Evidence
+from ground3d.language.command import Command
 from ground3d.navigation.approach import Approach, NoApproach
 from ground3d.scene import Scene
 from ground3d.settings import Settings
@@ -48,11 +49,15 @@ class Context:
     """Everything that belongs to one call of `Grounder.ground`, which is why threads can share a Grounder."""
 
     scene: Scene
-    command: str
+    said: Command
     settings: Settings
     robot_pose: RobotPose | None = None
     watch: Stopwatch = field(default_factory=Stopwatch)
     trace: Trace = field(default_factory=Trace)
+
+    @property
+    def command(self) -> str:
+        return self.said.text
 
     def fall_back(self, cause: Ground3dError, instead: str) -> None:
         """Record that a part failed and what took its place, or raise the cause if the settings allow no fallback."""
@@ -61,16 +66,16 @@ class Context:
         self.trace.fallbacks.append(f"{str(cause).rstrip('.')}. {instead}")
 
 
-def check_inputs(context: Context) -> None:
+def check_inputs(text: object, pose: object, settings: Settings) -> None:
     """Refuse a command that is empty or too long, and a robot pose that is not three finite numbers."""
-    if not isinstance(context.command, str):
-        raise InputError(f"A command is text, not {context.command!r:.80}.")
-    length, limit = len(context.command), context.settings.max_command_length
+    if not isinstance(text, str):
+        raise InputError(f"A command is text, not {text!r:.80}.")
+    length, limit = len(text), settings.max_command_length
     if length > limit:
         raise InputError(f"The command has {length:,} characters; the limit is {limit:,} ('max_command_length').")
-    if not any(map(str.isalnum, context.command)):
-        raise InputError("The command is empty. Say which object you mean, like 'the chair left of the desk'.")
-    if (pose := context.robot_pose) is not None and not _is_pose(pose):
+    if not any(map(str.isalnum, text)):
+        raise InputError("The command is empty. Say which object you mean, like 'the lamp on the desk'.")
+    if pose is not None and not _is_pose(pose):
         raise InputError(f"A robot's pose is three finite numbers, (x, y, yaw) in the map's frame, not {pose!r:.80}.")
 
 

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from ground3d.errors import ModelError, NoSceneError
+from ground3d.errors import InputError, ModelError, NoSceneError
 from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.transforms import RobotPose
 from ground3d.grounding.answer import Answer, Candidate, Decision, Doubts
 from ground3d.grounding.context import Context, Trace, check_inputs
-from ground3d.grounding.dialogue.follow_ups import with_referent
 from ground3d.grounding.dialogue.questions import question_for
+from ground3d.grounding.dialogue.referents import parser_for
 from ground3d.grounding.dialogue.renaming import WARNING, is_warning, renaming_query, renaming_sentence
 from ground3d.grounding.dialogue.replies import read_turn, with_addressee
-from ground3d.grounding.dialogue.turn import NO_DESCRIPTION, Turn
+from ground3d.grounding.dialogue.turn import Turn
 from ground3d.grounding.evidence import Evidence
 from ground3d.grounding.modes.geometric import GeometricMode, decide_by_geometry
 from ground3d.grounding.modes.paper import PaperMode
@@ -23,10 +23,9 @@ from ground3d.grounding.modes.sets import decide_set
 from ground3d.grounding.proof import require_proof
 from ground3d.grounding.standing import place_to_stand
 from ground3d.grounding.steps import Step, first_object, ground_steps
-from ground3d.language.intent import intent_of
-from ground3d.language.parser import parse
+from ground3d.language.command import Command, read_command
 from ground3d.language.quantifiers import conjuncts
-from ground3d.language.query import Query
+from ground3d.language.query import NO_DESCRIPTION, Query
 from ground3d.navigation.approach import Approach
 from ground3d.scene import Scene
 from ground3d.scoring.appearance import phrases_to_embed, unchecked_words
@@ -34,7 +33,7 @@ from ground3d.scoring.captions import with_captions
 from ground3d.scoring.regions import middle_of_room
 from ground3d.scoring.reranker.model import load_reranker
 from ground3d.scoring.reranker.rerank import rerank
-from ground3d.scoring.scores import Scores, score, vocabulary_of
+from ground3d.scoring.scores import Scores, score
 from ground3d.scoring.sets import members
 from ground3d.scoring.weights import load_weights_file
 from ground3d.settings import Settings, takes_keywords_of
@@ -64,7 +63,7 @@ class Grounder:
     def ground(
         self,
         scene: Scene,
-        text: str,
+        text: str | Command,
         *,
         robot_pose: RobotPose | None = None,
         timeout: float | None = None,
@@ -75,7 +74,7 @@ class Grounder:
 
         Args:
             scene: The room. If it was loaded without objects, they are detected first.
-            text: The command, in English.
+            text: The command, in English, or one that has already been read.
             robot_pose: (x, y, yaw) of the robot in the map, for "behind you" and for the place to stand.
             timeout: Seconds after which geometry answers in place of a model.
             reply_to: An earlier answer, whose question `text` may reply to, or which it may correct or refer back to.
@@ -88,10 +87,10 @@ class Grounder:
             InputError: If the command, the pose or the scene can't be used.
             ModelError: If detection outlasts the timeout, or a model fails while `fallback` is off.
         """
-        context = Context(scene, text, self.settings, robot_pose, Stopwatch(timeout), trace or Trace())
+        watch, trace = Stopwatch(timeout), trace or Trace()
         try:
-            check_inputs(context)
-            context = _detect(context)
+            command = self._read(text, robot_pose, reply_to)
+            context = _detect(Context(scene, command, self.settings, robot_pose, watch, trace))
             query = _parse(context, reply_to)
             context = _embed(context, query)
             turn = read_turn(context, query, None if query is WARNING else reply_to)
@@ -99,9 +98,9 @@ class Grounder:
             scores = _rerank(context, scores) if turn.query is query and not turn.decision else scores
             decision = self._decide(context, scores, turn, reply_to)
             decision = require_proof(context, scores, turn, decision, reply_to)
-            return _answer(context, scores, turn, decision, reply_to)
+            return replace(_answer(context, scores, turn, decision, reply_to), description=query)
         finally:
-            context.trace.timings = context.watch.timings
+            trace.timings = watch.timings
 
     def find_all(self, scene: Scene, text: str, *, robot_pose: RobotPose | None = None) -> list[Candidate]:
         """Return every object that fits `text`, likeliest first. There may be none. No VLM is asked.
@@ -114,11 +113,10 @@ class Grounder:
         Returns:
             The objects, each with its own probability of fitting. Those need not sum to 1.
         """
-        context = Context(scene, text, self.settings, robot_pose)
-        check_inputs(context)
-        context, found = _detect(context), dict[int, Candidate]()
-        for part in conjuncts(text):
-            query = _parse(replace(context, command=part))
+        context = _detect(Context(scene, self._read(text, robot_pose), self.settings, robot_pose))
+        found: dict[int, Candidate] = {}
+        for words in conjuncts(context.said.words):
+            query = _parse(replace(context, said=Command.of(words)))
             for item, probability in members(_score(_embed(context, query), query)):
                 found.setdefault(item.id, Candidate.of(item, probability).with_area(context.scene))
         return list(found.values())
@@ -139,11 +137,10 @@ class Grounder:
         Returns:
             At least one step. A remark, a question or a stop is a single step whose action is "other".
         """
-        context = Context(scene, text, self.settings, robot_pose, Stopwatch(timeout))
-        check_inputs(context)
-        context = _detect(context)
+        command = self._read(text, robot_pose, reply_to)
+        context = _detect(Context(scene, command, self.settings, robot_pose, Stopwatch(timeout)))
 
-        def ground(part: str, pose: RobotPose | None, earlier: Answer | None) -> Answer:
+        def ground(part: Command, pose: RobotPose | None, earlier: Answer | None) -> Answer:
             left = None if timeout is None else max(context.watch.seconds_left, 1e-6)
             return self.ground(context.scene, part, robot_pose=pose, timeout=left, reply_to=earlier)
 
@@ -157,9 +154,7 @@ class Grounder:
             text: The command.
             robot_pose: (x, y, yaw) of the robot in the map.
         """
-        context = Context(scene, text, self.settings, robot_pose)
-        check_inputs(context)
-        context = _detect(context)
+        context = _detect(Context(scene, self._read(text, robot_pose), self.settings, robot_pose))
         query = _parse(context)
         context = _embed(context, query)
         return self._mode.evidence(context, _rerank(context, _score(context, query)))
@@ -172,9 +167,16 @@ class Grounder:
         """
         chair = SceneObject(id=0, detected_label="chair", center=(0.0, 0.0, 0.0), size=(1.0, 1.0, 1.0))
         scene = Scene(Cloud(chair.corners.astype(np.float32), np.zeros((8, 3), np.uint8)), ObjectTable([chair]))
-        context = Context(scene, "the left chair", self.settings)
+        context = Context(scene, read_command("the left chair"), self.settings)
         self._mode.warm_up(context, _score(context, _parse(context)))
         return " ".join(context.trace.fallbacks) or None
+
+    def _read(self, text: str | Command, robot_pose: RobotPose | None, reply_to: Answer | None = None) -> Command:
+        """Check a call's inputs, and read its command."""
+        check_inputs(text.text if isinstance(text, Command) else text, robot_pose, self.settings)
+        if not isinstance(reply_to, Answer | None):
+            raise InputError(f"'reply_to' must be an earlier answer, not {reply_to!r:.80}.")
+        return text if isinstance(text, Command) else read_command(text)
 
     def _decide(self, context: Context, scores: Scores, turn: Turn, reply_to: Answer | None) -> Decision:
         """Let the mode decide a command, or review what the dialogue made of a reply, with geometry behind both."""
@@ -198,9 +200,8 @@ def _open_mode(settings: Settings) -> Mode:
         case "seeground" | "rdt":
             return PaperMode(settings)
         case "hybrid":
-            from ground3d.grounding.modes.hybrid.mode import (
-                HybridMode,  # its renderer needs numba, which is slow to import
-            )
+            # Its renderer needs numba, which is slow to import.
+            from ground3d.grounding.modes.hybrid.mode import HybridMode
 
             return HybridMode(settings)
 
@@ -219,13 +220,12 @@ def _detect(context: Context) -> Context:
 def _parse(context: Context, earlier: Answer | None = None) -> Query:
     """Read the first step into a target, its clauses and their anchors. It is timed with scoring, as "geometry"."""
     with context.watch.stage("geometry"):
-        if is_warning(context.command, earlier):
+        if is_warning(context.said, earlier):
             return WARNING
-        if renaming := renaming_query(context.scene, context.command, earlier):
+        if renaming := renaming_query(context.scene, context.said, earlier):
             return renaming
-        command = with_referent(context.command, earlier)
-        query = parse(first_object(replace(context, command=command)), vocabulary_of(context.scene))
-        return replace(query, intent=intent_of(command))
+        parser = parser_for(context.scene, context.said, earlier)
+        return replace(parser.query(first_object(context, parser)), intent=context.said.intent)
 
 
 def _embed(context: Context, query: Query) -> Context:

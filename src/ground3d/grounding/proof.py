@@ -11,8 +11,6 @@ from ground3d.grounding.answer import Answer, Decision, Doubts
 from ground3d.grounding.context import Context
 from ground3d.grounding.dialogue.open_candidates import keep_plausible
 from ground3d.grounding.dialogue.turn import Turn
-from ground3d.language.corrections import may_name_a_hazard
-from ground3d.language.intent import intent_of
 from ground3d.language.label_match import LabelMatch
 from ground3d.language.lexicon import grammar, stems, words
 from ground3d.language.query import Mention, Query
@@ -51,8 +49,8 @@ def _other_meaning(context: Context, turn: Turn, earlier: Answer | None) -> str:
     """Return a sentence on what else the command may mean, if its form leaves a doubt, or else ""."""
     if turn.query.may_not_rename:
         return "I am not sure that you meant to rename it."
-    is_redirected = turn.intent == "go" and intent_of(context.command) != "go" and bool(turn.query.target.noun)
-    if is_redirected and earlier and earlier.status == "found" and may_name_a_hazard(context.command):
+    is_redirected = turn.intent == "go" and bool(turn.query.target.noun)
+    if is_redirected and earlier and earlier.status == "found" and context.said.may_name_a_hazard:
         return "You may have been warning me of it."
     return ""
 

@@ -1,5 +1,7 @@
 """Finds where the robot should stand for an answer: at its object, inside its named area, or at the place asked for."""
 
+from dataclasses import replace
+
 from ground3d.grounding.context import Context
 from ground3d.language.query import Place
 from ground3d.navigation.approach import Approach, NoApproach, Region, find_approach, find_place
@@ -13,6 +15,10 @@ def place_to_stand(context: Context, target: SceneObject, place: Place | None) -
     solid = scene.objects
     if solid.areas:
         solid = ObjectTable(item for item in solid if not isinstance(item, Area))
+    if place and place.kind == "outside":
+        # An area may be drawn flat. Given some height, it keeps the robot off it, as an object does.
+        raised = replace(target, size=(*target.size[:2], max(target.size[2], settings.robot_height)))
+        return find_approach(raised, scene.cloud, solid, settings, pose, scene.occupancy)
     if place:
         found: Approach | NoApproach = NoApproach("The second landmark is not there.")
         for region in regions_of(place, target, scorer_for(scene, settings, pose)):

@@ -1,4 +1,4 @@
-"""Grounds each step of an order, and lets the room tell a step's object from its destination."""
+"""Grounds each step of an order: its object, and its destination."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,18 +7,15 @@ from ground3d.errors import InputError
 from ground3d.geometry.transforms import RobotPose
 from ground3d.grounding.answer import Answer, Option, Question
 from ground3d.grounding.context import Context
-from ground3d.language.label_match import LabelMatch
-from ground3d.language.lexicon import words
-from ground3d.language.parser import parse
+from ground3d.grounding.dialogue.referents import last_object, parser_for
+from ground3d.grounding.splits import is_pronoun, likely_splits
+from ground3d.language.command import Command
+from ground3d.language.parser import Parser
 from ground3d.language.places import read_place
 from ground3d.language.quantifiers import conjuncts
-from ground3d.language.steps import MAX_STEPS, Action, Split, StepText, split_steps
-from ground3d.language.tokenizer import tokenize
-from ground3d.scoring.scene_index import index_of
-from ground3d.scoring.scores import scorer_for, vocabulary_of
-from ground3d.scoring.sets import strictly_fitting
+from ground3d.language.steps import MAX_STEPS, Action, Split, StepText
 
-_Ground = Callable[[str, RobotPose | None, Answer | None], Answer]
+_Ground = Callable[[Command, RobotPose | None, Answer | None], Answer]
 
 
 @dataclass(frozen=True)
@@ -41,108 +38,77 @@ def ground_steps(context: Context, ground: _Ground, reply_to: Answer | None, fir
 
     `first` is the answer to the whole command, if that is known. It is the first step's too.
     """
-    texts = split_steps(context.command)
-    if len(texts) > MAX_STEPS:
+    said = context.said.steps
+    if len(said) > MAX_STEPS:
         raise InputError(f"The command has more than {MAX_STEPS} steps. Send them in parts.")
     steps, pose, earlier = list[Step](), context.robot_pose, reply_to
-    for text in texts:
-        split, *rivals = likely_splits(replace(context, robot_pose=pose), text)
-        if earlier and split.object != text.text:  # what is taken or carried is no new place for an earlier order
+    for step in said:
+        parser = parser_for(context.scene, context.said, earlier)
+        split, *rivals = likely_splits(replace(context, robot_pose=pose), parser, step)
+        if earlier and split.object is not step.words:
+            # "Pick up the other one" must not be read as a correction of an earlier order to go.
             earlier = replace(earlier, intent="refer")
-        destination = earlier if split.destination == "there" else _destination(ground, pose, split, rivals)
-        for part in conjuncts(split.object) if text.action in ("take", "carry") else [split.object]:
+        destination = _destination(ground, pose, earlier, split, rivals)
+        for words in conjuncts(split.object) if step.action in ("take", "carry") else [split.object]:
             if first and not steps:
                 answer = first
-            elif earlier and _is_pronoun(part):
-                answer = replace(earlier, command=part)
+            elif earlier and is_pronoun(words):
+                answer = replace(earlier, command=str(words))
             else:
-                answer = ground(part, pose, earlier if not steps or "it" in words(part) else None)
-            steps.append(_step(context, text, answer, destination))
+                part = context.said if words is context.said.words else Command.of(words, step)
+                answer = ground(part, pose, earlier if not steps or "it" in words.texts else None)
+            steps.append(_step(parser, step, answer, destination))
         pose = (destination or answer).approach or pose
         earlier = steps[-1].object or earlier
     return steps
 
 
-def _step(context: Context, text: StepText, answer: Answer, destination: Answer | None) -> Step:
-    """Make a step whose action is "go" just if its answer's intent is, since a reply may carry on an order."""
-    if answer.intent == "go" or text.action not in ("go", "other"):
-        return Step("go" if answer.intent == "go" else text.action, answer, destination)
-    is_unnamed = answer.intent == "stop" or not _has_known_noun(context, text.text)
+def first_object(context: Context, parser: Parser) -> Command:
+    """Return the part that names the first step's object: "the cup" of "put the cup on the desk", or else the whole."""
+    first, *later = context.said.steps
+    if first.action in ("take", "carry") and (later or first.splits[0].destination):
+        split = next(likely_splits(context, parser, first))
+        return Command.of(conjuncts(split.object)[0])
+    is_sequence = first.action != "go" and any(step.action in ("go", "carry") for step in later)
+    return Command.of(first.words) if is_sequence else context.said
+
+
+def _step(parser: Parser, said: StepText, answer: Answer, destination: Answer | None) -> Step:
+    """Make a step. Its action is "go" only if its answer's intent is, which a reply such as "yes" may inherit."""
+    if answer.intent == "go" or said.action not in ("go", "other"):
+        return Step("go" if answer.intent == "go" else said.action, answer, destination)
+    is_unnamed = answer.intent == "stop" or not any(token.is_a("noun") for token in parser.tokens(said.words))
     return Step("other", None if is_unnamed and answer.status == "not_found" else answer)
 
 
-def _destination(ground: _Ground, pose: RobotPose | None, split: Split, rivals: list[Split]) -> Answer | None:
+def _destination(
+    ground: _Ground, pose: RobotPose | None, earlier: Answer | None, split: Split, rivals: list[Split]
+) -> Answer | None:
     if not split.destination:
         return None
-    answer = ground(_destination_text(split), pose, None)
-    return (
-        _in_question(answer, ground(_destination_text(rivals[0]), pose, None), split, rivals[0]) if rivals else answer
-    )
+    if split.destination.texts == ("there",) or (is_pronoun(split.destination) and last_object(earlier)):
+        return earlier
+    answer = ground(_destination_of(split), pose, None)
+    if not rivals:
+        return answer
+    return _in_question(answer, ground(_destination_of(rivals[0]), pose, None), split, rivals[0])
 
 
-def first_object(context: Context) -> str:
-    """Return the words for the first step's object: "the cup" of "put the cup on the desk". Others stay whole."""
-    first, *later = split_steps(context.command)
-    if first.action in ("take", "carry") and (later or first.splits[0].destination):
-        return conjuncts(likely_splits(context, first)[0].object)[0]
-    is_sequence = first.action != "go" and any(step.action in ("go", "carry") for step in later)
-    return first.text if is_sequence else context.command
-
-
-def likely_splits(context: Context, step: StepText) -> list[Split]:
-    """Return the splits that the room allows: the object and the destination exist, and it is not there already.
-
-    If it allows none, return the first whose destination exists, or else the first.
-    """
-    if len(step.splits) == 1:
-        return list(step.splits)
-
-    def ids(text: str) -> set[int]:
-        query = parse(text, vocabulary_of(context.scene))
-        return {
-            item.id
-            for item, _ in strictly_fitting(scorer_for(context.scene, context.settings, context.robot_pose), query)
-        }
-
-    def is_allowed(split: Split) -> bool:
-        if not split.destination:
-            return bool(ids(split.object))
-        if words(split.object)[0] in ("it", "them") and not _is_pronoun(split.object):
-            return False
-        moved = ids(split.object) - ids(f"{split.object} and {split.preposition} {split.destination}")
-        return bool((moved or _is_pronoun(split.object)) and ids(split.destination))
-
-    allowed = [split for split in step.splits if is_allowed(split)]
-    if allowed and not allowed[-1].destination:  # "bring the cup on the desk", and one is there
-        return allowed[-1:]
-    existing = (split for split in step.splits if split.destination and _is_in_room(context, split.destination))
-    return allowed or [next(existing, step.splits[-1] if not step.splits[-1].destination else step.splits[0])]
-
-
-def _destination_text(split: Split) -> str:
-    whole = f"{split.preposition} {split.destination}"
-    return whole if read_place(whole) and not read_place(split.destination) else split.destination
-
-
-def _is_pronoun(text: str) -> bool:
-    return words(text) in (["it"], ["them"])
-
-
-def _has_known_noun(context: Context, text: str) -> bool:
-    return any(token.is_a("noun") for token in tokenize(text, vocabulary_of(context.scene)))
-
-
-def _is_in_room(context: Context, text: str) -> bool:
-    noun = parse(text, vocabulary_of(context.scene)).target.noun
-    return bool(noun and index_of(context.scene).has_label(noun, LabelMatch.BROADER).any())
+def _destination_of(split: Split) -> Command:
+    """Return the words for a destination. They keep a preposition that says where to stand: "behind the sofa"."""
+    is_place = read_place(split.whereto) and not read_place(split.destination)
+    return Command.of(split.whereto if is_place else split.destination)
 
 
 def _in_question(answer: Answer, rival: Answer, split: Split, other: Split) -> Answer:
     """Make a question of a destination, where the room allows another reading with another one."""
     if answer.status == "not_found" or rival.status == "not_found" or answer.candidates[0].id == rival.candidates[0].id:
         return answer
-    options = Option(split.destination, answer.candidates[0].id), Option(other.destination, rival.candidates[0].id)
-    text = f"Where should it go: {split.preposition} {split.destination}, or {other.preposition} {other.destination}?"
+    options = (
+        Option(str(split.destination), answer.candidates[0].id, answer.description),
+        Option(str(other.destination), rival.candidates[0].id, rival.description),
+    )
+    text = f"Where should it go: {split.whereto}, or {other.whereto}?"
     return replace(
         answer,
         status="ambiguous",

@@ -20,7 +20,7 @@ from ground3d.grounding.steps import Step, ground_steps
 from ground3d.integration.commands import CanceledError, LaterStep, Request, Response, StepResponse
 from ground3d.integration.live_scene import LiveScene, SceneState
 from ground3d.integration.open_questions import OpenQuestions
-from ground3d.language.steps import split_steps
+from ground3d.language.command import Command, read_command
 from ground3d.mapping import edits
 from ground3d.mapping.robot_pose import refers_to_robot
 from ground3d.navigation.approach import Approach, NoApproach, find_approach
@@ -33,6 +33,8 @@ from ground3d.vlm.session import is_served, open_vlm
 _RESERVE_SECONDS = 0.5  # of a deadline, for geometry to answer in if a model does not
 _PROBE_SECONDS = 2.0  # between two probes of a VLM server, and for each to be answered in
 _NO_ROBOT = "The robot's pose is unknown, so the command was read as if the speaker could be anywhere."
+
+_Inputs = dict[int, tuple[Command, Answer | None]]  # by an answer's `id`, its command and the answer before it
 
 
 class CommandHandler:
@@ -55,14 +57,15 @@ class CommandHandler:
         else:
             reply_to, earlier = self.questions.replied_to(request, scene)
 
-        def ground(text: str, pose: RobotPose | None, earlier: Answer | None) -> Answer:
+        def ground(text: str | Command, pose: RobotPose | None, earlier: Answer | None) -> Answer:
             left, trace = request.watch.seconds_left, Trace()
             timeout = max(left - _RESERVE_SECONDS, left / 10, 1e-6)
             answer = self._grounder.ground(scene, text, robot_pose=pose, timeout=timeout, reply_to=earlier, trace=trace)
-            if pose is None and refers_to_robot(text):
+            command = read_command(text) if isinstance(text, str) else text
+            if pose is None and refers_to_robot(command):
                 answer = replace(answer, explanation=f"{answer.explanation} {_NO_ROBOT}")
             places[answer.candidates[:1], answer.approach] = trace.approach
-            referents[id(answer)] = earlier
+            inputs[id(answer)] = command, earlier
             return answer
 
         def response(answer: Answer) -> Response:
@@ -71,16 +74,17 @@ class CommandHandler:
             return Response(answer, scene, reply_to, place if isinstance(place, Approach) else None, reason)
 
         places: dict[object, Approach | NoApproach | None] = {}
-        referents: dict[int, Answer | None] = {}
-        first = ground(request.command, pose, earlier)
+        inputs: _Inputs = {}
+        first = ground(request.step.command if request.step else request.command, pose, earlier)
         if request.step:
             return _as_planned(response(first), request.step)
-        steps = ground_steps(Context(scene, request.command, self._grounder.settings, pose), ground, earlier, first)
+        whole, _ = inputs[id(first)]
+        steps = ground_steps(Context(scene, whole, self._grounder.settings, pose), ground, earlier, first)
         parts = (
             StepResponse(step.action, *(response(part) if part else None for part in (step.object, step.destination)))
             for step in steps
         )
-        return replace(response(first), steps=tuple(parts), route=_route(request.command, steps, referents))
+        return replace(response(first), steps=tuple(parts), route=_route(whole, steps, inputs))
 
     def warm_caches(self, scene: Scene) -> None:
         """Compute a scene's walls, floor, neighbours and free space, which the library keeps for the next command.
@@ -100,7 +104,7 @@ class CommandHandler:
         earlier = ambiguous if ambiguous.question else None
         answer = self._geometric.ground(room, "the red one by the desk", robot_pose=pose, reply_to=earlier)
         self._geometric.steps(room, "put something to drink from on the 1 m desk. It is behind a chair.")
-        refers_to_robot(answer.command)
+        refers_to_robot(read_command(answer.command))
         draw_answer(room, answer, (200, 150))  # compiling the renderer would hold up the command after the first
         try:
             return self._grounder.warm_up()
@@ -108,15 +112,15 @@ class CommandHandler:
             return str(error)
 
 
-def _route(command: str, steps: list[Step], referents: dict[int, Answer | None]) -> tuple[LaterStep, ...]:
+def _route(whole: Command, steps: list[Step], inputs: _Inputs) -> tuple[LaterStep, ...]:
     """Return the steps to go that follow a first one, up to one that waits or does anything else."""
     route = []
-    for text, before, step in zip(split_steps(command), steps, steps[1:], strict=False):
-        if text.waits or not (before.action == step.action == "go" and before.object and step.object):
+    for said, before, step in zip(whole.steps, steps, steps[1:], strict=False):
+        if said.waits or not (before.action == step.action == "go" and before.object and step.object):
             break
-        earlier = referents.get(id(step.object))
+        command, earlier = inputs[id(step.object)]
         earlier = replace(earlier, evidence=None) if earlier else None
-        route.append(LaterStep(replace(step.object, evidence=None), earlier, before.object.approach))
+        route.append(LaterStep(command, replace(step.object, evidence=None), earlier, before.object.approach))
     return tuple(route)
 
 

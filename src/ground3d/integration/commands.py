@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from ground3d.errors import Ground3dError
-from ground3d.language.intent import Intent, halts, intent_of
-from ground3d.language.steps import gives_order
+from ground3d.language.command import Command, read_command
+from ground3d.language.query import Intent
 from ground3d.timing import CommandCanceled, Stopwatch, observe_stages
 
 if TYPE_CHECKING:
@@ -49,19 +49,9 @@ class StillDrivingError(Ground3dError):
     """The command was "stop", and the trip is not known to have ended."""
 
 
-def read_intent(command: str) -> Intent:
-    """Return a command's intent. Only its start is read, so that a huge one can't hold up a "stop" behind it."""
-    return intent_of(command[:_MAX_INTENT_CHARACTERS])
-
-
-def read_halt(command: str) -> bool:
-    """Return whether a command ends a trip under way. As for `read_intent`, only its start is read."""
-    return halts(command[:_MAX_INTENT_CHARACTERS])
-
-
-def read_order(command: str) -> bool:
-    """Return whether a command's own words give an order. As for `read_intent`, only its start is read."""
-    return gives_order(command[:_MAX_INTENT_CHARACTERS])
+def read_start(text: str) -> Command:
+    """Read only the start of a command, so that a huge one can't hold up a "stop" behind it."""
+    return read_command(text[:_MAX_INTENT_CHARACTERS])
 
 
 @dataclass(frozen=True)
@@ -86,11 +76,13 @@ class LaterStep:
     """Holds a step of a route after the first, which is grounded again when its turn comes.
 
     Attributes:
+        command: Its part of the order.
         planned: Its answer when the order was given.
         earlier: The answer that an "it" in its words refers to.
         start: Where the step before leaves the robot.
     """
 
+    command: Command
     planned: Answer
     earlier: Answer | None
     start: RobotPose | None
@@ -124,7 +116,8 @@ class Request:
     @classmethod
     def start(cls, command: str, timeout: float, **fields: Any) -> Request:
         """Make a request whose deadline is `timeout` seconds from now."""
-        return cls(command=command, intent=read_intent(command), watch=Stopwatch(timeout), **fields)
+        said = fields["step"].command if "step" in fields else read_start(command)
+        return cls(command=command, intent=said.intent, watch=Stopwatch(timeout), **fields)
 
 
 @dataclass(frozen=True)

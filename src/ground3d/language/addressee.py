@@ -1,14 +1,12 @@
 """Tells an order that is plainly said to the robot from one that people may have said to each other."""
 
 from ground3d.language.go_verbs import OPENING, VERBS, verb_at
-from ground3d.language.intent import read_command
 from ground3d.language.word_sequence import POLITE, WordSequence
 
 
-def may_be_overheard(command: str) -> bool:
-    """Return True for "Tom, go to the door", "let's go to the sofa" and "time to go to lunch"."""
-    words, order = WordSequence(command), read_command(command).order
-    if order is None or names_robot(command):
+def may_be_overheard(words: WordSequence) -> bool:
+    """Return True for the orders "Tom, go to the door", "let's go to the sofa" and "time to go to lunch"."""
+    if names_robot(words):
         return False
     verb = next(filter(None, (verb_at(words, index) for index in range(len(words)))), None)
     verb_start = verb.start if verb else 0
@@ -18,9 +16,8 @@ def may_be_overheard(command: str) -> bool:
     return includes_speaker or goes_to_event or _opens_with_name(words) or _ends_with_name(words)
 
 
-def names_robot(text: str) -> bool:
-    """Return whether `text` calls the robot, as "yes, robot" does and "the toy robot" does not."""
-    words = WordSequence(text)
+def names_robot(words: WordSequence) -> bool:
+    """Return whether a command calls the robot, as "yes, robot" does and "the toy robot" does not."""
     opening_end, closing_start = words.skip(0, "agrees", *OPENING), words.skip_back(len(words), *POLITE)
     is_set_off = words.is_pause(closing_start)
     return bool(

@@ -38,12 +38,6 @@ def sounds_alarmed(words: WordSequence, start: int) -> bool:
     return is_urgent and not is_same_kind and not words.find(start, len(words), "plain correction")
 
 
-def may_name_a_hazard(text: str) -> bool:
-    """Return True for "no, the tv", which is a new place or a warning, and False for "no, I meant the tv"."""
-    words = WordSequence(text)
-    return not words.find(0, len(words), "plain correction")
-
-
 def _has_relative(words: WordSequence, start: int) -> bool:
     return any(words[index] in ("that", "which") for index in range(start + 1, _end_of_clause(words, start)))
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ground3d.language.lexicon import members
 from ground3d.language.places import PLACES
-from ground3d.language.word_sequence import POLITE, WordSequence
+from ground3d.language.word_sequence import POLITE, Match, WordSequence
 
 VERBS = ("verb of motion", "verb of position", "verb with an object", "verb after mind")
 OPENING = (*POLITE, "preamble")  # the lists whose phrases may come before the verb
@@ -28,12 +28,25 @@ def verb_at(words: WordSequence, start: int) -> GoVerb | None:
     follows_mind = not {"mind", "about"}.isdisjoint((words[start - 1], words[start - 2]))
     if not verb or (verb.name == "verb after mind" and not follows_mind):
         return None
-    index = verb.end
+    return _completed(words, verb)
+
+
+def omitted_verb(words: WordSequence, start: int) -> GoVerb | None:
+    """Read the second step of "go to the sofa, then the desk" or "then over to the desk", which shares its verb."""
+    if words[start] == "the":
+        return GoVerb(start, start)
+    is_direction = words[start] in ("to", "over", "back", "on")
+    return _completed(words, Match("verb of motion", start, start)) if is_direction else None
+
+
+def _completed(words: WordSequence, verb: Match) -> GoVerb | None:
+    """Extend a verb over its particles and its preposition, or return None if they lead to no place."""
+    start, index = verb.start, verb.end
     while verb.name != "verb with an object":
         moves = verb.name in ("verb of motion", "verb after mind")
         after_and = index + (words[index] == "and")
         place = words.match(index + (words[index] in ("on", "at")), *_BARE_PLACES)
-        if place and words.kind(place.end) in ("determiner", "noun"):
+        if place and _opens_landmark(words, start, place.end):
             return _with_preposition(words, start, place.start, moves=True)
         if moves and words[index] in ("home", "somewhere"):
             break
@@ -66,12 +79,19 @@ def implied_verb(words: WordSequence, start: int) -> GoVerb | None:
 
 def _with_preposition(words: WordSequence, start: int, end: int, moves: bool) -> GoVerb | None:
     """Complete a verb by its preposition, except in "wait at once" and "wait! By the door!"."""
-    has_place = end < len(words) and (moves or words.kind(end) in ("determiner", "noun"))
+    has_place = end < len(words) and (moves or _opens_landmark(words, start, end))
     is_cut_off = words.match(start, "stop") and any(map(words.is_pause, range(start + 1, end + 1)))
     if not has_place or is_cut_off:
         return None
     is_solid = words.kind(end + 1) == "noun" and (words[end + 1],) not in members("areas")
     return GoVerb(start, end, ("into",) if words[end - 1] == "into" and is_solid else ())
+
+
+def _opens_landmark(words: WordSequence, verb_start: int, index: int) -> bool:
+    """Return whether an object is named at `index`. After a word of stopping, "it" is not enough: "wait by it"."""
+    if words[index] == "it" or words.match(index, "before an id"):
+        return words[index] != "it" or not words.match(verb_start, "stop")
+    return words.kind(index) in ("determiner", "noun")
 
 
 def _end_of_source(words: WordSequence, start: int) -> int | None:

@@ -5,22 +5,23 @@ None of this needs a scene. In doubt the intent is not "go", since only that mov
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from ground3d.language.corrections import find_corrections, may_dismiss
 from ground3d.language.go_verbs import VERBS
+from ground3d.language.lexicon import known_nouns, singular
 from ground3d.language.orders import Order, find_order
-from ground3d.language.query import Intent as Intent
+from ground3d.language.query import Intent
 from ground3d.language.stops import is_foreign_stop, is_misheard_stop
 from ground3d.language.warnings import is_only_a_call, names_a_hazard, points_at_something
-from ground3d.language.word_sequence import POLITE, Match, WordSequence
+from ground3d.language.word_sequence import NO_WORDS, POLITE, Match, WordSequence
 
 # Of two lists that have the same phrase, the first counts.
 _SIGNALS = (
     *("no signal", "stop", "forbids", "prohibition", "negation", "refusal", "stop if alone"),
     *("closing", *POLITE, "postpones", "condition", "time or place"),
 )
-_MAX_COURTESY_WORDS = 4  # that are looked past, for the start of a clause
+_ARTICLES = ("the", "a", "an", "my")
+_MAX_COURTESY_WORDS = 4  # a phrase still opens its clause after this many
 _MAX_SHOUT_WORDS = 3
 
 
@@ -31,38 +32,36 @@ class Reading:
     Attributes:
         intent: What it asks for.
         meant: The command from its last correction on: "the desk" of "the sofa, sorry, the desk".
-        corrected: The words before that correction, or "".
+        corrected: The words before that correction, if there is one.
         order: The order, if the intent is "go".
         interrupts: Whether a word such as "no" or "wait" came with it, which ends a trip whatever else was said.
         only_refuses: Whether it halts only for a "no", an opening "not" or a "!". As a reply it may yet choose.
     """
 
     intent: Intent
-    meant: str
-    corrected: str = ""
+    meant: WordSequence
+    corrected: WordSequence = NO_WORDS
     order: Order | None = None
     interrupts: bool = False
     only_refuses: bool = False
 
 
-@lru_cache(maxsize=16)  # the node asks several questions of each command
-def read_command(command: str) -> Reading:
+def read_intent(words: WordSequence, *, follows_go: bool = False) -> Reading:
     """Return what a command asks for. A stop counts before a refusal, that before a question, and an order last."""
-    words = WordSequence(command)
-    order = find_order(words)
+    order = find_order(words, follows_go=follows_go)
     corrections = [each for each in find_corrections(words, 0) if not may_dismiss(words, each)]
     own_words = order.own_words if order else {i for each in corrections for i in range(each.start, each.end)}
     signals = list(_signals(words, order))
     found = {signal.name for signal in signals if signal.start not in own_words}
     describes = any(words.kind(index) in ("noun", "trait", "side") for index in range(len(words)))
     describes |= order is not None
-    if (not describes and found == {"postpones"}) or _is_other_stop(command, words, describes):  # "one more minute"
+    if (not describes and found == {"postpones"}) or _is_other_stop(words, describes):  # "one more minute"
         found.add("stop")
 
-    reading = Reading("refer", command, interrupts=_interrupts(words, signals, order))
+    reading = Reading("refer", words, interrupts=_interrupts(words, signals, order))
     if corrections:
         last = corrections[-1]
-        reading = replace(reading, meant=words.text_from(last.end), corrected=words.text(0, last.start))
+        reading = replace(reading, meant=words.rest(last.end), corrected=words.part(0, last.start))
     if "stop" in found:
         return replace(reading, intent="stop")
     if not describes and not found and _is_shout(words):
@@ -79,26 +78,14 @@ def read_command(command: str) -> Reading:
     return replace(reading, intent="go", order=order) if order else reading
 
 
-def intent_of(command: str) -> Intent:
-    return read_command(command).intent
-
-
-def halts(command: str) -> bool:
-    """Return whether a trip under way must end at once: on a stop, a negated order or a correction."""
-    reading = read_command(command)
-    return reading.interrupts or reading.intent in ("stop", "negated")
-
-
-def ends_in_negation(text: str) -> bool:
-    """Return whether `text` ends as "please don't" does, and so forbids whatever is said next."""
-    words = WordSequence(text)
+def ends_in_negation(words: WordSequence) -> bool:
+    """Return whether the words end as "please don't" does, and so forbid whatever is said next."""
     return bool(words.match_before(words.skip_back(len(words), "before a verb"), "negation"))
 
 
-def _is_other_stop(command: str, words: WordSequence, describes: bool) -> bool:
+def _is_other_stop(words: WordSequence, describes: bool) -> bool:
     """Return True for a stop that has no English word of stopping: "Anhalten", "stock stock" or "that's a step"."""
-    has_article = any(words[index] == "the" for index in range(len(words)))
-    is_foreign = is_foreign_stop(command, describes=describes or has_article)
+    is_foreign = is_foreign_stop(words, describes=describes or "the" in words.texts)
     return is_foreign or is_misheard_stop(words) or names_a_hazard(words) or is_only_a_call(words)
 
 
@@ -155,8 +142,7 @@ def _meaning(words: WordSequence, match: Match, order: Order | None) -> str | No
     ends_clause = words.is_pause(end) or bool(words.match(end, *POLITE))
     match match.name:
         case "stop":
-            is_name = words[start - 1] in ("the", "a", "an", "my") and words.kind(end) == "noun" and not ends_clause
-            return None if is_name else "stop"
+            return "stop" if ends_clause or not _is_in_a_name(words, match, order) else None
         case "stop if alone":
             is_alone = opens_clause and words[start - 1] != "and" and (ends_clause or words.match(end, match.name))
             return "stop" if is_alone else None
@@ -178,6 +164,24 @@ def _meaning(words: WordSequence, match: Match, order: Order | None) -> str | No
     return match.name
 
 
+def _is_in_a_name(words: WordSequence, alarm: Match, order: Order | None) -> bool:
+    """Return whether a word of stopping is part of a name: "the stop valve", "the red emergency light"."""
+    is_before_noun = words.kind(alarm.end) == "noun"
+    if not words.match(alarm.start, "begins a name", limit=alarm.end):
+        return is_before_noun and words[alarm.start - 1] in _ARTICLES
+    opener = alarm.start - 1
+    while words.kind(opener) in ("trait", "look", "side", "ordinal") or words[opener] in ("nearest", "closest"):
+        opener -= 1
+    if any(map(words.is_pause, range(opener + 1, alarm.end))):
+        return False
+    opens_place = order is not None and order.description.spans[:1] == words.spans[opener + 1 : opener + 2]
+    is_definite = words[opener] in ("the", "my")
+    if (singular(words[alarm.end]),) in known_nouns():
+        is_announced = words.match_before(opener, "copula")  # "it's an emergency, people"
+        return opens_place or is_definite or (words[opener] in _ARTICLES and not is_announced)
+    return is_definite and words.kind(alarm.end) in ("unknown", "look", "proform")
+
+
 def _offers_another(words: WordSequence, start: int) -> bool:
     """Return True after the "don't" of "don't pick the red one, pick the other"."""
     return bool(words.match(start, "selection")) and any(map(words.is_pause, range(start + 1, len(words))))
@@ -191,9 +195,8 @@ def _asks(words: WordSequence, order: Order | None) -> bool:
         has_mark = "?" in words.punctuation_before(sentence.stop)
         opening = words.skip(sentence.start, "courtesy", "hesitation", "manner")
         is_question = words.match(opening, "request", "question")
-        is_rhetorical = (
-            is_request or is_tag or (order and words.match(opening, "looks for"))
-        )  # "See the ball? Go to it."
+        introduces = order and words.match(opening, "looks for")  # "See the ball? Go to it."
+        is_rhetorical = is_request or is_tag or introduces
         if (is_question and is_question.name == "question") or (has_mark and not is_rhetorical):
             return True
     return bool(words.find(0, len(words), "hedge"))

@@ -1,7 +1,7 @@
-"""Splits text into singular words, and loads the parser's word lists from data/."""
+"""Loads the word lists from data/, and puts labels and listed phrases into one form, so that they can be compared."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -9,8 +9,7 @@ import yaml
 
 Phrase = tuple[str, ...]
 
-WORD = re.compile(r"[^\W_]+")
-_PAUSE_AFTER_ARTICLE = re.compile(r"(?<=\bthe)[,.!]+(?=\s+\w)", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
 _PLURALS = (
     ("lves", "lf"),
     ("knives", "knife"),
@@ -24,19 +23,16 @@ _PLURALS = (
 
 def words(text: str) -> list[str]:
     """Return the lower-case words of `text`, so that `Dining_Table` and "dining table" are the same."""
-    return WORD.findall(text.casefold())
+    return _WORD.findall(text.casefold())
 
 
-def without_stray_pauses(text: str) -> str:
-    """Drop the punctuation that a recogniser puts where a speaker hesitates, as in "the... blue one"."""
-    return _PAUSE_AFTER_ARTICLE.sub("", text)
-
-
+@lru_cache(maxsize=16384)
 def stems(text: str) -> Phrase:
     """Return the singular, lower-case words of `text`, so that `Dining_Tables` and "dining table" are equal."""
     return tuple(map(singular, words(text)))
 
 
+@lru_cache(maxsize=16384)
 def singular(word: str) -> str:
     """Undo a plural and nothing else: a stemmer would also turn "seated" into a seat."""
     if len(word) < 3 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
@@ -108,6 +104,7 @@ def lookalikes() -> dict[Phrase, frozenset[Phrase]]:
     return {name: frozenset(other for group in groups if name in group for other in group) for name in names}
 
 
+@lru_cache(maxsize=4096)
 def is_portion(noun: str) -> bool:
     """Return whether "a `noun` of X" is an X, as "a roll of toilet paper" is."""
     return stems(noun) in _nouns(read_data("nouns.yaml")["portions"])

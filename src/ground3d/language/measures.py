@@ -10,14 +10,6 @@ from ground3d.language.lexicon import Phrase, grammar, known_nouns, phrase_table
 from ground3d.language.query import Comparison, Measure, Quantity
 
 _NUMBER = re.compile(r"[0-9]{0,9}[.,]?[0-9]{1,9}")
-_JOINED_UNIT = re.compile(r"(?<=[0-9])(?=(?:m|cm|mm|ft|yd|sqm|m2|m²)\b)")
-_SPELLINGS = (
-    (re.compile(r"(?<=[0-9])\. (?=[0-9]+ (?:feet|ft|inch|met|m\b))"), "."),  # "6. 5 feet"
-    (re.compile(r"\b(?:m2|m²|sqm)(?!\w)"), "square m"),
-    (re.compile(r"(?<=[0-9])\s*(?:\"|''|\N{DOUBLE PRIME})"), " inches "),
-    (re.compile(r"(?<=[0-9])['\N{PRIME}](?!s)"), " feet "),
-    (re.compile(r"(?<=[0-9]) ?in\b(?= (?:tall|high|wide|long|deep|away|from))"), " inches"),
-)
 _MAX_PHRASE_WORDS = 4
 _MAX_LEAD_WORDS = 12
 
@@ -31,25 +23,21 @@ class MeasureSpan:
     measures: tuple[Measure, ...]
 
 
-def spell_out_units(text: str) -> str:
-    """Turn "50cm" into "50 cm", and 6' into "6 feet"."""
-    text = _JOINED_UNIT.sub(" ", text)
-    for pattern, spelling in _SPELLINGS:
-        text = pattern.sub(spelling, text)
-    return text
-
-
 def spoken_number(words: Sequence[str]) -> int | None:
     """Return the whole number that the words spell, if they spell nothing else."""
     start, value = _number_before(words, len(words), 0) or (1, 0.0)
     return int(value) if start == 0 else None
 
 
+def is_unit(word: str) -> bool:
+    return (word,) in _table("unit")
+
+
 def find_measures(words: Sequence[str]) -> Iterator[MeasureSpan]:
     """Yield each measure with the words around it that say nothing else: "has a height of about 1 m"."""
     taken = 0
     for index, word in enumerate(words):
-        if index >= taken and (word,) in _table("unit") and (span := _measure_at(words, index, taken)):
+        if index >= taken and is_unit(word) and (span := _measure_at(words, index, taken)):
             taken = span.end
             yield span
 

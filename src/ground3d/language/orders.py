@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from ground3d.language.corrections import find_corrections, may_dismiss
-from ground3d.language.go_verbs import OPENING, VERBS, GoVerb, implied_verb, verb_at
+from ground3d.language.go_verbs import OPENING, VERBS, GoVerb, implied_verb, omitted_verb, verb_at
 from ground3d.language.later_steps import end_of_step, opens_later_step, qualifying_words
-from ground3d.language.word_sequence import POLITE, WordSequence
+from ground3d.language.word_sequence import NO_WORDS, POLITE, WordSequence
 
 _BACK_REFERENCES = ("it", "there", "that")
 
@@ -16,56 +16,71 @@ class Order:
 
     Attributes:
         description: The words that describe the place.
-        corrected: An earlier description that the speaker took back, or "".
+        setting: What was said first, if it belongs to the description: "There is a chair by the door. Go to it."
+        corrected: The earlier descriptions that the speaker took back.
         unread: The words outside the description that nothing accounts for.
         own_words: The verb, the corrections and the verbs of later steps, in which "wait" or "no" is no stop.
         later_steps: Where the first step ends.
     """
 
-    description: str
-    corrected: str
+    description: WordSequence
+    setting: WordSequence
+    corrected: tuple[WordSequence, ...]
     unread: tuple[str, ...]
     own_words: frozenset[int]
     later_steps: int
 
+    @property
+    def points_back(self) -> bool:
+        """Return whether the place is only "it", "there" or "that"."""
+        return _points_back(self.description)
 
-def find_order(words: WordSequence) -> Order | None:
-    """Return the order to go that opens a clause of the command, unless it is only reported or is a later step."""
-    if not (found := _first_verb(words)):
+
+def find_order(words: WordSequence, *, follows_go: bool = False) -> Order | None:
+    """Return the order to go that opens a clause of the command, unless it is only reported or is a later step.
+
+    `follows_go` says that these words are a step after one to go, and so need no verb.
+    """
+    omitted = omitted_verb(words, words.skip(0, *OPENING)) if follows_go else None
+    if not (found := (range(omitted.start, omitted.start), omitted) if omitted else _first_verb(words)):
         return None
     lead, verb = found
     if _is_viewpoint(words, verb):
         return None
     own = set(range(lead.stop, verb.end))
-    start, corrected, unread = verb.end, "", verb.unread
+    start, corrected, unread = verb.end, list[WordSequence](), verb.unread
     for correction in find_corrections(words, start):
         if end_of_step(words, start) < correction.start:
             break
-        corrected = f"{corrected}. {words.text(start, correction.start)}"
+        corrected.append(words.part(start, correction.start))
         new_verb = verb_at(words, correction.end)
         start = new_verb.end if new_verb else words.skip(correction.end, "goal", "position")
         own.update(range(correction.start, start))
         unread += new_verb.unread if new_verb else ()
         unread += (words.text(correction.start, correction.end),) if may_dismiss(words, correction) else ()
     later = end_of_step(words, start)
-    description = _place(words, start, later)
+    description, setting = _place(words, start, later), NO_WORDS
 
     if lead:
         if words.find(lead.start, lead.stop, "report"):
             return None
-        said = words.text(lead.start, lead.stop)
-        if description.casefold() in _BACK_REFERENCES:  # "There is a chair by the door. Go to it."
-            description = f"{words.text(words.skip(lead.start, 'looks for'), lead.stop)}. Go to it"
+        if _points_back(description):
+            setting = words.part(words.skip(lead.start, "looks for"), lead.stop)
         elif words.match(lead.start, "action", "selection"):
             return None
         elif words.kind(lead.start) == "view" or words[lead.start] in ("there", "when", "if", "from"):
-            description = f"{said}. Go to {description}"
+            setting = words.part(lead.start, lead.stop)
         else:
-            unread = (said, *unread)
+            unread = (words.text(lead.start, lead.stop), *unread)
     own -= {index for index in own if words[index] == "wait" and words.match(index + 1, "sequence")}  # "wait, then go"
     own.update(range(later, words.skip(later, "sequence")))
     own.update(index for index in range(later, len(words)) if opens_later_step(words, index))
-    return Order(description, corrected, unread + qualifying_words(words, later), frozenset(own), later)
+    unread += qualifying_words(words, later)
+    return Order(description, setting, tuple(corrected), unread, frozenset(own), later)
+
+
+def _points_back(description: WordSequence) -> bool:
+    return len(description) == 1 and description[0] in _BACK_REFERENCES
 
 
 def _first_verb(words: WordSequence) -> tuple[range, GoVerb] | None:
@@ -103,10 +118,10 @@ def _is_viewpoint(words: WordSequence, verb: GoVerb) -> bool:
     return bool(goes_on or words.find(verb.end, len(words), "verb of looking"))
 
 
-def _place(words: WordSequence, start: int, end: int) -> str:
+def _place(words: WordSequence, start: int, end: int) -> WordSequence:
     """Return the words of a place without the courtesy around them. "Where the sofa is" is the sofa."""
     start = words.skip(start, "hesitation")
     end = words.skip_back(end, "closing", *POLITE, limit=start + 1)
     if words[start] == "where" and words[end - 1] in ("is", "are"):
         start, end = start + 1, end - 1
-    return words.text(start, end)
+    return words.part(start, end)

@@ -4,7 +4,7 @@ from typing import NamedTuple, cast, get_args
 
 from ground3d.language.lexicon import known_nouns, members, stems, word_list
 from ground3d.language.query import PlaceKind
-from ground3d.language.word_sequence import WordSequence
+from ground3d.language.word_sequence import NO_WORDS, WordSequence
 
 PLACES = tuple(f"{kind} place" for kind in get_args(PlaceKind))
 
@@ -13,13 +13,12 @@ class PlaceText(NamedTuple):
     """Holds a kind of place, and the words for its landmarks. Only "between" may have a second."""
 
     kind: PlaceKind
-    landmark: str
-    second: str = ""
+    landmark: WordSequence
+    second: WordSequence = NO_WORDS
 
 
-def read_place(text: str) -> PlaceText | None:
-    """Return the place that `text` begins with, if it begins with one."""
-    words = WordSequence(text)
+def read_place(words: WordSequence) -> PlaceText | None:
+    """Return the place that the words begin with, if they begin with one."""
     if not (match := words.match(int(words[0] in ("to", "on", "at")), *PLACES) or words.match(1, "middle place")):
         return None
     kind, rest = cast(PlaceKind, match.name.removesuffix(" place")), range(match.end, len(words))
@@ -28,7 +27,7 @@ def read_place(text: str) -> PlaceText | None:
     if kind == "middle" and match.start and words[0] not in ("to", "in", "at"):
         return None
     joint = next((index for index in rest if words[index] == "and" and kind == "between"), len(words))
-    return PlaceText(kind, words.text(match.end, joint), words.text(joint + 1, len(words)))
+    return PlaceText(kind, words.part(match.end, joint), words.part(joint + 1, len(words)))
 
 
 def spoken_names(label: str) -> set[str]:

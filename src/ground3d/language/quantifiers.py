@@ -22,17 +22,16 @@ def quantifier_of(tokens: list[Token], query: Query) -> Quantifier:
     return "all" if _opens_with(tokens, head, _ALL) else "any" if _opens_with(tokens, head, _ANY) else "one"
 
 
-def conjuncts(text: str) -> list[str]:
+def conjuncts(said: WordSequence) -> list[WordSequence]:
     """Split "the cups and the lamps" in two. After a preposition, "and" joins its landmarks instead."""
-    said = WordSequence(text)
     first_link = next((index for index in range(len(said)) if said.kind(index) == "link"), len(said))
     joints = [
         i for i in range(first_link) if said[i] == "and" and said.kind(i - 1) == "noun" and _opens_name(said, i + 1)
     ]
+    if not joints:
+        return [said]
     starts = [0, *(joint + 1 for joint in joints)]
-    return (
-        [said.text(start, end) for start, end in zip(starts, [*joints, len(said)], strict=True)] if joints else [text]
-    )
+    return list(map(said.part, starts, [*joints, len(said)]))
 
 
 def _opens_name(said: WordSequence, index: int) -> bool:

@@ -10,7 +10,7 @@ Intent = Literal["refer", "go", "ask", "negated", "stop"]
 Quantity = Literal["height", "length", "width", "depth", "size", "area", "elevation", "distance"]
 Comparison = Literal["about", "more", "less"]
 Quantifier = Literal["one", "all", "any"]
-PlaceKind = Literal["left", "right", "front", "back", "between", "corner", "middle"]
+PlaceKind = Literal["left", "right", "front", "back", "between", "corner", "middle", "outside"]
 
 
 @dataclass(frozen=True)
@@ -120,3 +120,6 @@ class Query:
     def __str__(self) -> str:
         viewpoint = (f"{role} {mention}" for role, mention in self.viewpoint.stated().items())
         return "; ".join([str(self.target), *viewpoint])
+
+
+NO_DESCRIPTION = Query(Mention(None))  # what "yes" says of an object

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from ground3d.language.intent import intent_of
-from ground3d.language.lexicon import stems
-from ground3d.language.tokenizer import Vocabulary
-from ground3d.language.word_sequence import POLITE, WordSequence
+from ground3d.language.lexicon import Phrase, stems
+from ground3d.language.word_sequence import NO_WORDS, POLITE, WordSequence
 
 _MAX_NAME_WORDS = 4
 _ARTICLES, _OWNERS = ("a", "an", "the"), ("my", "our")
@@ -13,16 +11,16 @@ _OPENING_QUOTES = '"\N{LEFT DOUBLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}
 
 
 class Renaming(NamedTuple):
-    """Holds the words for an object, which are "" for the one last spoken of, and its new label."""
+    """Holds the words for an object, of which the one last spoken of has none, and its new label."""
 
-    description: str
+    description: WordSequence
     label: str
     is_unmistakable: bool  # "call the desk clerk" and "that is a box" may well be meant otherwise
+    stated_noun: Phrase = ()  # "that is a box" renames only if the room or the word lists know this noun
 
 
-def read_renaming(text: str, vocabulary: Vocabulary, has_last_object: bool) -> Renaming | None:
-    """Return what a command renames, if it does nothing else. "That is a chair" does so only after a found object."""
-    words = WordSequence(text)
+def read_renaming(words: WordSequence) -> Renaming | None:
+    """Return what a command renames, if it does nothing else."""
     start = words.skip(0, *POLITE, "around a naming", "refusal", "correction")
     end = words.skip_back(len(words), "hesitation", "courtesy", "around a naming", limit=start)
     if verb := words.match(start, "verb of naming"):
@@ -30,9 +28,9 @@ def read_renaming(text: str, vocabulary: Vocabulary, has_last_object: bool) -> R
     elif copula := words.find(start + 1, end, "is called"):
         renaming = _renaming(words, start, copula.start, copula.end, end, is_unmistakable=True)
     else:
-        renaming = _statement(words, start, end, vocabulary) if has_last_object else None
+        renaming = _statement(words, start, end)
     is_question = "?" in words.punctuation_before(len(words)) and not words.find(0, start, "request")
-    return renaming if renaming and not is_question and intent_of(text) not in ("stop", "go") else None
+    return None if is_question else renaming
 
 
 def _after_verb(words: WordSequence, start: int, end: int, takes_to: bool) -> Renaming | None:
@@ -73,17 +71,17 @@ def _has_own_capital(words: WordSequence, index: int) -> bool:
     return words.text(index, index + 1).istitle() and not words.text(index - 1, index).istitle()
 
 
-def _statement(words: WordSequence, start: int, end: int, vocabulary: Vocabulary) -> Renaming | None:
-    """Read "that is a trash can". Its noun must be a known one, or "that is a mistake" would rename an object."""
+def _statement(words: WordSequence, start: int, end: int) -> Renaming | None:
+    """Read "that is a trash can"."""
     if denial := words.match(start, "objection"):  # "that's not a chair, it's a trash can"
         start = next(index for index in range(denial.end, len(words) + 1) if words.is_pause(index))
     subject = words.match(start, "last object")
     verb = subject and words.match(subject.end, "is a")
     if not subject or not verb or words[verb.end] not in ("a", "an", *_OWNERS):
         return None
-    if stems(words.text(verb.end + 1, end)) not in vocabulary.nouns:
-        return None
-    return _renaming(words, start, subject.end, verb.end, end, is_unmistakable=False)
+    renaming = _renaming(words, start, subject.end, verb.end, end, is_unmistakable=False)
+    noun = stems(words.text(verb.end + 1, end))
+    return renaming._replace(stated_noun=noun) if renaming and noun else None
 
 
 def _renaming(
@@ -101,6 +99,6 @@ def _renaming(
     if words[name_start] in ("a", "an"):
         label = label.lower()
     elif first == name_start and words[first] not in _OWNERS:
-        label = label[0].upper() + label[1:]  # which marks it as the object's own name
+        label = label[0].upper() + label[1:]  # a word without an article is a name, and is written as one
     is_last_object = words.match(start, "last object", limit=object_end) == ("last object", start, object_end)
-    return Renaming("" if is_last_object else words.text(start, object_end), label, is_unmistakable)
+    return Renaming(NO_WORDS if is_last_object else words.part(start, object_end), label, is_unmistakable)

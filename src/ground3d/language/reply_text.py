@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from ground3d.language.corrections import sounds_alarmed
-from ground3d.language.lexicon import grammar, words
+from ground3d.language.lexicon import Phrase, grammar
+from ground3d.language.references import as_id
 from ground3d.language.word_sequence import POLITE, WordSequence
 
 _WHOLE = ("only agrees", "only declines", "only other", "only any")
@@ -23,17 +24,12 @@ class ReplyText:
     """
 
     meanings: frozenset[str]
-    rest: str
+    rest: WordSequence
 
     @property
     def agrees(self) -> bool:
-        return "agrees" in self.meanings and not self.meanings & {
-            "declines",
-            "correction",
-            "other",
-            "any",
-            "trails off",
-        }
+        doubts = {"declines", "correction", "other", "any", "trails off"}
+        return "agrees" in self.meanings and self.meanings.isdisjoint(doubts)
 
     @property
     def corrects(self) -> bool:
@@ -48,24 +44,32 @@ class ReplyText:
     @property
     def position(self) -> int | None:
         """Return the index of the option that a reply such as "the second one" picks, if any."""
-        named = [word for word in words(self.rest) if word not in ("the", "one", "option")]
-        is_adverb = words(self.rest) == ["first"] and "courtesy" in self.meanings  # "well, first"
+        named = [word for word in self.rest if word not in ("the", "one", "option")]
+        is_adverb = self.rest.texts == ("first",) and "courtesy" in self.meanings  # "well, first"
         return _POSITIONS.get(named[0]) if len(named) == 1 and not is_adverb else None
 
     @property
-    def noun_phrase(self) -> str:
-        """Return the rest, with a fragment such as "by the door" made "the one by the door"."""
-        said = tuple(words(self.rest))
-        starts = (said[:length] for length in range(1, _MAX_PREPOSITION_WORDS + 1))
-        kinds = {grammar()[start][0] for start in starts if start in grammar()}
-        is_fragment = "link" in kinds or said[:2] == ("to", "the") or ("side" in kinds and "of" in said)
-        return "the one " * is_fragment + self.rest
+    def numbered(self) -> tuple[Phrase, int] | None:
+        """Return the name and the id in "13", "number 13" or "the chair with id 13". The name may be empty."""
+        end = len(self.rest) - 1
+        if (number := as_id(self.rest[end])) is None:
+            return None
+        end = self.rest.skip_back(end, "before an id", "joins an id")
+        return self.rest.texts[int(self.rest[0] == "the") : end], number
 
 
-def read_reply(text: str) -> ReplyText:
+def is_fragment(words: WordSequence) -> bool:
+    """Return True for "by the door" and "left of the desk", which say where an object is without naming it."""
+    starts = (words.texts[:length] for length in range(1, _MAX_PREPOSITION_WORDS + 1))
+    kinds = {grammar()[start][0] for start in starts if start in grammar()}
+    return "link" in kinds or words.texts[:2] == ("to", "the") or ("side" in kinds and "of" in words.texts)
+
+
+def read_reply(said: WordSequence) -> ReplyText:
     """Split a reply into its set phrases and the rest."""
-    said = WordSequence(text)
-    start, end, meanings = 0, len(said), {"correction"} if "instead" in words(text)[-2:] else set[str]()
+    start, end = 0, len(said)
+    meanings = {"correction"} if "instead" in said.texts[-2:] else set[str]()
+    meanings |= {"takes leave"} if said.find(0, end, "takes leave") else set()
     meanings |= {"alarm"} if sounds_alarmed(said, 0) else set()
     meanings |= (
         {"trails off"} if said.match_before(end, "trails off") and not said.match_before(end, "agrees") else set()
@@ -81,7 +85,7 @@ def read_reply(text: str) -> ReplyText:
             end = closing.start
         else:
             break
-    return ReplyText(frozenset(meanings), said.text(start, end))
+    return ReplyText(frozenset(meanings), said.part(start, end))
 
 
 def _is_part_of_description(said: WordSequence, index: int) -> bool:

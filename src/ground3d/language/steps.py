@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ground3d.language.go_verbs import OPENING, verb_at
-from ground3d.language.intent import read_command
+from ground3d.language.intent import Reading, read_intent
 from ground3d.language.later_steps import end_of_step
-from ground3d.language.word_sequence import POLITE, Match, WordSequence
+from ground3d.language.word_sequence import NO_WORDS, POLITE, Match, WordSequence
 
 Action = Literal["go", "find", "take", "carry", "other"]
 
@@ -17,11 +17,17 @@ _MAX_SPLITS = 4
 
 @dataclass(frozen=True)
 class Split:
-    """Holds the words for a step's object and, if it has one, for its destination with their preposition."""
+    """Holds one way to tell a step's object from its destination.
 
-    object: str
-    preposition: str = ""
-    destination: str = ""
+    Attributes:
+        object: The words for the object.
+        destination: Those for where it goes, if anywhere: "the desk".
+        whereto: The same with their preposition: "on the desk".
+    """
+
+    object: WordSequence
+    destination: WordSequence = NO_WORDS
+    whereto: WordSequence = NO_WORDS
 
 
 @dataclass(frozen=True)
@@ -29,50 +35,51 @@ class StepText:
     """Holds one step. "Put the cup on the desk by the door" has two `splits`, with the shorter object first."""
 
     action: Action
-    text: str
+    words: WordSequence
     splits: tuple[Split, ...]
-    waits: bool = False  # the robot is to stay at the place of this step to go: "wait by the desk"
+    waits: bool = False  # the robot is to stay where this step takes it: "wait by the desk"
+    omits_verb: bool = False  # it shares that of the step before: "then the desk"
+    addressee: str = ""  # the name that opened the whole command, which may be a person's
+
+    @classmethod
+    def undivided(cls, action: Action, words: WordSequence) -> "StepText":
+        return cls(action, words, (Split(words),))
 
 
-def split_steps(command: str) -> list[StepText]:
+def split_steps(words: WordSequence, reading: Reading) -> list[StepText]:
     """Return the steps of a command. Anything but an order, such as a remark or a stop, is one step."""
-    reading, words = read_command(command), WordSequence(command)
+    steps, start = list[StepText](), 0
     if reading.order:
         start = reading.order.later_steps
-        steps = [StepText("go", command, (Split(command),), _waits(words, 0, start))]
-    else:
-        verb = _verb(words, 0)
-        is_request = reading.intent == "ask" and words.find(0, verb.start if verb else 0, "request")
-        sets_view = words.find(0, len(words), "points out")
-        if (
-            not verb
-            or sets_view
-            or words.kind(verb.start) == "view"
-            or not (reading.intent == "refer" or is_request or verb.name == "verb of finding")
-        ):
-            return [StepText("other", command, (Split(command),))]
-        if reading.corrected and not _verb(WordSequence(reading.meant), 0):  # "bring the cup, no, the ball"
-            return split_steps(f"{words.text(0, verb.end)} {reading.meant}")
-        steps, start = [], 0
-    first = words.skip(0, *OPENING)
-    is_called = (
-        words.kind(first) == "unknown" and not verb_at(words, first) and not words.match(first, *_VERBS, "action")
-    )
+        steps.append(replace(StepText.undivided("go", words), waits=_waits(words, 0, start)))
+    elif not (verb := _verb_of_order(words, reading)):
+        return [StepText.undivided("other", words)]
+    elif reading.corrected and not _verb(reading.meant, 0):  # "bring the cup, no, the ball"
+        amended = words.part(0, verb.end).followed_by(reading.meant)
+        return split_steps(amended, read_intent(amended))
+    addressee = _addressee(words)
     while start < len(words) and len(steps) <= MAX_STEPS:
         start = words.skip(start + (bool(steps) and words[start] == "to"), "sequence", *POLITE)
         if start < len(words):
             step, start = _step_at(words, start, follows_go=bool(steps) and steps[-1].action == "go")
-            if (
-                is_called and step.action == "go"
-            ):  # the name may be someone else's, so each order to go must be asked about
-                step = replace(step, splits=(Split(f"{words[first]}, {step.text}"),))
-            steps.append(step)
-    return steps
+            steps.append(replace(step, addressee=addressee) if step.action == "go" else step)
+    return steps or [StepText.undivided("other", words)]
 
 
-def gives_order(command: str) -> bool:
-    """Return whether a command tells the robot to go somewhere, or to take or carry something."""
-    return any(step.action in ("go", "take", "carry") for step in split_steps(command))
+def _verb_of_order(words: WordSequence, reading: Reading) -> Match | None:
+    """Return the first verb of an order to find or handle something. A description or a refusal has none."""
+    verb = _verb(words, 0)
+    if not verb or words.kind(verb.start) == "view" or words.find(0, len(words), "points out"):
+        return None
+    is_request = reading.intent == "ask" and words.find(0, verb.start, "request")
+    return verb if reading.intent == "refer" or is_request or verb.name == "verb of finding" else None
+
+
+def _addressee(words: WordSequence) -> str:
+    """Return the "mary" of "Mary, pick up the ball", or else ""."""
+    first = words.skip(0, *OPENING)
+    is_verb = verb_at(words, first) or words.match(first, *_VERBS, "action")
+    return words[first] if words.kind(first) == "unknown" and not is_verb else ""
 
 
 def _waits(words: WordSequence, start: int, end: int) -> bool:
@@ -102,32 +109,31 @@ def _step_at(words: WordSequence, start: int, follows_go: bool) -> tuple[StepTex
     go = verb_at(words, start) or verb_at(words, first)
     verb = None if go else _verb(words, start)
     end = end_of_step(words, go.end if go else _last_own_word(words, verb) if verb else start)
-    text = words.text(start, end)
+    said = words.part(start, end)
     if go or (follows_go and not verb and words[first] in ("the", "to", "over", "back", "on")):
-        order = text if go else f"go {'to ' * (words[first] == 'the')}{text}"  # "then the desk"
-        return StepText("go", order, (Split(order),), _waits(words, start, end)), end
+        return replace(StepText.undivided("go", said), waits=_waits(words, start, end), omits_verb=not go), end
     if not verb or verb.name == "action":
-        return StepText("other", text, (Split(text),)), end
+        return StepText.undivided("other", said), end
+    if verb.name == "verb of finding":
+        return StepText.undivided("find", said), end
 
     begin = words.skip(verb.end, "recipient", "manner", "hesitation")
     last = words.skip_back(end, "recipient", "closing", *POLITE, limit=begin + 1)
-    whole = Split(words.text(begin, last) if begin < last else text)
-    if verb.name == "verb of finding":
-        return StepText("find", text, (Split(text),)), end
+    whole = Split(words.part(begin, last) if begin < last else said)
     around = (*range(verb.end - 1, begin), *range(last, end))
     has_recipient = any(words[index] in ("me", "us", "here") and words[index - 1] != "for" for index in around)
     may_carry = verb.name != "verb of taking" or words[verb.start] in ("take", "get")  # "pick the cup to the left"
     splits = _splits(words, begin, last, "toward a destination")[:1] if may_carry else []
     if not splits and words[last - 1] in ("home", "there") and last - 1 > begin:
-        splits = [Split(words.text(begin, last - 1), "", words[last - 1])]
+        place = words.part(last - 1, last)
+        splits = [Split(words.part(begin, last - 1), place, place)]
     if not splits and not has_recipient and verb.name != "verb of taking":
         splits = _splits(words, begin, last, "at a destination")
-        splits += [whole] * (
-            verb.name == "verb of bringing" or words[verb.start] == "move"
-        )  # "bring the cup on the desk" needs no destination
+        if verb.name == "verb of bringing" or words[verb.start] == "move":
+            splits.append(whole)  # "bring the cup on the desk" needs no destination
     is_carried = splits or verb.name == "verb of bringing" or has_recipient
     action: Action = "carry" if is_carried else "take" if verb.name == "verb of taking" else "other"
-    return StepText(action, text, tuple(splits or [whole])), end
+    return StepText(action, said, tuple(splits or [whole])), end
 
 
 def _splits(words: WordSequence, start: int, end: int, prepositions: str) -> list[Split]:
@@ -135,15 +141,11 @@ def _splits(words: WordSequence, start: int, end: int, prepositions: str) -> lis
     splits, index = list[Split](), start + 1
     while (match := words.find(index, end - 1, prepositions)) and len(splits) < _MAX_SPLITS:
         index = match.end
-        is_bound = words.kind(match.start - 1) in ("link", "trait") or words[match.start - 1] in (
-            "close",
-            "is",
-            "s",
-            "that",
-        )
+        is_bound = words.kind(match.start - 1) in ("link", "trait")
+        is_bound |= words[match.start - 1] in ("close", "is", "s", "that")
         is_side = prepositions == "toward a destination" and words.kind(match.end + 1) == "side"  # "to the left of"
         is_side &= bool(words.find(match.end, end, prepositions))
         if not is_bound and not is_side and match.end < end and not words.match(match.end, "action"):
-            parts = (start, match.start), (match.start, match.end), (match.end, end)
-            splits.append(Split(*(words.text(*part) for part in parts)))
+            parts = (start, match.start), (match.end, end), (match.start, end)
+            splits.append(Split(*(words.part(*part) for part in parts)))
     return splits

@@ -1,7 +1,7 @@
 """Recognises a stop in another language, or one that a recogniser has misheard, by the words in stops.yaml."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import category, combining, normalize
 
 from ground3d.language.lexicon import read_data
@@ -10,11 +10,12 @@ from ground3d.language.word_sequence import POLITE, WordSequence
 _DRAWL = re.compile(r"(\w)\1{2,}")
 
 
-def is_foreign_stop(text: str, *, describes: bool) -> bool:
+def is_foreign_stop(words: WordSequence, *, describes: bool) -> bool:
     """Return True for "Anhalten" and "停下". "Alto" counts only in a command that `describes` nothing."""
-    said = f" {_folded(text)} "
-    whole_words = _listed("anywhere") if describes else _listed("anywhere") | _listed("if nothing is described")
-    return any(f" {phrase} " in said for phrase in whole_words) or any(part in said for part in _listed("within"))
+    said = f" {_folded(str(words))} "
+    phrases = _by_first_word(describes)
+    possible = (phrase for word in set(said.split()) for phrase in phrases.get(word, ()))
+    return any(f" {phrase} " in said for phrase in possible) or any(part in said for part in _listed("within"))
 
 
 def is_misheard_stop(words: WordSequence) -> bool:
@@ -55,9 +56,26 @@ def _without_courtesy(words: WordSequence, left_out: list[int]) -> str:
 
 def _folded(text: str) -> str:
     """Return lower-case words without accents, punctuation or drawl. A vowel sign, as Hindi has, stays in its word."""
-    letters = (each for each in normalize("NFKD", text.casefold()) if not combining(each))
-    spaced = "".join(each if category(each)[0] in "LMN" else " " for each in letters)
+    spaced = "".join(map(_letter, normalize("NFKD", text.casefold())))
     return " ".join(_DRAWL.sub(r"\1", spaced).split())
+
+
+@lru_cache(maxsize=4096)
+def _letter(character: str) -> str:
+    """Return a letter or a digit as it is, "" for an accent, and a space for anything else."""
+    if combining(character):
+        return ""
+    return character if category(character)[0] in "LMN" else " "
+
+
+@cache
+def _by_first_word(describes: bool) -> dict[str, list[str]]:
+    """Index the foreign stops that count in a command which describes something, or in one that does not."""
+    listed = _listed("anywhere") if describes else _listed("anywhere") | _listed("if nothing is described")
+    table: dict[str, list[str]] = {}
+    for phrase in listed:
+        table.setdefault(phrase.partition(" ")[0], []).append(phrase)
+    return table
 
 
 @cache

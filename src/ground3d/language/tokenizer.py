@@ -1,24 +1,24 @@
-"""Splits a command into tokens, corrects their spelling and tags each with its kind and meaning."""
+"""Groups a command's words into tokens, corrects their typos and tags each with its kind and meaning."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ground3d.language import lexicon
 from ground3d.language.lexicon import singular, stems
-from ground3d.language.measures import find_measures, spell_out_units, spoken_number
+from ground3d.language.measures import find_measures, spoken_number
 from ground3d.language.places import spoken_names
 from ground3d.language.query import Measure
+from ground3d.language.references import Referent, as_id
+from ground3d.language.spelling import PUNCTUATION, spell
 from ground3d.language.things import is_keyword, root
+from ground3d.language.word_sequence import WordSequence
 
-_PIECE = re.compile(r"(?<![\w.])[0-9]*[.][0-9]+\b|\b[0-9]+,[0-9]{1,2}\b|[^\W_]+|[.!?;:,()]")
-_MISSPELT_ITS = re.compile(r"\b(to|on|at|by|with) it's\b")
-_NOUN_BEFORE_PARTICIPLE = re.compile(r"\b[a-z]+-(?=(?:based|like|style|themed)\b)")  # "kitchen-based" names no kitchen
-_SPOKEN_ID = re.compile(r"\b([a-z]+) (ten|eleven|twelve|[a-z]+teen|[a-z]+ty(?:[ -][a-z]+)?)(?=\W*(?:please)?\W*$)")
-_PUNCTUATION = dict.fromkeys(".!?;", "period") | dict.fromkeys(",:()", "comma")
+_MIN_SPOKEN_ID = 10  # a smaller number is seldom an id: "go to channel five"
 _VOWELS = set("aeiouy")
 _VOWEL = re.compile("[aeiouy]")
 
@@ -33,7 +33,11 @@ class Token:
 
     def is_a(self, *tags: str) -> bool:
         """Return whether any tag is this token's kind, or its "kind:meaning"."""
-        return self.kind in tags or f"{self.kind}:{self.meaning}" in tags
+        return self.kind in tags or self._tag in tags
+
+    @cached_property
+    def _tag(self) -> str:
+        return f"{self.kind}:{self.meaning}"
 
 
 SENTENCE_END = Token("func", "period")
@@ -90,14 +94,20 @@ class Vocabulary:
         return may_be_a_name or not _is_slip(singular(word), singular("".join(parts)))
 
 
-def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:
-    """Return the tokens of `text`. The last is always `SENTENCE_END`."""
-    plain = lexicon.without_stray_pauses(text).casefold()
-    plain = plain.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("n't", "nt")
-    plain = _NOUN_BEFORE_PARTICIPLE.sub("", _MISSPELT_ITS.sub(r"\1 its", plain))
-    plain = _SPOKEN_ID.sub(lambda match: _with_digits(match, vocabulary), plain)
-    has_digits = any(map(str.isdigit, plain))
-    tokens = [SENTENCE_END, *_tokens_of(_PIECE.findall(spell_out_units(plain) if has_digits else plain), vocabulary)]
+def tokenize(words: WordSequence, vocabulary: Vocabulary, referents: Sequence[Referent] = ()) -> list[Token]:
+    """Return the tokens of some words. The last is always `SENTENCE_END`.
+
+    `referents` are in the order of their references. Each gives the tokens of a definite noun with an id.
+    """
+    tokens, start = [SENTENCE_END], 0
+    for referent in referents:
+        pointing = [index for index, word in enumerate(words.spans) if word in referent.reference.words]
+        if pointing:
+            tokens += _tokens_of(spell(words, start, pointing[0]), vocabulary)
+            tokens += _tokens_of_referent(referent)
+            start = pointing[-1] + 1
+    tokens += _tokens_of(_with_spoken_id(spell(words, start, len(words)), vocabulary), vocabulary)
+    has_digits = any(token.text.isdigit() for token in tokens)
     tokens = [*(_with_ids(tokens) if has_digits else tokens), SENTENCE_END]
     is_of_many = any(token.text in ("all", "any", "every", "everything", "many") for token in tokens[:5])
     for index in range(1, len(tokens) - 1):
@@ -121,10 +131,21 @@ def _tokens_of(pieces: list[str], vocabulary: Vocabulary) -> Iterator[Token]:
     yield from _longest_phrases(pieces[start:], vocabulary)
 
 
-def _with_digits(match: re.Match[str], vocabulary: Vocabulary) -> str:
-    """Turn "lamp eighteen" into "lamp 18", as speech needs. Small numbers stay: "go to channel five"."""
-    number = spoken_number(lexicon.words(match[2]))
-    return f"{match[1]} {number}" if number and (match[1],) in vocabulary.nouns else match[0]
+def _tokens_of_referent(referent: Referent) -> list[Token]:
+    noun = Token("noun", " ".join(stems(referent.label)), " ".join(lexicon.words(referent.label)), is_label=True)
+    return [Token("determiner", "the", "the"), noun, Token("id", str(referent.object_id), str(referent.object_id))]
+
+
+def _with_spoken_id(pieces: list[str], vocabulary: Vocabulary) -> list[str]:
+    """Put digits in the place of the number that ends "go to lamp eighteen", as speech needs."""
+    end = len(pieces)
+    while end and (pieces[end - 1] in PUNCTUATION or pieces[end - 1] == "please"):
+        end -= 1
+    for start in (end - 2, end - 1):
+        number = spoken_number(pieces[start:end]) if start > 0 and (pieces[start - 1],) in vocabulary.nouns else None
+        if number and number >= _MIN_SPOKEN_ID:
+            return [*pieces[:start], str(number), *pieces[end:]]
+    return pieces
 
 
 def _with_ids(tokens: list[Token]) -> list[Token]:
@@ -134,7 +155,7 @@ def _with_ids(tokens: list[Token]) -> list[Token]:
         texts = [each.text for each in kept[-2:]]
         lead = 2 if texts == ["with", "id"] else int(texts[-1:] in (["id"], ["number"]))
         noun = kept[-1 - lead] if len(kept) > lead else SENTENCE_END
-        is_number = token.text.isascii() and token.text.isdigit() and len(token.text) < 19
+        is_number = as_id(token.text) is not None
         is_count = (
             after.is_a("noun", "unknown", "trait", "look", "side", "func:from", "func:of") or "away" in after.text
         )
@@ -176,9 +197,8 @@ def _longest_phrases(written: list[str], vocabulary: Vocabulary) -> Iterator[Tok
     while start < len(pieces):
         for end in range(min(start + vocabulary.max_length.get(singulars[start], 1), len(pieces)), start, -1):
             phrase = tuple(pieces[start:end])
-            is_noun = (
-                start and pieces[start - 1] in ("the", "a") and phrase[:1] == ("switch",)
-            )  # "the switch on the wall"
+            # In "the switch on the wall", "switch on" is no verb.
+            is_noun = start and pieces[start - 1] in ("the", "a") and phrase[0] == "switch"
             if phrase in grammar and phrase not in vocabulary.areas and not is_noun:
                 kind, meaning = grammar[phrase]
                 break
@@ -187,7 +207,7 @@ def _longest_phrases(written: list[str], vocabulary: Vocabulary) -> Iterator[Tok
                 break
         else:
             word = pieces[start]
-            kind, meaning = ("func", _PUNCTUATION[word]) if word in _PUNCTUATION else ("unknown", word)
+            kind, meaning = ("func", PUNCTUATION[word]) if word in PUNCTUATION else ("unknown", word)
         yield Token(kind, meaning, " ".join(pieces[start:end]), tuple(singulars[start:end]) in vocabulary.labels)
         start = end
 
@@ -212,7 +232,7 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
     if token.is_a("trait", "look", "view", "filler") and key in vocabulary.nouns and modified and ends_a_phrase:
         return Token("noun", " ".join(key), token.text)  # "the light", "an orange", "a tv stand"
     if token.is_a("filler") and token.text in ("for", "outside") and before.is_a("noun") and after.is_a("noun"):
-        return Token("link", "with" if token.text == "for" else "near", token.text)  # or the two nouns would be joined
+        return Token("link", "with" if token.text == "for" else "near", token.text)  # keeps the two nouns apart
     if token.text == "but" and after.is_a("determiner:the") and before.is_a("noun", "proform") and is_of_many:
         return Token("func", "not", "except")  # "all the lamps but the green one"
     if token.text in ("things", "objects", "items") and is_of_many and before.is_a("determiner"):

@@ -10,8 +10,9 @@ import numpy as np
 from ground3d.errors import FrameError
 from ground3d.geometry.arrays import Matrix
 from ground3d.geometry.transforms import RobotPose, TransformBuffer, frame_name, frame_words
+from ground3d.language.command import Command, read_command
 from ground3d.language.lexicon import sense
-from ground3d.language.parser import parse
+from ground3d.language.parser import Parser
 from ground3d.language.tokenizer import Vocabulary
 
 MAX_POSE_AGE = 5.0  # seconds
@@ -59,7 +60,7 @@ def robot_pose_for(
     try:
         return _fresh_pose(locate_robot(transforms, map_frame, robot_frame), now)
     except FrameError:
-        if refers_to_robot(command):
+        if refers_to_robot(read_command(command[:_MAX_PARSED_LENGTH])):
             raise
         return None
 
@@ -71,8 +72,9 @@ def _fresh_pose(location: Location, now: float) -> RobotPose | None:
     return location.pose
 
 
-def refers_to_robot(command: str) -> bool:
-    query = parse(command[:_MAX_PARSED_LENGTH], _plain_vocabulary())
+def refers_to_robot(command: Command) -> bool:
+    """Return whether a command needs the robot's pose, as "behind you" and "the nearest chair" do."""
+    query = Parser(_plain_vocabulary()).query(command)
     clauses = (clause for mention in (query.target, *query.anchors()) for clause in mention.clauses)
     return any(sense("without a robot", clause.name) for clause in clauses)
 

@@ -8,8 +8,7 @@ from math import inf
 import numpy as np
 from rapidfuzz.distance.Levenshtein import normalized_similarity
 
-from ground3d.language.addressee import may_be_overheard
-from ground3d.language.intent import ends_in_negation, intent_of
+from ground3d.language.command import read_command
 from ground3d.settings import ListenerSettings, SpeechSettings
 from ground3d.speech.audio import Samples
 from ground3d.speech.halts import halt_in
@@ -89,7 +88,7 @@ class TranscriptionQueue:
         command = WakeWordGate(self._settings.wake_word).command_in(text, 0, 0)
         if not text:
             self._warn("Speech was dropped, since Whisper could not make it out.")
-        if intent_of(command) not in ("stop", "negated"):
+        if read_command(command).intent not in ("stop", "negated"):
             return []
         self._texts = {each: text for each, text in self._texts.items() if each.start > utterance.start}
         return [self._command(utterance, text)]
@@ -104,7 +103,8 @@ class TranscriptionQueue:
 
     def _command(self, utterance: Utterance, text: str) -> str:
         command = self._gate.command_in(text, utterance.start, utterance.end)
-        if command and ends_in_negation(self._last_command) and utterance.start < self._last_end + _HESITATION_SECONDS:
+        follows_at_once = utterance.start < self._last_end + _HESITATION_SECONDS
+        if command and follows_at_once and read_command(self._last_command).ends_in_negation:
             command = f"{self._last_command} {command}"
         self._last_command, self._last_end = command, utterance.end
         return command
@@ -126,7 +126,7 @@ class WakeWordGate:
             return halt_in(text)
         command = text if rest is None else rest
         # The node can't know that a wake word was said, so an order keeps a call where a yes will depend on it.
-        return f"Robot, {command}" if self.wake_word and may_be_overheard(command) else command
+        return f"Robot, {command}" if self.wake_word and read_command(command).may_be_overheard else command
 
 
 def _strip_wake_word(wake_word: str, text: str) -> str | None:

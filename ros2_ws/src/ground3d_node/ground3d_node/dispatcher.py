@@ -25,8 +25,7 @@ from ground3d.integration.commands import (
     Response,
     StillDrivingError,
     StoppedError,
-    read_halt,
-    read_order,
+    read_start,
 )
 from ground3d.integration.live_scene import SceneState
 from ground3d_node.navigator_link import NavigatorLink
@@ -94,7 +93,7 @@ class Dispatcher:
         earliest, latest = sent
         is_overtaken = earliest < self._halted_at <= now  # if the clock was set back, the two can't be compared
         fields |= {"follows_epoch": self._epoch, "delivery": (now - earliest) * (now - earliest > STALL_SECONDS)}
-        if read_halt(command):
+        if read_start(command).halts:
             self._epoch, self._halted_at = self._epoch + 1, min(max(self._halted_at, latest), now)
         fields["epoch"] = None if is_overtaken else self._epoch
         fields["arrival"] = self._arrival(command, fields.get("reply_to") is None, fields["delivery"])
@@ -136,7 +135,7 @@ class Dispatcher:
         """Count a command as it is read, so that it closes a question or a route even if it is never answered."""
         self._count += 1
         arrival = Arrival(self._count, self._last_order, self._last_on_topic, monotonic() - delivery)
-        if read_order(command):
+        if read_start(command).gives_order:
             self._last_order = self._count
         if on_topic:
             self._last_on_topic = self._count

@@ -15,7 +15,7 @@ from std_msgs.msg import String
 
 from ground3d.errors import Ground3dError, one_line
 from ground3d.integration.command_handler import CommandHandler
-from ground3d.integration.commands import Outcome, Request, read_halt
+from ground3d.integration.commands import Outcome, Request, read_start
 from ground3d.integration.live_scene import LiveScene
 from ground3d_node.cache_warmer import CacheWarmer
 from ground3d_node.command_actions import CommandActionServer
@@ -156,7 +156,7 @@ class Server:
             part.close()
 
     def _on_command(self, command: String) -> None:
-        if read_halt(command.data):  # goals that wait may have been sent before it, whatever date they would get
+        if read_start(command.data).halts:  # goals that wait may have been sent before it, whatever date they would get
             for action in self._actions:
                 action.drain()
         self.dispatcher.submit(command.data, (self._commands.last_sent, self._commands.last_sent))

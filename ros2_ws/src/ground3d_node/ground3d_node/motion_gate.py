@@ -13,7 +13,7 @@ from typing import TypeVar
 from builtin_interfaces.msg import Time
 from ground3d_msgs.msg import Grounding, Step, Steps
 
-from ground3d.integration.commands import read_halt, read_order
+from ground3d.integration.commands import read_start
 from ground3d_node.nav2_client import REPLACED, Nav2Client, Report
 
 _MEMORY = 10_000  # requests, and unanswered commands
@@ -62,16 +62,16 @@ class MotionGate:
     def on_command(self, command: str, sent: float) -> None:
         """Take a command from the topic. It halts the robot at once, with no need of the grounding node."""
         _remember(self._unanswered, command, sent)
-        if read_halt(command):
+        if read_start(command).halts:
             self.halt(sent)
-        elif read_order(command):
+        elif read_start(command).gives_order:
             self._any_order_at = max(self._any_order_at, sent)
 
     def on_result(self, result: Grounding, published: float, clocks: Clocks) -> None:
         """Take a result, which may be the only news of a stop that came by the action."""
         key = result.request_id or f"{result.received} {result.command}"
         is_repeat = key in self._seen
-        halts = result.intent in (Grounding.INTENT_STOP, Grounding.INTENT_NEGATED) or read_halt(result.command)
+        halts = result.intent in (Grounding.INTENT_STOP, Grounding.INTENT_NEGATED) or read_start(result.command).halts
         sent = self._seen[key] if is_repeat else _time_sent(result, published, clocks)
         heard = inf if is_repeat else self._unanswered.pop(result.command, inf)
         # The topic's time is the more exact, unless it is that of the same words on another occasion.

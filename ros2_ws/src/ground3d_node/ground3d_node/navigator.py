@@ -12,7 +12,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import Bool, String
 
-from ground3d.integration.commands import read_halt, read_order
+from ground3d.integration.commands import read_start
 from ground3d.settings import Declaration
 from ground3d_node.auxiliary_node import STOP_SIGNALS, run
 from ground3d_node.motion_gate import Clocks, MotionGate
@@ -57,8 +57,9 @@ class Navigator:
         self._results = AdaptiveSubscription(
             node, Grounding, "ground3d/result", self._on_result, depth=BURST, history=False
         )
-        read_halt("no, go to the door")  # so that the first stop does not wait for the word lists to load
-        read_order("take the cup to the door")
+        # Load the word lists now, so that the first stop does not wait for them.
+        for sample in ("no, go to the door", "take the cup to the door"):
+            _ = read_start(sample).steps
         self._hung_up = Event()
         if signal.SIGHUP not in STOP_SIGNALS:  # under nohup it stays, but whoever was watching the robot has gone
             signal.signal(signal.SIGHUP, lambda *_: self._hung_up.set())

@@ -8,8 +8,7 @@ from ground3d.geometry.box_array import Array
 from ground3d.grounding.answer import Candidate, Decision, Question
 from ground3d.grounding.context import Context
 from ground3d.grounding.dialogue.open_candidates import OpenCandidates, keep_plausible
-from ground3d.grounding.dialogue.turn import NO_DESCRIPTION
-from ground3d.language.query import Query
+from ground3d.language.query import NO_DESCRIPTION, Query
 from ground3d.scoring.explanation import missing_objects, why_chosen
 from ground3d.scoring.scores import MAX_CANDIDATES
 from ground3d.scoring.verification import Verifier

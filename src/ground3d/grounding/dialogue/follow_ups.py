@@ -8,72 +8,43 @@ from ground3d.grounding.answer import Answer, Candidate, Decision
 from ground3d.grounding.context import Context
 from ground3d.grounding.dialogue.choice import Choice, choose_by_description
 from ground3d.grounding.dialogue.open_candidates import OpenCandidates
-from ground3d.grounding.dialogue.turn import NO_DESCRIPTION, Turn
-from ground3d.language.intent import read_command
+from ground3d.grounding.dialogue.turn import Turn
 from ground3d.language.label_match import canonical_names, corefer
-from ground3d.language.lexicon import words
 from ground3d.language.looks import COLOR_TRAITS
-from ground3d.language.parser import parse
-from ground3d.language.query import Mention, Query
+from ground3d.language.query import NO_DESCRIPTION, Mention, Query
 from ground3d.language.reply_text import ReplyText
-from ground3d.language.word_sequence import WordSequence
-from ground3d.scoring.naming import describe, is_placeholder
-from ground3d.scoring.scores import scorer_for, vocabulary_of
+from ground3d.scoring.naming import describe
+from ground3d.scoring.scores import scorer_for
 
 _BACK_REFERENCES = {"it", "there", "that"}
-
-
-def with_referent(command: str, earlier: Answer | None) -> str:
-    """Write the earlier answer's object in the place of "it": "the lamp next to it", "pick it up", "is it red?"."""
-    if not isinstance(earlier, Answer) or earlier.status != "found" or (earlier.count or 1) > 1:
-        return command
-    item, said = earlier.candidates[0], WordSequence(command)
-    index = next((index for index in range(len(said)) if said[index] == "it"), None)
-    if (
-        index is None
-        or is_placeholder(item.label)
-        or item.id < 0
-        or read_command(command).intent in ("stop", "negated")
-    ):
-        return command
-    before = [said[each] for each in range(index)]
-    is_landmark = said.kind(index - 1) == "link" or said[index - 1] in ("to", "of", "from")
-    has_noun = any(said.kind(each) == "noun" for each in range(index))
-    has_own_referent = {"with", "has", "have"}.intersection(before) or len(said.sentences()) > 1  # "with a lamp on it"
-    is_subject = said[index + 1] in ("is", "s", "was") or not index  # "it's too dark"
-    if has_own_referent or is_subject or (has_noun and not is_landmark):
-        return command
-    return f"{said.text(0, index)} the {item.label} {item.id} {said.text_from(index + 1)}".strip() + "?" * (
-        command.endswith("?") and index + 1 == len(said)
-    )
 
 
 def refers_back(reply: ReplyText, query: Query) -> bool:
     """Return whether a command means the last object itself, as "go back to it" does."""
     is_bare = query.target == Mention(None) and not reply.corrects and not query.place
-    is_bare &= "one" not in words(reply.rest)  # "the one behind it" is another
-    points_back = reply.agrees or not _BACK_REFERENCES.isdisjoint(words(reply.rest))  # "go there" also agrees
+    is_bare &= "one" not in reply.rest.texts  # "the one behind it" is another
+    points_back = reply.agrees or not _BACK_REFERENCES.isdisjoint(reply.rest.texts)  # "go there" also agrees
     return is_bare and query.intent == "go" and points_back
 
 
 def means_same_kind(reply: ReplyText, query: Query) -> bool:
-    """Return whether a command describes another of the last object's kind. "No, to the left" does not: it steers."""
+    """Return whether a command describes another of the last object's kind. "No, to the left" only steers."""
     target = query.target
     if "other" in reply.meanings:
         return True
     if target.noun or not (target.clauses or target.looks):
         return False
     locates = all(clause.anchors or clause.name in COLOR_TRAITS for clause in target.clauses)
-    return "one" in words(reply.rest) or (reply.corrects and locates)
+    return "one" in reply.rest.texts or (reply.corrects and locates)
 
 
 def return_to(context: Context, query: Query, earlier: Answer) -> Turn:
     """Send the robot to the object of an earlier answer. If that was a best guess, its words must be proved now."""
-    item = next((item for item in context.scene.objects if item.id == earlier.candidates[0].id), None)
-    item = earlier.candidates[0] if earlier.place and earlier.place.kind == "middle" and item is None else item
+    last = earlier.candidates[0]
+    item = last if earlier.place and earlier.place.kind == "middle" else context.scene.objects.with_id(last.id)
     if item is None:
         return Turn("go", query, Decision(status="not_found", candidates=(), explanation="It is no longer there."))
-    said = NO_DESCRIPTION if earlier.intent == "go" else parse(earlier.command, vocabulary_of(context.scene))
+    said = NO_DESCRIPTION if earlier.intent == "go" else earlier.description
     explanation = f"We last spoke of {describe(item, with_id=True)}."
     decision = Decision(
         status="found",
@@ -86,7 +57,7 @@ def return_to(context: Context, query: Query, earlier: Answer) -> Turn:
 def choose_of_same_kind(context: Context, reply: ReplyText, query: Query, earlier: Answer) -> Choice:
     """Choose among the objects of the kind that `earlier` was about."""
     last = earlier.candidates[0]
-    noun = parse(earlier.command, vocabulary_of(context.scene)).target.noun
+    noun = earlier.description.target.noun
     kind = noun if noun and corefer(noun, last.label) else next(reversed(canonical_names(last.label)), "")
     candidates = OpenCandidates.around(scorer_for(context.scene, context.settings, context.robot_pose), last, kind)
     if not candidates:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from ground3d.geometry.box_array import Array, Rows
-from ground3d.language.parser import parse
 from ground3d.language.query import Query
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.world.objects import SceneObject
@@ -18,8 +17,6 @@ MIN_PROBABILITY_RATIO = 1 / 8  # of the likeliest object's probability
 _MAX_OF_A_KIND = 64
 _MIN_ODDS_RATIO = 2.0  # by which a description must favour an object over every other, to single it out
 _FALSE_BELOW = 0.2  # the probability that a clause holds; the reddest object need not be red
-
-_parse_option = lru_cache(maxsize=1024)(parse)  # questions offer the same few phrases again and again
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +56,6 @@ class OpenCandidates:
     def order(self) -> list[int]:
         """Return the entries, likeliest first."""
         return [int(entry) for entry in np.argsort(-self.probabilities.round(6), kind="stable")]
-
-    def parse(self, text: str) -> Query:
-        return _parse_option(text, self.scorer.index.vocabulary)
 
     def match(self, query: Query) -> DescriptionMatch:
         """Score a description against these objects alone."""

@@ -3,39 +3,38 @@
 from dataclasses import replace
 
 from ground3d.grounding.answer import Answer, Candidate, Decision
-from ground3d.grounding.dialogue.turn import NO_DESCRIPTION, Turn
-from ground3d.language.intent import intent_of
-from ground3d.language.parser import parse_description
-from ground3d.language.query import Intent, Query
-from ground3d.language.renaming import read_renaming
-from ground3d.language.warnings import points_at_something
-from ground3d.language.word_sequence import WordSequence
+from ground3d.grounding.dialogue.referents import last_object, parser_for
+from ground3d.grounding.dialogue.turn import Turn
+from ground3d.language.command import Command
+from ground3d.language.query import NO_DESCRIPTION, Intent, Query
 from ground3d.scene import Scene
 from ground3d.scoring.naming import describe
-from ground3d.scoring.scores import vocabulary_of
 from ground3d.world.objects import SceneObject
 
-WARNING = replace(NO_DESCRIPTION, intent="stop")  # it names neither a place to go nor a label
+WARNING = replace(NO_DESCRIPTION, intent="stop")  # the query of "that's a box", said to a robot that drives
 
 _NO_OBJECT = "I don't know which object you mean. Describe it, like 'call the red chair Bertha'."
 
 
-def renaming_query(scene: Scene, text: str, earlier: Answer | None) -> Query | None:
+def renaming_query(scene: Scene, command: Command, earlier: Answer | None) -> Query | None:
     """Return the query for the object that a command renames, or None if it is no such command."""
-    vocabulary = vocabulary_of(scene)
-    if not (renaming := read_renaming(text, vocabulary, _last_object(scene, earlier) is not None)):
+    if not (renaming := command.renaming):
         return None
-    query = parse_description(renaming.description, vocabulary) if renaming.description else NO_DESCRIPTION
+    parser = parser_for(scene, command, earlier, with_pronoun=False)
+    # "That is a box" needs an object for "that", and a known noun, or "that is a mistake" would rename one.
+    if renaming.stated_noun and not (_last_object(scene, earlier) and renaming.stated_noun in parser.vocabulary.nouns):
+        return None
+    query = parser.description(renaming.description) if renaming.description else NO_DESCRIPTION
     if query.quantifier != "one":
         return None
-    intent: Intent = "negated" if intent_of(text) == "negated" else "refer"
+    intent: Intent = "negated" if command.intent == "negated" else "refer"
     return replace(query, intent=intent, new_label=renaming.label, may_not_rename=not renaming.is_unmistakable)
 
 
-def is_warning(text: str, earlier: Answer | None) -> bool:
+def is_warning(command: Command, earlier: Answer | None) -> bool:
     """Return True for "that's a box" after an order to go, since the robot may be driving at that box."""
-    is_driving = isinstance(earlier, Answer) and earlier.intent == "go" and earlier.status == "found"
-    return is_driving and points_at_something(WordSequence(text))
+    is_driving = earlier is not None and earlier.intent == "go" and earlier.status == "found"
+    return is_driving and command.points_at_something
 
 
 def renaming_turn(scene: Scene, query: Query, earlier: Answer | None) -> Turn:
@@ -55,6 +54,6 @@ def renaming_sentence(item: SceneObject, label: str, *, is_done: bool) -> str:
 
 
 def _last_object(scene: Scene, earlier: Answer | None) -> SceneObject | None:
-    if not isinstance(earlier, Answer) or earlier.status != "found" or (earlier.count or 1) > 1:
-        return None
-    return scene.objects.with_id(earlier.candidates[0].id)
+    """Return the object of the earlier answer as it is now, if it is still there."""
+    last = last_object(earlier)
+    return scene.objects.with_id(last.id) if last else None

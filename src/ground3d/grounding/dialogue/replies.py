@@ -4,51 +4,43 @@ from dataclasses import replace
 
 import numpy as np
 
-from ground3d.errors import InputError
-from ground3d.grounding.answer import Answer, Question
+from ground3d.grounding.answer import Answer, Decision, Question
 from ground3d.grounding.context import Context
 from ground3d.grounding.dialogue.choice import Choice, choose_any, choose_by_description
-from ground3d.grounding.dialogue.follow_ups import (
-    choose_of_same_kind,
-    means_same_kind,
-    refers_back,
-    return_to,
-    with_referent,
-)
-from ground3d.grounding.dialogue.object_ids import id_chosen
+from ground3d.grounding.dialogue.follow_ups import choose_of_same_kind, means_same_kind, refers_back, return_to
 from ground3d.grounding.dialogue.open_candidates import OpenCandidates
+from ground3d.grounding.dialogue.referents import absent_id, last_object, parser_for
 from ground3d.grounding.dialogue.renaming import renaming_query, renaming_turn
-from ground3d.grounding.dialogue.turn import NO_DESCRIPTION, Turn
-from ground3d.language.addressee import may_be_overheard, names_robot
-from ground3d.language.intent import read_command
+from ground3d.grounding.dialogue.turn import Turn
+from ground3d.language.command import Command, read_command
 from ground3d.language.label_match import corefer
 from ground3d.language.lexicon import words
-from ground3d.language.parser import parse, parse_description
-from ground3d.language.query import Clause, Intent, Mention, Query
-from ground3d.language.reply_text import ReplyText, read_reply
-from ground3d.language.word_sequence import WordSequence
+from ground3d.language.query import NO_DESCRIPTION, Clause, Intent, Mention, Query
+from ground3d.language.reply_text import ReplyText
 from ground3d.scene import Scene
 from ground3d.scoring.naming import is_placeholder
-from ground3d.scoring.scores import scorer_for, vocabulary_of
+from ground3d.scoring.scores import scorer_for
 from ground3d.world.objects import SceneObject
 
 _CALL_ME = "If that was for me, say 'yes, robot'."
 
 
-def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
-    """Return what a command amounts to after `earlier`. `command` is what it would mean on its own."""
-    alone = Turn(command.intent, command, overheard=may_be_overheard(context.command))
-    if not isinstance(earlier, Answer | None):
-        raise InputError(f"'reply_to' must be an earlier answer, not {earlier!r:.80}.")
-    if command.new_label:
-        return renaming_turn(context.scene, command, earlier)
+def read_turn(context: Context, own: Query, earlier: Answer | None) -> Turn:
+    """Return what a command amounts to after `earlier`. `own` is what it would mean without it."""
+    command = context.said
+    alone = Turn(own.intent, own, overheard=command.may_be_overheard)
+    if (absent := absent_id(context.scene, command, own)) is not None:
+        why = f"No object has the id {absent}."
+        return replace(alone, decision=Decision(status="not_found", candidates=(), explanation=why))
+    if own.new_label:
+        return renaming_turn(context.scene, own, earlier)
     if earlier is None:
         return alone
     with context.watch.stage("reply"):
-        reply, query = _read(context.scene, context.command)
-        if with_referent(context.command, earlier) != context.command and not refers_back(reply, query):
-            return alone
-        if _is_beside_the_question(context.command, reply, query, earlier):
+        reply, query = command.reply, _query_as_reply(context.scene, command, earlier)
+        if command.pronoun and last_object(earlier) and not refers_back(reply, query):
+            return alone  # "the lamp next to it" is a new description
+        if _is_beside_the_question(command, query, earlier):
             return alone
         if question := earlier.open_question:
             turn = _reply_to_question(context, reply, query, earlier, question)
@@ -56,10 +48,10 @@ def read_turn(context: Context, command: Query, earlier: Answer | None) -> Turn:
             turn = _follow_up(context, reply, query, earlier) if earlier.status == "found" else None
         if turn is None and reply.redirects and query.target.noun and _carries_on_order(query, earlier):
             return Turn("go", query, unread=question.unread if question else ())  # "no, the desk"
-        if turn and turn.decision and turn.decision.status == "not_found" and command.intent == "negated":
+        if turn and turn.decision and turn.decision.status == "not_found" and own.intent == "negated":
             return replace(turn, intent="negated")  # "no" has closed the question
         label = earlier.new_label if question and query.intent == "refer" else None
-        overheard = alone.overheard or bool(question and question.overheard and not names_robot(context.command))
+        overheard = alone.overheard or bool(question and question.overheard and not command.names_robot)
         return replace(turn, earlier_place=earlier.place, earlier_label=label, overheard=overheard) if turn else alone
 
 
@@ -71,16 +63,16 @@ def with_addressee(question: Question | None, turn: Turn) -> Question | None:
     return replace(question, text=text, overheard=True)
 
 
-def _is_beside_the_question(text: str, reply: ReplyText, query: Query, earlier: Answer) -> bool:
-    """Return whether `text` is no reply to a question about an order: it is small talk, or a yes to someone else."""
-    question = earlier.open_question
+def _is_beside_the_question(command: Command, query: Query, earlier: Answer) -> bool:
+    """Return whether a command is no reply to a question about an order, but small talk or a yes to someone else."""
+    reply, question = command.reply, earlier.open_question
     if question is None or not (earlier.intent == "go" or earlier.new_label):
         return False
-    if question.overheard and len(question.probabilities) == 1 and not names_robot(text):
+    if question.overheard and len(question.probabilities) == 1 and not command.names_robot:
         return not _only_declines(reply)
     if reply.rest:
         return len(question.probabilities) == 1 and _is_remark(reply, query)
-    if WordSequence(text).find(0, len(words(text)), "takes leave"):
+    if "takes leave" in reply.meanings:
         return not reply.corrects
     return not (reply.agrees or reply.corrects or reply.meanings & {"any", "other"})  # "thanks", "hmm"
 
@@ -100,18 +92,19 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
     It does if it names no kind of object ("the one by the door", "chair 13"), or only says where an order was to go.
     Small talk does not, and so closes a question about an order.
     """
-    if renaming := renaming_query(scene, text, earlier):
+    command = read_command(text)
+    if renaming := renaming_query(scene, command, earlier):
         return renaming == NO_DESCRIPTION
-    (reply, query), question = _read(scene, text), earlier.open_question
+    reply, query, question = command.reply, _query_as_reply(scene, command, earlier), earlier.open_question
     if reply.redirects and reply.rest and _carries_on_order(query, earlier):
         return True
     if not question:
-        has_pronoun = with_referent(text, earlier) != text
+        has_pronoun = bool(command.pronoun and last_object(earlier))
         is_another = means_same_kind(reply, query) and (reply.redirects or not query.anchors())
         return earlier.status == "found" and (has_pronoun or is_another or refers_back(reply, query))
-    if _is_beside_the_question(text, reply, query, earlier):
+    if _is_beside_the_question(command, query, earlier):
         return False
-    if id_chosen(reply.rest, scene) in question.probabilities:
+    if _id_chosen(reply, scene) in question.probabilities:
         return True
     is_idle_yes = reply.agrees and not reply.rest and len(question.probabilities) > 1
     if earlier.intent == "go" and (is_idle_yes or _is_remark(reply, query)):
@@ -119,19 +112,29 @@ def reads_as_reply(scene: Scene, text: str, earlier: Answer) -> bool:
     if not (noun := query.target.noun):
         return True
     offered = [item for item in earlier.candidates if item.id in question.probabilities]
-    is_landmark = not query.target.clauses and any(f"the {noun}" in option.phrase for option in question.options)
+    is_landmark = not query.target.clauses and noun in _nouns_offered(question)
     is_redirected = (earlier.intent == "go" or bool(earlier.new_label)) and query.intent == "refer"
     return is_redirected and (is_landmark or any(_may_be(noun, item, question) for item in offered))
 
 
-def _read(scene: Scene, text: str) -> tuple[ReplyText, Query]:
+def _query_as_reply(scene: Scene, command: Command, earlier: Answer) -> Query:
     """Parse a command without its yes, its no and its courtesy. A "no" alone leaves its intent as "refer"."""
-    reply, reading, vocabulary = read_reply(text), read_command(text), vocabulary_of(scene)
-    if reading.intent != "refer" and not reading.only_refuses:
-        return reply, parse(text, vocabulary)
-    if reading.corrected and not reply.corrects:  # "the red one, no, the blue one"
-        reply = read_reply(reading.meant)
-    return reply, parse_description(reply.noun_phrase, vocabulary) if reply.rest else NO_DESCRIPTION
+    parser = parser_for(scene, command, earlier, with_pronoun=False)
+    if not command.only_describes:
+        return parser.query(command)
+    return parser.reply(command.reply.rest) if command.reply.rest else NO_DESCRIPTION
+
+
+def _id_chosen(reply: ReplyText, scene: Scene) -> int | None:
+    """Return the id in "13", "number 13" or "chair 13". Any other word, as in "not 13" or "at 5", makes it None."""
+    if not reply.numbered:
+        return None
+    name, number = reply.numbered
+    if not (item := scene.objects.with_id(number)):
+        return number
+    labels = [item.label, *(label for label, _ in item.scores)]
+    is_its_name = all(any(word in words(label) or corefer(word, label) for label in labels) for word in name)
+    return number if is_its_name else None
 
 
 def _carries_on_order(query: Query, earlier: Answer) -> bool:
@@ -149,7 +152,7 @@ def _follow_up(context: Context, reply: ReplyText, query: Query, earlier: Answer
     choice = choose_of_same_kind(context, reply, query, earlier)
     if not (choice.settled or reply.corrects or "other" in reply.meanings or choice.description is query):
         return None  # it fits none of that kind
-    return _turn_of(choice, "go" if redirects else read_command(context.command).intent)
+    return _turn_of(choice, "go" if redirects else context.said.intent)
 
 
 def _reply_to_question(
@@ -192,11 +195,11 @@ def _choose_without_description(
 ) -> Choice | None:
     """Apply a yes, a no, an "either", an option's position, an id or a part of a label, or else return None."""
     options, position = question.options, reply.position
-    if (number := id_chosen(reply.rest, context.scene)) in question.probabilities:
+    if (number := _id_chosen(reply, context.scene)) in question.probabilities:
         return _pick(candidates, number)
     if position is not None and -len(options) <= position < len(options):
         return _pick(candidates, options[position].object_id)
-    said = set(words(reply.rest)) - {"the"}
+    said = set(reply.rest) - {"the"}
     if "one" in said and len(said) > 1:  # "the dining one"
         named = [item.id for item in candidates.objects if said - {"one"} < set(words(item.label))]
         if len(named) == 1:
@@ -215,9 +218,9 @@ def _choose_without_description(
 
 
 def _choose_by_option(query: Query, candidates: OpenCandidates, question: Question) -> Choice | None:
-    """Pick the option whose words the reply repeats, if any."""
+    """Pick the option whose description the reply repeats, if any."""
     for option in question.options:
-        if not option.phrase[-1].isdigit() and candidates.parse(option.phrase) == query:
+        if option.description == query:
             choice = _pick(candidates, option.object_id)
             return replace(choice, description=replace(NO_DESCRIPTION, unread=query.unread))
     return None
@@ -234,7 +237,7 @@ def _description_of_candidate(query: Query, candidates: OpenCandidates, question
     noun = query.target.noun
     if not noun or any(_may_be(noun, item, question) for item in candidates.objects):
         return query
-    is_landmark = any(corefer(noun, landmark) for landmark in _landmarks(question, candidates))
+    is_landmark = any(corefer(noun, landmark) for landmark in _landmarks(question))
     if not is_landmark or query.target.clauses or query.intent != "refer" or len(question.probabilities) == 1:
         return None
     return replace(query, target=Mention(None, (Clause("near", (query.target,)),)))  # "the door": the one by it
@@ -242,11 +245,17 @@ def _description_of_candidate(query: Query, candidates: OpenCandidates, question
 
 def _may_be(noun: str, item: SceneObject, question: Question) -> bool:
     """Return whether a noun names a candidate: by its label, or by what the question called it for want of one."""
-    if is_placeholder(item.label):
-        return question.text.startswith((f"Which {noun} do ", f"Do you mean the {noun} "))
-    return corefer(noun, item.label)
+    return noun == question.noun if is_placeholder(item.label) else corefer(noun, item.label)
 
 
-def _landmarks(question: Question, candidates: OpenCandidates) -> list[str | None]:
-    clauses = [clause for option in question.options for clause in candidates.parse(option.phrase).target.clauses]
+def _landmarks(question: Question) -> list[str | None]:
+    """Return the nouns of the landmarks that the options are near."""
+    descriptions = (option.description for option in question.options if option.description)
+    clauses = (clause for description in descriptions for clause in description.target.clauses)
     return [anchor.noun for clause in clauses if clause.name != "farthest" for anchor in clause.anchors]
+
+
+def _nouns_offered(question: Question) -> set[str | None]:
+    """Return the nouns by which the options name their objects and their landmarks."""
+    descriptions = (option.description for option in question.options if option.description)
+    return {mention.noun for each in descriptions for mention in (each.target, *each.anchors())}

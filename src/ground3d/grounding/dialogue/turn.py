@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from ground3d.geometry.box_array import Rows
 from ground3d.grounding.answer import Decision
-from ground3d.language.query import Intent, Mention, Place, Query
-
-NO_DESCRIPTION = Query(Mention(None))
+from ground3d.language.query import Intent, Place, Query
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +17,8 @@ class Turn:
         decision: What the dialogue decided, or None if the mode must decide.
         rows: The objects that the dialogue chose among, or None if that was the whole scene.
         unread: The words of the earlier turns that are still not accounted for.
-        remark: The words that kept a reply from being a choice. They do not bind the next one.
-        earlier_place: The place of the order that it settles or corrects, such as behind the object.
+        remark: The words of a reply that were not understood, so that it chose nothing. The next reply starts afresh.
+        earlier_place: Where the order that it settles or corrects said to stand, such as behind the object.
         earlier_label: The new label in the command that it settles.
         overheard: Whether the order may have been said to someone else, as "Tom, go to the door" is.
     """

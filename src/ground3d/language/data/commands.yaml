@@ -75,7 +75,7 @@ particle: >-
 goal: to, towards, toward, into, in to, as far as, in the direction of, onto, 2, over 2
 position: near, near to, nearer to, next to, beside, by, at, close to, alongside, in, inside, adjacent to
 # These ask for a place that is not just at the object.
-relative position: under, underneath, past, through, opposite, across from
+relative position: under, underneath, beneath, below, past, beyond, through, opposite, across from
 # With these, the speaker may only be saying from where to look: "stand at the door, it is the left one".
 viewpoint verb: >-
   stand, enter, walk in, walk into, walk through, walk towards, come in, come into, come through, go in, go through,
@@ -141,6 +141,8 @@ stop: >-
   why are you moving, get out, out of the way, leave off, lay off, mind waiting, mind pausing, mind holding,
   mind staying, mind not, there's a baby, there's a child, there's a kid, there's a toddler, there's someone,
   there's somebody
+# Straight after "the", these begin a name even if the next word is unknown: "the emergency shower".
+begins a name: emergency, warning, caution, danger, crash, collision, brake, standby, reverse, pause, cancel, shutdown
 # Before a verb in -ing, these say what the robot is doing wrong: "you're dragging the cable".
 complaint: you're, you are, ur
 no complaint: doing, searching, seeking, picking, choosing, selecting, trying, amazing
@@ -208,6 +210,16 @@ hedge: maybe, perhaps, i guess, i suppose, not sure, don't know, no idea
 report: said, says, say, saying, told, tells, tell, asked, asks, shouted, wrote, reads, means, example, phrase, word
 subject: he, she, people, everyone, everybody, nobody, someone, somebody, usually, always, often, sometimes, didn't
 
+# Words that point at an object: "object 41", "the item with id 41".
+before an id: object, item, thing, id, number, marker
+joins an id: with, with the
+# In these, "it" means no object.
+idiom with it: make it, it take, it takes, it took, it possible, it ok, it okay, it time, it true, it matter, it seems
+# After one of these, "it" may stand in for a later clause: "is it safe to go to the sofa?"
+auxiliary: is, was, would, will, does, did, could, might, should
+relation with to: >-
+  next, close, closer, closest, near, nearer, nearest, adjacent, opposite, attached, similar, parallel, compared, belong
+
 # Words of a description that say nothing more about its object.
 no content: >-
   just, very, slightly, really, directly, immediately, right, exactly, most, only, located, placed, positioned, situated,
@@ -240,6 +252,7 @@ corner place: >-
   the corner by, the corner near, the corner next to, the corner beside, the corner with, the corner behind,
   the corner closest to, the corner nearest, the corner nearest to, the corner of the room by,
   the corner of the room near
+outside place: outside, outside of
 middle place: >-
   the middle of the room, the center of the room, the centre of the room, the middle of the floor, the middle,
   the center, the centre

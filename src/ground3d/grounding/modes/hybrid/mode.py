@@ -13,6 +13,7 @@ from ground3d.grounding.modes.hybrid.trial import VlmTrial
 from ground3d.grounding.modes.hybrid.vote_fusion import fuse, vote_of
 from ground3d.grounding.modes.hybrid.voting import ask_for_vote
 from ground3d.grounding.modes.protocol import Mode
+from ground3d.language.command import read_command
 from ground3d.language.parser import parse
 from ground3d.scoring.scores import Scores, score, vocabulary_of
 from ground3d.settings import Settings
@@ -54,7 +55,7 @@ class HybridMode(Mode):
             return decision
         scene, whole = context.scene, f"{command}, {context.command}"[-context.settings.max_command_length :]
         whole_scores = score(scene, parse(whole, vocabulary_of(scene)), context.settings, context.robot_pose)
-        reviewed = self.decide(replace(context, command=whole), whole_scores)
+        reviewed = self.decide(replace(context, said=read_command(whole)), whole_scores)
         was_in_question = reviewed.candidates[0].id in {item.id for item in decision.candidates}
         return reviewed if reviewed.decided_by == "vlm" and reviewed.status == "found" and was_in_question else decision
 

@@ -108,7 +108,7 @@ class Shortlist:
 
     @cached_property
     def _tokens(self) -> list[Token]:
-        return tokenize(self.context.command, vocabulary_of(self.context.scene))
+        return tokenize(self.context.said.words, vocabulary_of(self.context.scene))
 
     @cached_property
     def _shares(self) -> Floats:

@@ -10,6 +10,7 @@ from ground3d.geometry.arrays import Floats
 from ground3d.geometry.cloud import Cloud
 from ground3d.grounding.context import Context
 from ground3d.grounding.modes.hybrid.shortlist import Shortlist
+from ground3d.language.command import read_command
 from ground3d.language.parser import parse
 from ground3d.scene import Scene
 from ground3d.scoring.scores import score, vocabulary_of
@@ -61,7 +62,7 @@ def trial_question(number: int, settings: Settings, watch: Stopwatch) -> Shortli
     letters.insert(target, ANSWERS[number])
     scene = _room(colors)
     scores = score(scene, parse(command, vocabulary_of(scene)), settings)
-    return _TrialShortlist(Context(scene, command, settings, _VIEWPOINT, watch), scores, tuple(letters))
+    return _TrialShortlist(Context(scene, read_command(command), settings, _VIEWPOINT, watch), scores, tuple(letters))
 
 
 def _room(colors: list[str]) -> Scene:

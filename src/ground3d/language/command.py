@@ -1,0 +1,131 @@
+"""Reads a command once, into a `Command`: what it asks for, its steps, its references and its words.
+
+None of this needs a scene. `Parser` then reads its descriptions with one room's labels.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from ground3d.language.addressee import may_be_overheard, names_robot
+from ground3d.language.intent import Reading, ends_in_negation, read_intent
+from ground3d.language.orders import Order
+from ground3d.language.query import Intent
+from ground3d.language.references import Reference, find_ids, find_pronoun
+from ground3d.language.renaming import Renaming, read_renaming
+from ground3d.language.reply_text import ReplyText, read_reply
+from ground3d.language.steps import StepText, split_steps
+from ground3d.language.warnings import points_at_something
+from ground3d.language.word_sequence import WordSequence, lex
+
+
+@lru_cache(maxsize=16)  # the node reads a command on its arrival, and grounds it later
+def read_command(text: str) -> Command:
+    """Return what a text says. Any text is a command."""
+    words = lex(text)
+    return Command(text, words, read_intent(words))
+
+
+@dataclass(frozen=True, eq=False)
+class Command:
+    """Holds a command, or one step of it. A property is worked out from the words when it is first asked for.
+
+    Attributes:
+        text: What was said.
+        words: Its words, each with its span in the text of the whole command.
+        reading: What the rules for stop and go make of them.
+        addressee: For a later step, the name that opened the whole command.
+    """
+
+    text: str
+    words: WordSequence
+    reading: Reading
+    addressee: str = ""
+
+    @classmethod
+    def of(cls, words: WordSequence, step: StepText | None = None) -> Command:
+        """Return a part of a command as a command of its own. `step` is the step that it is a part of."""
+        reading = read_intent(words, follows_go=bool(step and step.omits_verb))
+        addressee = step.addressee if step else ""
+        if addressee and reading.order:  # the name may be a person's, so the step must be asked about
+            reading = replace(reading, order=replace(reading.order, unread=(addressee, *reading.order.unread)))
+        return cls(str(words), words, reading, addressee)
+
+    @property
+    def intent(self) -> Intent:
+        return self.reading.intent
+
+    @property
+    def order(self) -> Order | None:
+        """The order to go, if the intent is "go"."""
+        return self.reading.order
+
+    @property
+    def halts(self) -> bool:
+        """Whether a trip under way must end at once: on a stop, a negated order or a correction."""
+        return self.reading.interrupts or self.intent in ("stop", "negated")
+
+    @cached_property
+    def steps(self) -> tuple[StepText, ...]:
+        """At least one step. Each says what it does, and whether the robot then waits."""
+        return tuple(split_steps(self.words, self.reading))
+
+    @property
+    def gives_order(self) -> bool:
+        """Whether it tells the robot to go somewhere, or to take or carry something."""
+        return any(step.action in ("go", "take", "carry") for step in self.steps)
+
+    @cached_property
+    def references(self) -> tuple[Reference, ...]:
+        """The words that point at an object, such as "it" and "object 41", in the order in which they were said."""
+        found = [*find_ids(self.words), *filter(None, [self.pronoun])]
+        return tuple(sorted(found, key=lambda reference: reference.words[0].start))
+
+    @cached_property
+    def pronoun(self) -> Reference | None:
+        """The "it" that means the object of an earlier answer, if there is one."""
+        has_own_object = self.order is not None and bool(self.order.setting)
+        return None if has_own_object or self.intent in ("stop", "negated") else find_pronoun(self.words)
+
+    @cached_property
+    def renaming(self) -> Renaming | None:
+        """The object that it gives a new label, and that label."""
+        return None if self.intent in ("stop", "go") else read_renaming(self.words)
+
+    @cached_property
+    def reply(self) -> ReplyText:
+        """What it says if it is a reply. Of "the red one, no, the blue one", only the correction counts."""
+        reply = read_reply(self.words)
+        is_amended = self.only_describes and self.reading.corrected and not reply.corrects
+        return read_reply(self.reading.meant) if is_amended else reply
+
+    @property
+    def only_describes(self) -> bool:
+        """Whether it asks for nothing, apart from a "no" that a reply may open with."""
+        return self.intent == "refer" or self.reading.only_refuses
+
+    @cached_property
+    def may_be_overheard(self) -> bool:
+        """Whether it is an order that people may have said to each other, as "Tom, go to the door" is."""
+        return self.order is not None and (bool(self.addressee) or may_be_overheard(self.words))
+
+    @cached_property
+    def names_robot(self) -> bool:
+        """Whether it calls the robot, as "yes, robot" does."""
+        return names_robot(self.words)
+
+    @property
+    def points_at_something(self) -> bool:
+        """Whether it is like "that's a box", which is a warning to a robot that drives."""
+        return points_at_something(self.words)
+
+    @property
+    def may_name_a_hazard(self) -> bool:
+        """True for "no, the tv", which is a new place or a warning, and False for "no, I meant the tv"."""
+        return self.intent != "go" and not self.words.find(0, len(self.words), "plain correction")
+
+    @property
+    def ends_in_negation(self) -> bool:
+        """Whether it ends as "please don't" does, and so forbids whatever is said next."""
+        return ends_in_negation(self.words)
