@@ -100,10 +100,10 @@ class Request:
     received: Any  # the ROS time of arrival
     watch: Stopwatch  # runs from the command's arrival to its deadline
     delivery: float = 0.0  # seconds from its sending to its arrival, if it was held up
-    follows_epoch: int = 0  # the one whose answers it may reply to
+    follows_epoch: int = 0  # the epoch whose answers it may reply to
     epoch: int | None = 0  # None if it was sent before a halt, but came after it
-    arrival: Arrival = Arrival()  # for a later step, that of its order
-    step: LaterStep | None = None  # if the navigator asked for one, and nobody gave a command
+    arrival: Arrival = Arrival()  # a route's later step has its order's arrival
+    step: LaterStep | None = None  # set if this is a route's next step, and no new command
     id: str = field(default_factory=lambda: uuid4().hex)
     reply_to: str | None = None  # None on the topic, where the words alone must show whether they are a reply
     on_stage: Callable[[str], object] = lambda stage: None

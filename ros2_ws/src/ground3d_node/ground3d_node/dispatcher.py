@@ -120,7 +120,7 @@ class Dispatcher:
             return
         fields = {"id": step_id, "step": step, "epoch": route.order.epoch, "arrival": route.order.arrival}
         request = Request.start(step.planned.command, self._timeout, received=received, **fields)
-        # The robot has just arrived at the step's start, so no words are given that would need a pose from TF.
+        # The empty text skips the check for a fresh pose. The step starts where the last one ended.
         self._enqueue(request, "")
 
     def cancel(self, request: Request) -> None:

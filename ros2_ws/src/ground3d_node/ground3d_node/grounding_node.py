@@ -31,7 +31,8 @@ from ground3d_node.subscription import BURST, AdaptiveSubscription
 _MATCH_SECONDS = 0.1
 _DIAGNOSTICS_SECONDS = 1.0
 _CLOSE_TIMEOUT_SECONDS = 1.0  # for queued commands to be answered in
-_CATCH_UP_SECONDS = 0.6  # that an order waits for the executor, which may be shutting the node down
+# An order waits for the executor at most this long, since that may be busy shutting down.
+_CATCH_UP_SECONDS = 0.6
 _RESULT_DELIVERY_SECONDS = 0.5  # for the results of the last goals to leave in
 
 
@@ -95,7 +96,8 @@ class Server:
 
     def __init__(self, node: Node, parameters: Parameters, warnings: LibraryWarnings) -> None:
         self._node, settings, log = node, parameters.node, node.get_logger()
-        # All that can fail or be slow comes before the first topic, so whoever sees one can use them all.
+        # Slow steps and those that can fail come first. A client that sees one topic can then use them
+        # all.
         errors = InputErrorLog(log.warning)
         warnings.about_scene.clear()
         live = _initial_scene(node, parameters, errors)
@@ -156,7 +158,9 @@ class Server:
             part.close()
 
     def _on_command(self, command: String) -> None:
-        if read_start(command.data).halts:  # goals that wait may have been sent before it, whatever date they would get
+        # Before a halt, take in the action goals that are waiting. They may have been sent before it,
+        # and must not count as later orders.
+        if read_start(command.data).halts:
             for action in self._actions:
                 action.drain()
         self.dispatcher.submit(command.data, (self._commands.last_sent, self._commands.last_sent))

@@ -74,7 +74,8 @@ class MotionGate:
         halts = result.intent in (Grounding.INTENT_STOP, Grounding.INTENT_NEGATED) or read_start(result.command).halts
         sent = self._seen[key] if is_repeat else _time_sent(result, published, clocks)
         heard = inf if is_repeat else self._unanswered.pop(result.command, inf)
-        # The topic's time is the more exact, unless it is that of the same words on another occasion.
+        # Prefer the time at which the command was sent on the topic, which is more exact. If that is
+        # far off, it belongs to another command with the same words.
         if sent - (_SAME_COMMAND_SECONDS if halts else self._max_age) < heard < sent + _SAME_COMMAND_SECONDS:
             sent = heard
         _remember(self._seen, key, sent)
@@ -90,7 +91,7 @@ class MotionGate:
             self._held = result, sent
 
     def on_steps(self, message: Steps) -> None:
-        """Keep the steps that go on from a first order to go, up to one that does anything else."""
+        """Keep a route's later steps, up to the first that is no order to go."""
         orders = [step.object for step in takewhile(lambda step: step.action == Step.GO, message.steps)]
         if len(orders) > 1:
             _remember(self._later_steps, message.request_id, orders[1:])

@@ -61,7 +61,9 @@ class Navigator:
         for sample in ("no, go to the door", "take the cup to the door"):
             _ = read_start(sample).steps
         self._hung_up = Event()
-        if signal.SIGHUP not in STOP_SIGNALS:  # under nohup it stays, but whoever was watching the robot has gone
+        # Under nohup the node outlives its terminal. The trip still ends, since nobody may be watching
+        # the robot.
+        if signal.SIGHUP not in STOP_SIGNALS:
             signal.signal(signal.SIGHUP, lambda *_: self._hung_up.set())
         node.get_logger().info("Ready. Once ROS has found ground3d and Nav2, 'go to the chair' moves the robot.")
 
