@@ -1,6 +1,7 @@
 """Lets an order to go or to rename be `found` only if each of its words is accounted for, and else asks.
 
 The parser says which words it could not read. This module checks the rest against the chosen object, whoever chose it.
+It can turn a `found` into a question, and never the reverse.
 """
 
 from dataclasses import replace
@@ -11,26 +12,19 @@ from ground3d.grounding.answer import Answer, Decision, Doubts
 from ground3d.grounding.context import Context
 from ground3d.grounding.dialogue.open_candidates import keep_plausible
 from ground3d.grounding.dialogue.turn import Turn
-from ground3d.language.label_match import LabelMatch
 from ground3d.language.lexicon import grammar, stems, words
 from ground3d.language.query import Mention, Query
-from ground3d.scoring.clause_check import holds
-from ground3d.scoring.explanation import why_chosen
 from ground3d.scoring.naming import describe, is_placeholder
 from ground3d.scoring.regions import second_landmark
 from ground3d.scoring.scores import Scores, scorer_for, vocabulary_of
 from ground3d.scoring.verification import Verifier, is_recognised
 from ground3d.scoring.wording import as_spoken, spoken_noun
 
-_MIN_LEAD = 1.5  # times the runner-up's probability
-
 
 def require_proof(context: Context, scores: Scores, turn: Turn, decision: Decision, earlier: Answer | None) -> Decision:
     """Return the decision with its doubts. If it is `found` and has any, it becomes `ambiguous`."""
     if not turn.needs_proof or decision.status == "not_found":
         return decision
-    if decision.status == "ambiguous" and decision.decided_by == "geometry" and not turn.decision:
-        decision = _by_elimination(context, scores, decision)
     doubts = _doubts(context, scores, turn, decision)
     if decision.status == "ambiguous":
         return replace(decision, doubts=doubts)
@@ -53,25 +47,6 @@ def _other_meaning(context: Context, turn: Turn, earlier: Answer | None) -> str:
     if is_redirected and earlier and earlier.status == "found" and context.said.may_name_a_hazard:
         return "You may have been warning me of it."
     return ""
-
-
-def _by_elimination(context: Context, scores: Scores, decision: Decision) -> Decision:
-    """Find the best candidate if labels are trusted, it has a clear lead, and the words hold of no other object.
-
-    The scorer allows that a clause may be wrong, and so spreads its probability. An order's words must all be true.
-    """
-    target, ((best, lead), *rest) = scores.target, scores.ranked
-    named = np.flatnonzero(target.label_match >= LabelMatch.NARROWER).tolist()
-    fitting = [entry for entry in named if all(holds(term, entry) for term in target.terms)]
-    is_complete = not (scores.scorer.noisy or scores.is_partial or scores.missing_anchors)
-    if not (is_complete and fitting == [best] and all(lead > _MIN_LEAD * each for _, each in rest)):
-        return decision
-    if (probability := sum(probability for _, probability in scores.ranked)) < context.settings.threshold:
-        return decision
-    first, *others = decision.candidates
-    candidates = (replace(first, probability=probability), *(replace(item, probability=0.0) for item in others))
-    explanation = why_chosen(scores.scorer, target, scores.order, context.command)
-    return replace(decision, status="found", candidates=candidates, explanation=explanation)
 
 
 def _equally_meant(scores: Scores, turn: Turn, decision: Decision) -> dict[int, float]:

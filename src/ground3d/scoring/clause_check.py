@@ -1,16 +1,25 @@
-"""Tests whether a clause is true of an object. A score can't tell that: the most purple chair may be blue."""
+"""Says whether a clause holds of an object. Decisions, proofs, questions and sets all ask `truth_of`.
+
+A score can't say so, since it only compares objects: the most purple chair may be blue.
+"""
+
+from enum import IntEnum
 
 from ground3d.language.looks import COLOR_TRAITS, STATE_TRAITS
 from ground3d.scoring.color import color_words
 from ground3d.scoring.terms import Term
 
+# These are all probabilities that a cue holds.
+_FALSE_BELOW = 0.1
+_UNLIKELY_BELOW = 0.2
 _LIKELY = 0.5
-_NOT_UNLIKELY = 0.3  # enough for a near tie in a ranking, or for a size that is also true in metres
+_NEAR_TIE = 0.3  # enough for a rank, or for a size that is also true in metres
 _CLEARLY = 0.6  # for a comparison with peers, in which equals have 0.5
-_NEAR = 0.25  # of the cue `close`; it is a gap of 1.3 m
-_IN_REACH = 0.08  # of the cue `close`; it is a gap of 2.6 m
+_NEAR = 0.25  # for the cue `close`, a gap of 1.3 m
+_IN_REACH = 0.08  # for the cue `close`, a gap of 2.6 m
+
 _LOOSE_RELATIONS = ("near", "beside", "among", "with")
-# The cues that must hold besides the main one, which is true of half the room or from some viewpoint.
+# Some main cues prove little alone: half the room is to the left of a desk. These must hold as well.
 _ALSO_NEEDED = {
     "to_the_front": {"in_file": 0.2, "close": 0.2},
     "to_the_back": {"in_file": 0.2, "close": 0.2},
@@ -20,7 +29,7 @@ _ALSO_NEEDED = {
     "resting": {"stacked": 0.1},
     "bearing": {"stacked": 0.1},
 }
-# For the cues that compare an object with its peers: the cue that is true without any, or None if there is none.
+# These cues compare an object with others of its kind. A lone object is judged by the second cue, if any.
 _WITHOUT_PEERS = {
     "sidemost": "side_of_room",
     "amid_peers": "mid_room",
@@ -30,7 +39,7 @@ _WITHOUT_PEERS = {
     "backmost": None,
     "outermost": None,
 }
-# For the cues of size: the side that is measured, and the range in metres within which the word needs no comparison.
+# The side that each cue of size measures, and the range in metres in which the word suits any object.
 _SIZES = {
     "bulky": ("longest", 0.7, float("inf")),
     "long": ("long_side", 0.8, float("inf")),
@@ -42,50 +51,89 @@ _SIZES = {
 _SHADES = ("dark", "light")
 
 
+class Truth(IntEnum):
+    """Grades a clause from false to true."""
+
+    FALSE = 0
+    UNLIKELY = 1
+    UNCONFIRMED = 2  # it is a borderline case, or can't be checked
+    TRUE = 3
+
+
+def truth_of(term: Term, candidate: int) -> Truth:
+    """Return whether a clause is true of a candidate, and if not, how far it is from true."""
+    passes = _passes(term, candidate)
+    if passes is None:
+        return Truth.UNCONFIRMED
+    if passes != term.clause.negated:
+        return Truth.TRUE
+    probability = term.probability_true(candidate)
+    if probability < _FALSE_BELOW:
+        return Truth.FALSE
+    is_color = term.context.word in COLOR_TRAITS
+    is_unlikely = probability < (_LIKELY if is_color else _UNLIKELY_BELOW)
+    return Truth.UNLIKELY if is_unlikely else Truth.UNCONFIRMED
+
+
 def holds(term: Term, candidate: int) -> bool:
-    """Return whether the clause was checked and is true of a candidate. What can't be checked does not hold."""
-    is_true = _is_true(term, candidate)
-    return is_true is not None and is_true != term.clause.negated
+    return truth_of(term, candidate) == Truth.TRUE
 
 
 def fails(term: Term, candidate: int) -> bool:
-    """Return whether the clause is plainly false of a candidate, and not merely in doubt."""
-    if _is_true(term, candidate) != term.clause.negated:
-        return False
-    is_color = term.context.word in COLOR_TRAITS
-    return term.probability_true(candidate) < (_LIKELY if is_color else _NEAR)
+    return truth_of(term, candidate) <= Truth.UNLIKELY
 
 
-def _is_true(term: Term, candidate: int) -> bool | None:
-    """Return whether the clause is true if its negation is left aside, or None if it can't be checked."""
+def _passes(term: Term, candidate: int) -> bool | None:
+    """Test the clause without its negation. Return None if it can't be checked."""
     word, cue = term.context.word, term.main_cue
-    has_peers, has_rivals = (others[candidate].sum() >= _LIKELY for others in (term.context.peers, term.rivals))
+    row = int(term.context.rows[candidate, 0, 0])
     if word in STATE_TRAITS:
         return None
-    if int(term.context.rows[candidate, 0, 0]) in term.best_anchors(candidate):  # nothing is its own landmark
+    if term.clause.anchors and row in term.best_anchors(candidate):  # nothing is its own landmark
         return False
     if word != term.clause.name:  # it is about the robot, whose pose is unknown
-        return True if term.is_comparative and not has_peers else None
+        return True if term.is_comparative and not _has_peers(term, candidate) else None
     if term.is_comparative:
-        is_far_enough = cue != "distant" or has_rivals or term.cue_probability(candidate, cue) >= _NEAR
-        return is_far_enough and term.rank_probability(candidate) >= _NOT_UNLIKELY
-    leads = has_rivals and term.rank_probability(candidate) >= _CLEARLY
+        if cue == "distant" and not _has_rivals(term, candidate) and term.cue_probability(candidate, cue) < _NEAR:
+            return False  # a lone chair right at the door is not "the chair farthest from the door"
+        return term.rank_probability(candidate) >= _NEAR_TIE
     if word in COLOR_TRAITS:
-        colors = color_words(term.context.index, int(term.context.rows[candidate, 0, 0]))
-        return None if colors is None else word in colors or (word in _SHADES and leads)
-    probability = term.cue_probability(candidate, cue)
+        colors = color_words(term.context.index, row)
+        return None if colors is None else word in colors or (word in _SHADES and _leads(term, candidate))
     if cue in _SIZES:
-        return leads or probability >= _CLEARLY or (probability >= _NOT_UNLIKELY and _has_size(term, candidate))
+        least = _NEAR_TIE if _has_size(term, candidate) else _CLEARLY
+        return term.cue_probability(candidate, cue) >= least or _leads(term, candidate)
     if cue in _WITHOUT_PEERS:
-        absolute = _WITHOUT_PEERS[cue]
-        if absolute in term.cues and (not has_peers or cue == "amid_peers"):
-            probability = max(probability * has_peers, term.cue_probability(candidate, absolute or cue))
-        elif not has_peers:
-            return None
-        return leads or probability >= _LIKELY
+        return _has_position(term, candidate)
     needed = {cue: _NEAR if word in _LOOSE_RELATIONS and not term.clause.negated else _LIKELY}
     needed |= {other: least for other, least in _ALSO_NEEDED.get(cue, {}).items() if other in term.cues}
     return all(term.cue_probability(candidate, each) >= least for each, least in needed.items())
+
+
+def _has_position(term: Term, candidate: int) -> bool | None:
+    """Test a word such as "left" among the object's peers, or in the room if it has none."""
+    cue, in_room = term.main_cue, _WITHOUT_PEERS[term.main_cue]
+    cues = [cue] if _has_peers(term, candidate) else []
+    if in_room and in_room in term.cues and (not cues or cue == "amid_peers"):  # "middle" may mean either
+        cues.append(in_room)
+    if not cues:
+        return None
+    if any(term.cue_probability(candidate, each) >= _LIKELY for each in cues):
+        return True
+    # Leading is not enough where the word fits none: neither of two curtains is "the middle one".
+    return _leads(term, candidate) and term.cue_probability(candidate, cue) >= _FALSE_BELOW
+
+
+def _has_peers(term: Term, candidate: int) -> bool:
+    return bool(term.context.peers[candidate].sum() >= _LIKELY)
+
+
+def _has_rivals(term: Term, candidate: int) -> bool:
+    return bool(term.rivals[candidate].sum() >= _LIKELY)
+
+
+def _leads(term: Term, candidate: int) -> bool:
+    return _has_rivals(term, candidate) and term.rank_probability(candidate) >= _CLEARLY
 
 
 def _has_size(term: Term, candidate: int) -> bool:

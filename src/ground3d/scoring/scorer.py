@@ -57,6 +57,11 @@ class MentionScores:
     def noun_scores(self) -> Array:
         return self.noun_match.scores[self.rows]
 
+    @property
+    def stated_terms(self) -> list[Term]:
+        """Return the terms of the clauses that were surely said of this mention."""
+        return [term for term in self.terms if not term.clause.doubtful]
+
     @cached_property
     def clause_scores(self) -> Array:
         return np.asarray(sum((term.score for term in self.terms), np.zeros(len(self.rows))))

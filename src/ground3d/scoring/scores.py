@@ -166,7 +166,7 @@ def _open_noun_presence(scene: Scene, target: MentionScores, best: int) -> Featu
 def presence_features(target: MentionScores, noisy: bool) -> Features:
     """Describe how well the best candidate fits, since some candidate fits best even where the object is absent."""
     best = int(target.log_probabilities.argmax())
-    truths = [term.probability_true(best) - 0.5 for term in target.terms if not term.clause.doubtful] or [0.0]
+    truths = [term.probability_true(best) - 0.5 for term in target.stated_terms] or [0.0]
     named = target.mention.noun is not None
     section = f"presence with {'noisy' if noisy else 'exact'} labels"
     return {

@@ -74,7 +74,7 @@ def _strict_probability(scorer: Scorer, scores: MentionScores, entry: int) -> fl
     """Return the probability that the label and the clauses are right, or 0 if one of them does not hold."""
     noun, row, detected = scores.mention.noun, scores.rows[entry], scorer.index.detector_scores
     is_of_kind = scores.label_match[entry] >= LabelMatch.NARROWER if noun else not scorer.index.is_structure[row]
-    stated = [term for term in scores.terms if not term.clause.doubtful]
+    stated = scores.stated_terms
     if not is_of_kind or not all(holds(term, entry) for term in stated):
         return 0.0
     by_label = detected.probability(noun)[row] if noun and scorer.noisy and detected and not scores.mention.fits else 1
@@ -84,7 +84,7 @@ def _strict_probability(scorer: Scorer, scores: MentionScores, entry: int) -> fl
 def loose_features(scores: Scores) -> dict[str, Array]:
     """Return what tells whether each candidate fits a description of one object."""
     target, best = scores.target, scores.order[0]
-    stated = [term for term in target.terms if not term.clause.doubtful]
+    stated = target.stated_terms
     is_other = np.arange(len(target.rows)) != best
     is_superlative = any(term.is_comparative or term.clause.name in _SUPERLATIVES for term in stated)
     features = {

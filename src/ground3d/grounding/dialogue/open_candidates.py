@@ -10,13 +10,13 @@ import numpy as np
 
 from ground3d.geometry.box_array import Array, Rows
 from ground3d.language.query import Query
+from ground3d.scoring.clause_check import fails
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.world.objects import SceneObject
 
 MIN_PROBABILITY_RATIO = 1 / 8  # of the likeliest object's probability
 _MAX_OF_A_KIND = 64
 _MIN_ODDS_RATIO = 2.0  # by which a description must favour an object over every other, to single it out
-_FALSE_BELOW = 0.2  # the probability that a clause holds; the reddest object need not be red
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +72,7 @@ class DescriptionMatch:
     odds: Array  # 1 for the candidate that the words fit best
 
     def is_true_of(self, entry: int) -> bool:
-        return all(
-            term.probability_true(entry) >= _FALSE_BELOW or term.clause.ordinal > 1 for term in self.scores.terms
-        )
+        return not any(fails(term, entry) for term in self.scores.terms if term.clause.ordinal <= 1)
 
     def singles_out(self, entry: int) -> bool:
         """Return whether the description is true of this candidate, and fits it far better than any other."""

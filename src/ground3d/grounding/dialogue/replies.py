@@ -47,7 +47,8 @@ def read_turn(context: Context, own: Query, earlier: Answer | None) -> Turn:
         else:
             turn = _follow_up(context, reply, query, earlier) if earlier.status == "found" else None
         if turn is None and reply.redirects and query.target.noun and _carries_on_order(query, earlier):
-            return Turn("go", query, unread=question.unread if question else ())  # "no, the desk"
+            order = replace(query, intent="go")  # "no, the desk"
+            return Turn("go", order, unread=question.unread if question else ())
         if turn and turn.decision and turn.decision.status == "not_found" and own.intent == "negated":
             return replace(turn, intent="negated")  # "no" has closed the question
         label = earlier.new_label if question and query.intent == "refer" else None

@@ -10,21 +10,19 @@ from ground3d.grounding.modes.paper_prompt import build_paper_prompt
 from ground3d.grounding.modes.protocol import Mode
 from ground3d.language.label_match import LabelMatch, corefer
 from ground3d.scoring import explanation
-from ground3d.scoring.clause_check import fails
+from ground3d.scoring.clause_check import Truth, holds, truth_of
 from ground3d.scoring.naming import describe
 from ground3d.scoring.scores import Scores, doubts_label
-from ground3d.scoring.terms import Term
 from ground3d.settings import Settings
 from ground3d.vlm.paper_replies import NounParse
 from ground3d.vlm.prompt_template import PromptTemplate
 
 _MIN_PRESENCE = 0.35  # a lower probability that the object is in the room at all is `not_found`
-_FALSE_BELOW = 0.1  # the probability that a clause holds
-_DOUBTFUL_BELOW = 0.2  # an object of which no clause holds better is worth a question
+_MIN_LEAD = 1.5  # times the runner-up's probability
 _MIN_CLAUSE_MARGIN = 0.3  # log-odds from the clauses; less is no reason to prefer one chair to another
 _MIN_LEARNED_MARGIN = 1.0  # the same, with what the re-ranker adds
-_MAX_CUE_DEFICIT = 3.0  # log-odds by which the cues may prefer another object to the one that is found
-_RIVAL_SHARE = 0.5  # of the best candidate's score for the noun, which another needs to be of its kind
+_MAX_CUE_DEFICIT = 3.0  # log-odds by which the re-ranker may overrule the cues without a question
+_RIVAL_SHARE = 0.5  # a rival needs this share of the best candidate's detector score
 _NOTHING_NAMED = "The command names no object. Say which, like 'the lamp on the desk'."
 _HALTS = {"stop": "The command is to stop.", "negated": "The command is not to go."}
 _COMMAND_TOO_LONG = "The command says more than can be weighed, so this is a guess from its first part."
@@ -48,12 +46,16 @@ class GeometricMode(Mode):
 
 def decide_by_geometry(context: Context, scores: Scores) -> Decision:
     """Decide from the scores alone. The setting `threshold` is the least probability at which an object is found."""
-    status, why = _status_and_explanation(scores, context.command)
-    if only_improbable := status == "found" and scores.ranked[0][1] < context.settings.threshold:
+    ranking, is_only_fit = scores.ranking, _is_only_fit(scores)
+    if is_only_fit:
+        total = sum(probability for _, probability in ranking)
+        ranking = [(item, total if rank == 0 else 0.0) for rank, (item, _) in enumerate(ranking)]
+    status, why = _status_and_explanation(scores, context.command, is_only_fit)
+    if only_improbable := status == "found" and ranking[0][1] < context.settings.threshold:
         status, why = "ambiguous", explanation.why_ambiguous(scores.target, scores.ranked)
     if scores.query.intent in _HALTS and (status == "not_found" or not scores.query.target.noun):
         status, why = "not_found", _HALTS[scores.query.intent]
-    candidates = tuple(Candidate.of(item, probability) for item, probability in scores.ranking)
+    candidates = tuple(Candidate.of(item, probability) for item, probability in ranking)
     return Decision(
         status=status,
         candidates=candidates,
@@ -63,13 +65,25 @@ def decide_by_geometry(context: Context, scores: Scores) -> Decision:
     )
 
 
-def _status_and_explanation(scores: Scores, command: str) -> tuple[Status, str]:
+def _is_only_fit(scores: Scores) -> bool:
+    """Return whether an order's words hold of the clear favourite, and of no other object of its kind.
+
+    The scorer allows that a clause may be wrong, and so leaves other objects some probability.
+    An order's words must all be true, so if labels are trusted, those objects are ruled out.
+    """
+    is_order = scores.query.intent == "go" or scores.query.new_label
+    if not is_order or scores.scorer.noisy or scores.is_partial or scores.missing_anchors:
+        return False
+    target, ((best, lead), *others) = scores.target, scores.ranked
+    of_kind = np.flatnonzero(target.label_match >= LabelMatch.NARROWER).tolist()
+    fitting = [entry for entry in of_kind if all(holds(term, entry) for term in target.terms)]
+    return fitting == [best] and all(lead > _MIN_LEAD * probability for _, probability in others)
+
+
+def _status_and_explanation(scores: Scores, command: str, is_only_fit: bool) -> tuple[Status, str]:
     """Return what the scores allow, whatever the threshold."""
     query, scorer, target, missing = scores.query, scores.scorer, scores.target, scores.missing_anchors
     best = scores.order[0]
-    stated = [term for term in target.terms if not term.clause.doubtful]
-    truths = [term.probability_true(best) for term in stated]
-    false_terms = [term for term, holds in zip(stated, truths, strict=True) if holds < _FALSE_BELOW]
     guess = f"The best guess is {describe(target.objects[best], with_id=True)}."
     if not query.target.noun and not target.terms:
         return "not_found", explanation.missing_objects(scorer, missing, command) if missing else _NOTHING_NAMED
@@ -84,38 +98,39 @@ def _status_and_explanation(scores: Scores, command: str) -> tuple[Status, str]:
         return "ambiguous" if worth_asking else "not_found", why
     if scores.is_partial:
         return "ambiguous", _COMMAND_TOO_LONG if query.cut_short else _TOO_MANY_OBJECTS
-    if _is_absent(scores, stated, is_overruled):
+    truths = {term: truth_of(term, best) for term in target.stated_terms}
+    false_terms = [term for term, truth in truths.items() if truth == Truth.FALSE]
+    if _is_absent(scores, is_overruled):
         return "not_found", explanation.why_no_match(scorer, target, false_terms, best, command)
-    if (
-        false_terms
-        or max(truths, default=1) < _DOUBTFUL_BELOW
-        or is_overruled[best]
-        or _is_contradicted(scores, stated)
-    ):
-        return "ambiguous", explanation.why_no_match(scorer, target, false_terms or stated, best, command)
-    if _is_tied(scores):
+    is_unlikely = max(truths.values(), default=Truth.TRUE) <= Truth.UNLIKELY
+    if false_terms or is_unlikely or is_overruled[best] or _is_contradicted(scores):
+        return "ambiguous", explanation.why_no_match(scorer, target, false_terms or list(truths), best, command)
+    if not is_only_fit and _is_tied(scores):
         return "ambiguous", explanation.why_ambiguous(target, scores.ranked)
     return "found", explanation.why_chosen(scorer, target, scores.order, command)
 
 
-def _is_absent(scores: Scores, stated: list[Term], is_overruled: Array) -> bool:
+def _is_absent(scores: Scores, is_overruled: Array) -> bool:
     """Return whether even the cues' favourite is unlikely to be the object. The re-ranker has no say in this."""
     target, best = scores.target, scores.order[0] if scores.passed_over is None else scores.passed_over
     has_scores = bool(scores.scorer.index.detector_scores)
     is_labelled_so = has_scores and corefer(target.mention.noun, target.objects[best].label)
-    is_all_false = bool(stated) and all(term.probability_true(best) < _FALSE_BELOW for term in stated)
+    is_all_false = {truth_of(term, best) for term in target.stated_terms} == {Truth.FALSE}
     return bool(is_overruled[best] or is_all_false or (scores.presence < _MIN_PRESENCE and not is_labelled_so))
 
 
-def _is_contradicted(scores: Scores, stated: list[Term]) -> bool:
-    """Return whether the re-ranker prefers to the cues' favourite an object that they or a true label deny."""
+def _is_contradicted(scores: Scores) -> bool:
+    """Return whether the re-ranker overruled the cues, and a clause or a trusted label speaks against its choice."""
     target, best, favourite = scores.target, scores.order[0], scores.passed_over
     if favourite is None:
         return False
-    is_misnamed = target.label_match[best] < min(target.label_match[favourite], LabelMatch.BROADER)
     by_cues = target.noun_scores + target.clause_scores
-    is_ruled_out = by_cues[favourite] - by_cues[best] > _MAX_CUE_DEFICIT or any(fails(term, best) for term in stated)
-    return bool(is_ruled_out or (is_misnamed and not doubts_label(scores.scorer, target, best)))
+    if by_cues[favourite] - by_cues[best] > _MAX_CUE_DEFICIT:
+        return True
+    is_misnamed = target.label_match[best] < min(target.label_match[favourite], LabelMatch.BROADER)
+    if is_misnamed and not doubts_label(scores.scorer, target, best):
+        return True
+    return not all(holds(term, best) for term in target.stated_terms)
 
 
 def _is_tied(scores: Scores) -> bool:
