@@ -6,6 +6,7 @@ One detector keeps its ids, and the other numbers each message's boxes afresh.
 
 import argparse
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -20,9 +21,9 @@ DETECTORS = ("tracking", "renumbering")
 
 def messages(detector):
     """Yield serialised vision_msgs/Detection3DArray messages."""
-    from ground3d.integration.live_scene import SceneObject
     from ground3d.io.bag import DETECTIONS, typestore
     from ground3d.io.bag_export import detections_message
+    from ground3d.world.objects import SceneObject
 
     rng = np.random.default_rng(0)
     centers = np.array([(1.5 * (row % 25), 1.5 * (row // 25), 0.5) for row in range(OBJECTS)])
@@ -44,13 +45,13 @@ def messages(detector):
         yield bytes(typestore().serialize_cdr(detections_message(objects, "map", 0), DETECTIONS))
 
 
-def seconds_a_message(detector):
+def seconds_a_message(serialised):
     from ground3d.integration.live_scene import LiveScene
     from ground3d.io.bag import DETECTIONS, typestore
     from ground3d.settings import SceneSettings
 
     builder = LiveScene("map", "", SceneSettings(), {}).builder
-    first, *others = (typestore().deserialize_cdr(data, DETECTIONS) for data in messages(detector))
+    first, *others = (typestore().deserialize_cdr(data, DETECTIONS) for data in serialised)
     builder.add_detections(first)
     start = process_time()
     for message in others:
@@ -62,15 +63,17 @@ def seconds_a_message(detector):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("other", type=Path, nargs="?", help="The other checkout's src. Without it, time this one once.")
-    options = parser.parse_args()
-    if not options.other:
-        print(*map(seconds_a_message, DETECTORS))
+    if sys.argv[1:] == ["--child"]:  # it times the messages that it is sent
+        print(*map(seconds_a_message, pickle.load(sys.stdin.buffer)))
         return
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("other", type=Path, help="The other checkout's src.")
+    options = parser.parse_args()
+    sent = pickle.dumps([list(messages(detector)) for detector in DETECTORS])
 
     def measure(source):
-        output = subprocess.check_output([sys.executable, __file__], env=os.environ | {"PYTHONPATH": str(source)})
+        environment = os.environ | {"PYTHONPATH": str(source)}
+        output = subprocess.check_output([sys.executable, __file__, "--child"], input=sent, env=environment)
         return [float(seconds) for seconds in output.split()]
 
     rounds = [(measure(Path(__file__).parents[1] / "src"), measure(options.other)) for _ in range(ROUNDS)]

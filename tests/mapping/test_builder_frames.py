@@ -33,7 +33,7 @@ def feed(builder, frames, detector=detect_by_color):
 
 def rename(builder, label):
     scene = builder.scene
-    builder.restore(replace(scene, objects=ObjectTable(replace(item, detected_label=label) for item in scene.objects)))
+    builder.restore(replace(scene, objects=ObjectTable(item.called(label) for item in scene.objects)))
 
 
 @pytest.mark.parametrize("yaw", [0.0, 0.5])

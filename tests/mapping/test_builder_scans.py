@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 from support import bags
+from support.color_models import find_in_cloud
 from support.sensor_messages import cloud_message, detection, detections_message, tf_message
 from support.world import CHAIR, DESK, cast, scan_of
 
@@ -96,13 +97,11 @@ def test_a_detection_goes_with_its_object_and_a_tables_row_stays(builder):
 
 
 def test_a_new_search_of_the_cloud_keeps_ids_and_names(builder):
-    builder.set_cloud_objects(
-        ObjectTable([bags.thing(0, "object"), bags.thing(1, "object", 2), bags.thing(2, "tv", 4)]), builder.epoch
-    )
+    find_in_cloud(builder, ObjectTable([bags.thing(0, "object"), bags.thing(1, "object", 2), bags.thing(2, "tv", 4)]))
     first, *others = builder.scene.objects
-    builder.restore(replace(builder.scene, objects=ObjectTable([replace(first, detected_label="my desk"), *others])))
-    builder.set_cloud_objects(
-        ObjectTable([bags.thing(0, "sofa", 2.1), bags.thing(1, "bed", 0.1), bags.thing(2, "cup", 7)]), builder.epoch
+    builder.restore(replace(builder.scene, objects=ObjectTable([first.called("my desk"), *others])))
+    find_in_cloud(
+        builder, ObjectTable([bags.thing(0, "sofa", 2.1), bags.thing(1, "bed", 0.1), bags.thing(2, "cup", 7)])
     )
     assert {item.id: item.label for item in builder.scene.objects} == {0: "my desk", 1: "sofa", 3: "cup"}
 

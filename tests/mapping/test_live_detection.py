@@ -13,10 +13,11 @@ from support.sensor_messages import cloud_message
 from support.tiny_detector import save_tiny_owl
 from support.world import CHAIR, DESK, scan_of, tour
 
+from ground3d.detection.detectors import search_bare_cloud
 from ground3d.detection.frames.search import search_room
+from ground3d.detection.protocol import SearchResult
 from ground3d.detection.worker import DetectionWorker
 from ground3d.errors import ModelError, ModelUnavailableError
-from ground3d.geometry.cloud import Cloud
 from ground3d.mapping.builder import SceneBuilder
 from ground3d.mapping.live_detection import LiveDetection
 from ground3d.settings import SceneSettings
@@ -105,7 +106,9 @@ def jobs(monkeypatch):
         given.append(data)
         if errors:
             raise errors.pop(0)
-        return ObjectTable([thing(0, "chair")]) if isinstance(data, Cloud) else job(data, ColorModels(models.settings))
+        if job is search_bare_cloud:
+            return SearchResult(ObjectTable([thing(0, "chair")]))
+        return job(data, ColorModels(models.settings))
 
     monkeypatch.setattr(DetectionWorker, "run", run)
     monkeypatch.setattr("ground3d.mapping.live_detection._RETRY_SECONDS", 0.01)
@@ -138,10 +141,10 @@ def test_a_frame_that_breaks_detection_is_given_up(start, jobs, errors):
 
 def test_a_search_that_fails_is_reported_and_tried_again(start, jobs, monkeypatch):
     def search_once_failing(job, models):
-        monkeypatch.setattr("ground3d.mapping.live_detection.search_room", search_room)
+        monkeypatch.setattr("ground3d.detection.detectors.search_room", search_room)
         raise ModelError("It died.")
 
-    monkeypatch.setattr("ground3d.mapping.live_detection.search_room", search_once_failing)
+    monkeypatch.setattr("ground3d.detection.detectors.search_room", search_once_failing)
     builder, live, warnings = start("any", "auto")
     for frame in tour([CHAIR]):
         builder.add_frame(frame)
@@ -151,12 +154,16 @@ def test_a_search_that_fails_is_reported_and_tried_again(start, jobs, monkeypatc
 
 
 def test_a_repeated_map_is_searched_once(start, jobs):
-    builder, _, _ = start("any")
+    def searched():
+        return [job.cloud.xyz[0, 0] for job in jobs[0]]
+
+    builder, live, _ = start("any")
     builder.set_map(cloud_message([[1, 0, 0]]))
     wait_for(lambda: builder.scene.objects)
     builder.set_map(cloud_message([[1, 0, 0]]))
-    sleep(0.3)
-    builder.set_map(cloud_message([[2, 0, 0]]))
-    wait_for(lambda: len(jobs[0]) > 1)
+    wait_for(lambda: live.searched_cloud is builder.scene.cloud)  # it has looked at the repeat
+    assert searched() == [1]
 
-    assert [cloud.xyz[0, 0] for cloud in jobs[0]] == [1, 2]
+    builder.set_map(cloud_message([[2, 0, 0]]))
+    wait_for(lambda: live.searched_cloud is builder.scene.cloud)
+    assert searched() == [1, 2]

@@ -157,9 +157,7 @@ def test_a_search_from_before_a_clearing_stays_out(builder):
 
 def test_a_saved_scene_goes_on_with_its_names_and_with_what_is_out_of_view(builder, tmp_path):
     cabinet = only(builder.scene, "cabinet")
-    named = ObjectTable(
-        replace(item, detected_label="my chair") if item.label == "chair" else item for item in builder.scene.objects
-    )
+    named = ObjectTable(item.called("my chair") if item.label == "chair" else item for item in builder.scene.objects)
     builder.restore(replace(builder.scene, objects=named))
     saved = builder.save(SceneFile(tmp_path / "room.scene"))
     resumed = new_builder()

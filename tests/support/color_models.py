@@ -8,6 +8,7 @@ from scipy import ndimage
 from support.world import CHAIR, CUP, DESK, Block, detect_by_color
 
 from ground3d.detection.models import Models
+from ground3d.detection.protocol import SearchResult
 from ground3d.detection.segmenter import MASK_SIDE
 from ground3d.mapping.builder import SceneBuilder
 from ground3d.mapping.offline_detection import OfflineDetection
@@ -86,3 +87,8 @@ def detect_in_frames(frames, models, builder=None):
     builder = builder or SceneBuilder("map", SceneSettings())
     OfflineDetection(models).run(builder, map(builder.add_frame, frames), len(frames))
     return builder.scene
+
+
+def find_in_cloud(builder, objects):
+    """Give a builder these objects, as if a search of its cloud had found them."""
+    builder.add_search_result(builder.cloud_search(), SearchResult(objects))

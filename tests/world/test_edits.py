@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from support.color_models import CABINET, ColorModels, detect_in_frames
+from support.color_models import CABINET, ColorModels, detect_in_frames, find_in_cloud
 from support.rooms import scattered, scene_of, thing
 from support.sensor_messages import detection, detections_message
 from support.world import CHAIR, DESK, tour
@@ -102,7 +102,7 @@ SOURCES = {
     "topic": lambda builder: builder.add_detections(
         detections_message(*(detection(item.label, item.center, item.size, scores=item.scores) for item in DETECTED))
     ),
-    "cloud": lambda builder: builder.set_cloud_objects(DETECTED, builder.epoch),
+    "cloud": lambda builder: find_in_cloud(builder, DETECTED),
     "table": lambda builder: builder.set_objects(ROW.objects),
 }
 
@@ -144,7 +144,7 @@ def test_edits_outlive_more_frames_and_searches_and_new_objects_still_come(tmp_p
 def test_deleting_one_of_two_boxes_around_an_object_keeps_the_other():
     both = ObjectTable(replace(DETECTED[0], id=number, center=(0.1 * number, 0, 0.45)) for number in range(2))
     builder = SceneBuilder("map", SceneSettings())
-    builder.set_cloud_objects(both, builder.epoch)
+    find_in_cloud(builder, both)
     builder.edit(lambda scene: edits.delete(scene, 1))
-    builder.set_cloud_objects(both, builder.epoch)
+    find_in_cloud(builder, both)
     assert [item.id for item in builder.scene.objects] == [0]

@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -25,6 +26,7 @@ from ground3d.settings import BagSettings
 if TYPE_CHECKING:
     from ground3d.mapping.keyframe_cache import KeyframeCache
     from ground3d.scene import Scene
+    from ground3d.world.snapshot import Snapshot
 
 
 def detect(
@@ -47,12 +49,10 @@ def detect(
     from ground3d.io.files import refuse_to_replace
     from ground3d.io.saved_scene import SceneFile, read_scene, saved_frame
     from ground3d.io.tables import read_table, table_text, write_table
-    from ground3d.mapping.association import carry_over_ids, with_objects
-    from ground3d.mapping.corrections import with_names_of
     from ground3d.mapping.keyframe_cache import KeyframeCache
     from ground3d.scene import Scene
     from ground3d.world.objects import ObjectTable
-    from ground3d.world.snapshot import check_replaceable, is_saved_scene
+    from ground3d.world.snapshot import Snapshot, check_replaceable, is_saved_scene
 
     keywords = chosen_settings(config, assignments, detector=detector)[1]
     settings = BagSettings.of(**keywords)
@@ -88,10 +88,11 @@ def detect(
     file = own_file or (SceneFile(save) if save else None)
     if file and not own_file and is_saved_scene(file.path):
         scene = _with_corrections_of(file.path, scene, settings, is_given)
-    if earlier and not objects and not scene.objects.has_corrections:  # objects keep their ids and names
-        scene = with_objects(scene, carry_over_ids(earlier, scene.objects))
-    elif earlier:
-        scene = with_names_of(earlier, scene)
+    if earlier:
+        keeps_ids = bool(objects) or scene.objects.has_corrections
+        named = _continued(Snapshot(objects=earlier), scene, settings, keeps_ids)
+        # The scene's own corrections outrank the names in the table.
+        scene = _continued(scene, named, settings, keeps_ids=True) if keeps_ids else named
     if out:
         write_table(out, scene.objects)
     if file:
@@ -110,22 +111,23 @@ def detect(
 
 
 def _with_corrections_of(saved: Path, scene: Scene, settings: BagSettings, is_given: bool) -> Scene:
-    """Carry over what a person corrected in the saved scene that is about to be replaced.
-
-    Objects that were given keep their own ids. Those that were just detected take the saved scene's.
-    """
+    """Carry over what a person corrected in the saved scene that is about to be replaced."""
     from ground3d.io.saved_scene import read_scene
-    from ground3d.mapping.association import carry_over_ids, with_objects
-    from ground3d.mapping.corrections import corrected, undrawn_objects, with_corrections_of
 
     earlier = read_scene(saved, settings)
     if not earlier.objects.has_corrections:
         return scene
     typer.echo(printable(f"Keeping the corrections in {saved}. To start afresh, name another file."), err=True)
-    if is_given:
-        return with_corrections_of(earlier, scene)
-    objects = carry_over_ids(undrawn_objects(earlier), scene.objects, new_ids=earlier.objects.new_ids())
-    return corrected(with_objects(scene, objects), earlier)
+    return _continued(earlier, scene, settings, keeps_ids=is_given)
+
+
+def _continued(earlier: Snapshot, scene: Scene, settings: BagSettings, keeps_ids: bool) -> Scene:
+    """Give the scene's objects the corrections of `earlier`, and its ids too unless it `keeps_ids`."""
+    from ground3d.mapping.memory import updated
+    from ground3d.mapping.observations import Survey
+
+    survey = Survey("table" if keeps_ids else "cloud", scene.objects, embedding_model=scene.embedding_model)
+    return replace(scene, objects=updated(earlier, survey, settings))
 
 
 def _write_overview(scene: Scene, beside: Path | None) -> None:

@@ -42,10 +42,10 @@ class Detection:
         return self.scores[0][1]
 
 
-Detector: TypeAlias = Callable[[Image], list[Detection]]  # the most confident first
+ImageDetector: TypeAlias = Callable[[Image], list[Detection]]  # the most confident first
 
 
-def open_detector(settings: DetectorSettings) -> Detector:
+def open_detector(settings: DetectorSettings) -> ImageDetector:
     """Load the detector that the settings name. "auto" is OWLv2, or DETR if that is unavailable."""
     if settings.detector != "auto":
         return _TransformersDetector(settings.detector, settings)

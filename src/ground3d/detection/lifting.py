@@ -21,7 +21,7 @@ PHOTOGRAPH_SIDE = 336
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Observation:
+class Glimpse:
     """Holds one object as one frame shows it."""
 
     points: Points
@@ -31,7 +31,7 @@ class Observation:
     quality: float  # of the photograph; more is better
 
 
-def lift(frame: RgbdFrame, detections: list[Detection]) -> list[Observation]:
+def lift(frame: RgbdFrame, detections: list[Detection]) -> list[Glimpse]:
     """Return the observations that a frame's detections give, in their order."""
     grid = point_grid(frame, stride=max(frame.depth.shape[1] // 640, 1))
     pixels = project(frame.color_camera, grid.reshape(-1, 3))[0].reshape(*grid.shape[:2], 2)
@@ -41,7 +41,7 @@ def lift(frame: RgbdFrame, detections: list[Detection]) -> list[Observation]:
     return [observation for observation in found if observation]
 
 
-def _lift_detection(frame: RgbdFrame, grid: Floats, pixels: Floats, detection: Detection) -> Observation | None:
+def _lift_detection(frame: RgbdFrame, grid: Floats, pixels: Floats, detection: Detection) -> Glimpse | None:
     low, high = np.reshape(detection.box, (2, 2))
     across, down = (np.abs(pixels[..., axis] * 2 - low[axis] - high[axis]) / (high - low)[axis] for axis in (0, 1))
     offset = np.maximum(across, down)  # 0 at the box's centre, and 1 on its edge
@@ -59,7 +59,7 @@ def _lift_detection(frame: RgbdFrame, grid: Floats, pixels: Floats, detection: D
     column, row = np.rint(pixels[window][chosen]).clip(0, (width - 1, height - 1)).astype(int).T
     is_whole = bool((low > 0.01 * width).all() and (high < np.array([width, height]) - 0.01 * width).all())
     photograph = _crop(frame.color, low, high)
-    return Observation(
+    return Glimpse(
         points=np.random.default_rng(0).permutation(grid[window][chosen])[:_MAX_POINTS].copy(),
         scores=detection.scores,
         color=vector(frame.color[row, column].mean(axis=0)),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
 
-from ground3d.detection.detector import Detector, open_detector
+from ground3d.detection.detector import ImageDetector, open_detector
 from ground3d.detection.image_text import ImageTextModel, open_image_text_model
 from ground3d.detection.segmenter import Sam2Segmenter, Segmenter
 from ground3d.errors import ModelUnavailableError
@@ -25,7 +25,7 @@ class Models:
         self.settings = settings
 
     @cached_property
-    def detector(self) -> Detector | None:
+    def detector(self) -> ImageDetector | None:
         return None if self.settings.detector == "none" else open_detector(self.settings)
 
     @cached_property

@@ -9,20 +9,23 @@ from math import ceil, hypot, pi, radians, sqrt
 
 import numpy as np
 from scipy.ndimage import minimum_filter
+from scipy.spatial import KDTree
 
-from ground3d.geometry.arrays import Floats, Indices, Mask, Points, transform, yaw_rotation
+from ground3d.geometry.arrays import Floats, Indices, Mask, Points, transform, vector, yaw_rotation
 from ground3d.geometry.box import Box
 from ground3d.geometry.camera import RgbdFrame, project
 from ground3d.geometry.cloud import Cloud
 from ground3d.world.objects import ObjectTable
 
 MAX_DEPTH = 8.0  # metres; a depth camera's error grows with the square of it
+GONE_SHARE = 0.5  # of an object's points, that were seen through once it has left
 _COLUMNS = 320  # of a depth picture that are used
 _PROBE_STEP, _MIN_STEP, _MAX_STEP = radians(5), radians(0.5), radians(2.5)
 _RETURNS_PER_CELL = 16  # so that a lidar's rings, which lie far apart, leave no cell empty
 _RANGE_TOLERANCE, _RELATIVE_TOLERANCE = 0.04, 0.015  # for noise in range and pose
 _BOX_SAMPLES = np.array(list(product((-0.3, 0.0, 0.3), repeat=3)))
 _MIN_EMPTY_SHARE = 0.85
+_POINT_REACH = 0.1  # metres; a point is still there if the cloud has one this near, though its voxels may have grown
 _MIN_THICKNESS = 0.15  # metres; a ray may pass a thinner thing and leave it there: a pane, or a door that stands open
 
 
@@ -90,6 +93,16 @@ class Sweep:
             if not (points_in(item, self.cloud)[:, 2] > item.center[2] - 0.3 * item.size[2]).any():
                 empty.add(item.id)
         return empty
+
+
+def has_left(points: Points, cloud: Cloud) -> bool:
+    """Return whether most of an object's points have since been removed from the cloud."""
+    if not len(points):
+        return False
+    low, high = points.min(axis=0) - _POINT_REACH, points.max(axis=0) + _POINT_REACH
+    near = points_in(Box(center=vector((low + high) / 2), size=vector(high - low)), cloud)
+    gaps = KDTree(near).query(points[:: 1 + len(points) // 200], distance_upper_bound=_POINT_REACH)[0]
+    return bool(np.isinf(gaps).mean() > GONE_SHARE)
 
 
 def points_in(box: Box, cloud: Cloud) -> Points:

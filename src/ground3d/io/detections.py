@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import isfinite
 from operator import attrgetter, itemgetter
 from typing import Any
@@ -31,12 +32,23 @@ _BOX_NUMBERS = attrgetter(
 )
 
 
+@dataclass
+class _Hypotheses:
+    """Holds what one detection's hypotheses say."""
+
+    scores: dict[str, float]
+    category: str = ""
+    kind: Kind | None = None
+    color: tuple[int, int, int] | None = None
+
+
 def decode_detections(
     message: Any,
     max_objects: int,
     map_from_message: Matrix | None = None,
     class_names: str = "",
     warn: Warn | None = None,
+    stamp: float | None = None,
 ) -> ObjectTable:
     """Return upright boxes in the map frame. Each id is an index in the message; `source_id` is the detector's.
 
@@ -53,7 +65,7 @@ def decode_detections(
             _check_numbers(numbers)
             if numbers[-1] == 0:  # it has no height
                 _check_not_in_pixels(detection, frame_of(message.header) or frame_of(detection.header))
-            objects.append(_object_of(detection, index, source_id, box, names))
+            objects.append(_object_of(detection, names, id=index, source_id=source_id, last_seen=stamp, **box))
         except InputError as error:
             faults.append(f"Detection {index} (id {detection.id!r:.40}) {error}")
     if faults and not (warn and objects):
@@ -65,20 +77,15 @@ def decode_detections(
     return ObjectTable(objects)
 
 
-def _object_of(detection: Any, index: int, source_id: str | None, box: Box, names: dict[str, str]) -> SceneObject:
-    scores = _scores(detection.results, names)
+def _object_of(detection: Any, names: dict[str, str], **fields: Any) -> SceneObject:
+    said = _read_hypotheses(detection.results, names)
+    scores = tuple(sorted(said.scores.items(), key=itemgetter(1), reverse=True))
+    label = scores[0][0] if scores else UNNAMED
     # A lone score of 1, or one left at 0, is how a known label is sent; it measures no doubt.
-    is_certain = len(scores) == 1 and scores[0][1] in (0, 1)
+    if len(scores) == 1 and scores[0][1] in (0, 1):
+        scores = ((said.category, 1.0),) if said.category else ()
     try:
-        item = object_from_row(
-            id=index,
-            label=scores[0][0] if scores else UNNAMED,
-            color=_color(detection.results),
-            scores=_category(detection.results) if is_certain else scores,
-            kind=_stated_kind(detection.results),
-            source_id=source_id,
-            **vars(box),
-        )
+        item = object_from_row(label, scores, said.kind, color=said.color, **fields)
         check_box(item)
         check_label_lengths(item)
     except InputError as error:
@@ -119,26 +126,6 @@ def class_scores(item: SceneObject) -> list[tuple[str, float]]:
     return [*pairs, (color_class(item.color), 0.0)] if item.color else pairs
 
 
-def _stated_kind(results: Any) -> Kind | None:
-    class_ids = (str(result.hypothesis.class_id) for result in results)
-    return next((_KINDS[name] for name in class_ids if name in _KINDS), None)
-
-
-def _category(results: Any) -> tuple[tuple[str, float], ...]:
-    """Return the scores of an object that has a name, or none for any other."""
-    class_ids = (str(result.hypothesis.class_id) for result in results)
-    kinds = [normalize_label(name.removeprefix(_CATEGORY)) for name in class_ids if name.startswith(_CATEGORY)]
-    return tuple((kind, 1.0) for kind in kinds[:1] if kind)
-
-
-def _color(results: Any) -> tuple[int, int, int] | None:
-    for result in results:
-        if match := _COLOR.fullmatch(str(result.hypothesis.class_id)):
-            red, green, blue = bytes.fromhex(match[1])
-            return red, green, blue
-    return None
-
-
 def _source_ids(message: Any) -> list[str | None]:
     """Return each detection's id, or None for text that repeats, such as a class name or an untracked box's "-1"."""
     ids = [detection.id.strip() for detection in message.detections]
@@ -149,25 +136,32 @@ def _source_ids(message: Any) -> list[str | None]:
     return [name if name and counts[name] == 1 else None for name in ids]
 
 
-def _scores(results: Any, names: dict[str, str]) -> tuple[tuple[str, float], ...]:
+def _read_hypotheses(results: Any, names: dict[str, str]) -> _Hypotheses:
     if len(results) > _MAX_HYPOTHESES:
         raise InputError(f"has {len(results):,} hypotheses, over the limit of {_MAX_HYPOTHESES:,}.")
-    best: dict[str, float] = {}
+    said = _Hypotheses({})
     for result in results:
-        label, score = normalize_label(str(result.hypothesis.class_id)), float(result.hypothesis.score)
-        label = names.get(label, label)
+        text, score = normalize_label(str(result.hypothesis.class_id)), float(result.hypothesis.score)
+        text = names.get(text, text)
         if not isfinite(score):
-            raise InputError(f"has NaN or infinity as its score for {label!r}.")
-        if label and not _COLOR.fullmatch(label) and not label.startswith(_CATEGORY) and label not in _KINDS:
-            best[label] = max(score, best.get(label, score))
-    return tuple(sorted(best.items(), key=itemgetter(1), reverse=True))
+            raise InputError(f"has NaN or infinity as its score for {text!r}.")
+        if match := _COLOR.fullmatch(text):
+            red, green, blue = bytes.fromhex(match[1])
+            said.color = said.color or (red, green, blue)
+        elif text.startswith(_CATEGORY):
+            said.category = said.category or text.removeprefix(_CATEGORY).strip()
+        elif text in _KINDS:
+            said.kind = said.kind or _KINDS[text]
+        elif text:
+            said.scores[text] = max(score, said.scores.get(text, score))
+    return said
 
 
 def upright_box(bbox: Any, to_map: Matrix) -> Box:
     """Return the same box if one of its axes is vertical, and otherwise the upright box around it."""
     numbers = _BOX_NUMBERS(bbox)
     _check_numbers(numbers)
-    return _upright_boxes([numbers], to_map)[0]
+    return Box(**_upright_boxes([numbers], to_map)[0])
 
 
 def _check_numbers(numbers: Sequence[float]) -> None:
@@ -178,8 +172,8 @@ def _check_numbers(numbers: Sequence[float]) -> None:
 
 
 @np.errstate(all="ignore")  # a box whose numbers are bad is refused afterwards
-def _upright_boxes(sent: Sequence[Sequence[float]], to_map: Matrix) -> list[Box]:
-    """Do as `upright_box` does for all boxes at once, which is many times quicker."""
+def _upright_boxes(sent: Sequence[Sequence[float]], to_map: Matrix) -> list[dict[str, Any]]:
+    """Return the fields of each `upright_box`. All at once is many times quicker than one by one."""
     if not sent:
         return []
     centers, quaternions, sizes = np.split(np.array(sent, float), [3, 7], axis=1)
@@ -192,7 +186,7 @@ def _upright_boxes(sent: Sequence[Sequence[float]], to_map: Matrix) -> list[Box]
     unturned = np.stack([cos * x + sin * y, cos * y - sin * x, z], axis=1)
     sizes = (np.abs(unturned) * sizes[:, None]).sum(axis=2)
     rows = zip(transform(to_map, centers).tolist(), sizes.tolist(), yaws.tolist(), strict=True)
-    return [Box(center=tuple(center), size=tuple(size), yaw=yaw) for center, size, yaw in rows]
+    return [{"center": tuple(center), "size": tuple(size), "yaw": yaw} for center, size, yaw in rows]
 
 
 def _rotations(quaternions: Floats) -> Floats:

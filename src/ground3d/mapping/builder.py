@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 
 from ground3d.detection.frames.keyframe import KeyframeResult
-from ground3d.detection.frames.search import SearchJob, SearchResult
 from ground3d.detection.keyframes import KeyframeSelector
-from ground3d.detection.tracking import is_seen_through
-from ground3d.detection.visibility import Panorama, Sweep
+from ground3d.detection.protocol import SearchJob, SearchResult
+from ground3d.detection.visibility import GONE_SHARE, Panorama, Sweep, has_left
 from ground3d.errors import InputError, NoSceneError, WarnOnce
-from ground3d.geometry.arrays import Matrix
+from ground3d.geometry.arrays import Matrix, Points
 from ground3d.geometry.camera import RgbdFrame
 from ground3d.geometry.cloud import Cloud, Voxels
 from ground3d.geometry.transforms import TransformBuffer, frame_name
@@ -25,15 +24,16 @@ from ground3d.io.headers import decode_transform, frame_of, seconds_of
 from ground3d.io.images import DEFAULT_DEPTH_SCALE, is_raw_topic
 from ground3d.io.point_cloud2 import decode_cloud
 from ground3d.io.saved_scene import SceneFile, read_scene
-from ground3d.io.tables import check_object_count
 from ground3d.mapping.camera_checks import CameraChecks
 from ground3d.mapping.frame_store import FrameStore
 from ground3d.mapping.frame_sync import FrameSynchronizer, Stream
-from ground3d.mapping.object_store import ObjectStore
+from ground3d.mapping.memory import ObjectMemory
+from ground3d.mapping.observations import Boxes, Edit, FreeSpace, Glimpses, Observations, Survey
 from ground3d.mapping.robot_pose import Odometry
+from ground3d.mapping.track import own_points
 from ground3d.settings import SceneSettings
 from ground3d.world.objects import ObjectTable
-from ground3d.world.snapshot import Snapshot
+from ground3d.world.snapshot import ObjectSource, Snapshot
 
 _MAX_QUEUED_KEYFRAMES = 48  # if the detector falls further behind, the oldest are dropped
 
@@ -50,11 +50,16 @@ class Keyframe:
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """Holds a search of the room that is due, and the state of the map when its frames were taken."""
+    """Holds a search of frames or of the cloud that is due, and the state of the map that it shows."""
 
     job: SearchJob
     odom_to_map: Matrix
     epoch: int
+    stamp: float | None = None  # of the cloud
+
+    @property
+    def source(self) -> ObjectSource:
+        return "frames" if self.job.frames else "cloud"
 
 
 class SceneBuilder:
@@ -94,7 +99,7 @@ class SceneBuilder:
     @property
     def needs_cloud_detection(self) -> bool:
         """Return whether the cloud is the only source of objects: there is no table, detections or camera."""
-        return self._store.accepts("cloud") and not self._has_camera
+        return self._memory.accepts("cloud") and not self._has_camera
 
     @property
     def has_keyframes(self) -> bool:
@@ -118,7 +123,7 @@ class SceneBuilder:
             cloud = decode_cloud(message, self._settings.max_points)
             if not cloud:
                 raise InputError("The PointCloud2 is empty: it has no points with finite coordinates.")
-            self._voxels = None
+            self._voxels, self._cloud_stamp = None, seconds_of(message.header)
             self._publish(frame, cloud if np.array_equal(to_map, np.eye(4)) else cloud.moved(to_map))
 
     def add_scan(self, message: Any) -> None:
@@ -129,7 +134,8 @@ class SceneBuilder:
                 # A scan in a fixed frame does not say where its sensor was, so it shows no space to be empty.
                 source = frame_of(message.header)
                 is_fixed = source == frame or self._odometry.is_odom_frame(source)
-                self._accumulate(frame, scan, None if is_fixed else Sweep(scan, to_map[:3, 3]))
+                sweep = None if is_fixed else Sweep(scan, to_map[:3, 3])
+                self._accumulate(frame, scan, sweep, seconds_of(message.header))
 
     def set_camera_info(self, message: Any, color_topic: str = "") -> None:
         """Take a camera's intrinsics from a sensor_msgs/CameraInfo. The topic tells whether its images are raw."""
@@ -155,9 +161,9 @@ class SceneBuilder:
             odom_to_map = self._odometry.odom_to_map(self._map_frame, frame.stamp)
             self._has_camera = True
             self._cloud_keyframes.choose(pose, frame.stamp)
-            self._accumulate(self._map_frame, sweep.cloud, sweep)
+            self._accumulate(self._map_frame, sweep.cloud, sweep, frame.stamp)
             with self._lock:
-                if self._store.accepts("frames") and self._detector_keyframes.choose(pose, frame.stamp):
+                if self._memory.accepts("frames") and self._detector_keyframes.choose(pose, frame.stamp):
                     self._queue.append(Keyframe(frame, sweep.panorama, odom_to_map, self.epoch))
 
     def add_detections(self, message: Any) -> None:
@@ -170,31 +176,24 @@ class SceneBuilder:
         header = message.header if frame_of(message.header) else message.detections[0].header
         with self._lock if self._map_frame else self._cloud_lock, self._lock:  # only one message may choose the frame
             frame, to_map = self._transform_to_map(header, "Detection3DArray")
-            seen = decode_detections(
-                message, self._settings.max_objects, to_map, self._settings.class_names, self._warn
-            )
-            self._store.add_detections(seen, self._odometry.odom_to_map(frame, seconds_of(header)))
-            self._publish(frame)
+            settings, stamp = self._settings, seconds_of(header)
+            seen = decode_detections(message, settings.max_objects, to_map, settings.class_names, self._warn, stamp)
+            self._update(Boxes(seen, self._odometry.odom_to_map(frame, stamp)), frame)
 
     def set_objects(self, table: ObjectTable) -> None:
         """Replace the objects with a table that is already in the map frame."""
-        with self._lock:
-            self._store.set_table(table)
-            self._publish(self._map_frame)
+        self._update(Survey("table", table))
 
     def edit(self, change: Callable[[Snapshot], Snapshot]) -> Snapshot:
         """Apply one of the functions of `edits` to the scene as it is now, and return the result."""
         with self._lock:
-            edited = change(self._scene)
-            check_object_count(len(edited.objects), self._settings.max_objects)
-            self._store.start_from(edited)
-            self._publish(self._map_frame)
+            self._update(Edit(change(self._scene).objects))
             return self._scene
 
     def next_keyframe(self) -> Keyframe | None:
         """Take the oldest keyframe from the detector's queue."""
         with self._lock:
-            return self._queue.popleft() if self._queue and self._store.accepts("frames") else None
+            return self._queue.popleft() if self._queue and self._memory.accepts("frames") else None
 
     def requeue(self, keyframe: Keyframe) -> None:
         """Queue a keyframe again. It goes last, so that one on which the detector fails can't block the others."""
@@ -205,36 +204,49 @@ class SceneBuilder:
     def add_keyframe_result(self, keyframe: Keyframe, result: KeyframeResult) -> None:
         """Add what the models saw in a keyframe, except objects that later queued frames show to have left."""
         with self._lock:
-            if keyframe.epoch == self.epoch and self._store.accepts("frames"):
+            if keyframe.epoch == self.epoch and self._memory.accepts("frames"):
                 later = [other.panorama for other in self._queue if other.frame.stamp > keyframe.frame.stamp]
-                present = [each for each in result.observations if not is_seen_through(each, later)]
-                self._store.add_observations(present, result.known_labels, keyframe.odom_to_map, self._scene.cloud)
+                present = [each for each in result.observations if not _is_seen_through(each.points, later)]
+                self._update(Glimpses(present, keyframe.frame.stamp, keyframe.odom_to_map, result.known_labels))
                 if result.segmented:
                     self._frames.add(result.segmented, keyframe.odom_to_map)
-                self._publish(self._map_frame)
 
     def next_search(self) -> Search | None:
         """Return a search of the room if some frames have had none. It stays due until its result is added."""
         with self._lock:
-            if not self._store.accepts("frames") or not (due := self._frames.to_search()):
+            if not self._memory.accepts("frames") or not (due := self._frames.to_search()):
                 return None
             frames, odom_to_map = due
             return Search(SearchJob(self._scene.cloud, frames, self._scene.objects), odom_to_map, self.epoch)
 
+    def cloud_search(self) -> Search:
+        """Return a search of the bare cloud as it is now."""
+        with self._lock:
+            scene, stamp = self._scene, self._cloud_stamp
+            odom_to_map = self._odometry.odom_to_map(self._map_frame, stamp or 0.0)
+            return Search(SearchJob(scene.cloud, earlier=scene.objects), odom_to_map, self.epoch, stamp)
+
     def add_search_result(self, search: Search, result: SearchResult) -> None:
         """Replace the objects with what a search found, unless the scene was reset or given other objects since."""
+        job, cloud = search.job, self._scene.cloud
+        found, in_view = result.objects, None
+        if job.frames:
+            in_view = ObjectTable(item for item in job.earlier if item.id not in result.out_of_view)
+        if job.frames and cloud is not job.cloud:  # some objects may have left while the search ran
+            found = ObjectTable(item for item in found if not has_left(own_points(item, job.cloud), cloud))
+        survey = Survey(
+            source=search.source,
+            objects=found,
+            in_view=in_view,
+            stamp=search.stamp,
+            odom_to_map=search.odom_to_map,
+            known_labels=result.known_labels,
+            embedding_model=result.embedding_model,
+        )
         with self._lock:
-            if search.epoch == self.epoch and self._store.accepts("frames"):
-                self._store.add_search_result(search.job, result, search.odom_to_map, self._scene.cloud)
-                self._frames.mark_searched(search.job.frames)
-                self._publish(self._map_frame)
-
-    def set_cloud_objects(self, objects: ObjectTable, epoch: int) -> None:
-        """Replace the objects with those detected in the whole cloud, unless the scene was reset since `epoch`."""
-        with self._lock:
-            if epoch == self.epoch and self._store.accepts("cloud"):
-                self._store.set_cloud_objects(objects)
-                self._publish(self._map_frame)
+            if search.epoch == self.epoch and self._memory.accepts(search.source):
+                self._update(survey)
+                self._frames.mark_searched(job.frames)
 
     def save(self, file: SceneFile) -> Snapshot:
         """Write the current scene to a file and return it. Messages may be added meanwhile."""
@@ -259,22 +271,23 @@ class SceneBuilder:
             self._publish(self._map_frame, scene.cloud)
 
     def _reset(self, scene: Snapshot) -> None:
-        self._store = ObjectStore(scene, self._settings)
+        self._memory = ObjectMemory(scene, self._settings)
         self._voxels = None
+        self._cloud_stamp: float | None = None
         self._cloud_keyframes = KeyframeSelector(metres=0.1, degrees=5, seconds=0.5)
         self._detector_keyframes = KeyframeSelector(metres=0.2, degrees=10, seconds=5)
         self._queue: deque[Keyframe] = deque(maxlen=_MAX_QUEUED_KEYFRAMES)
         self._frames = FrameStore()
         self._has_camera = False
 
-    def _accumulate(self, map_frame: str, scan: Cloud, sweep: Sweep | None) -> None:
+    def _accumulate(self, map_frame: str, scan: Cloud, sweep: Sweep | None, stamp: float) -> None:
         voxels = self._voxels or Voxels(self._settings.voxel_size, self._settings.max_voxels).adding(self._scene.cloud)
         if sweep:
             voxels = voxels.without(sweep.panorama.sees_through(voxels.cloud.xyz))
-        self._voxels = voxels.adding(scan)
+        self._voxels, self._cloud_stamp = voxels.adding(scan), stamp
         with self._lock:
             if sweep:
-                self._store.remove_vacated(sweep, self._scene.cloud)
+                self._memory.update(FreeSpace(sweep, stamp), self._scene.cloud)
             self._publish(map_frame, self._voxels.cloud)
 
     def _transform_to_map(self, header: Any, kind: str) -> tuple[str, Matrix]:
@@ -285,8 +298,17 @@ class SceneBuilder:
         target = self._map_frame or source
         return target, self.transforms.lookup(target, source, seconds_of(header))
 
+    def _update(self, observations: Observations, map_frame: str = "") -> None:
+        with self._lock:
+            self._memory.update(observations, self._scene.cloud)
+            self._publish(map_frame or self._map_frame)
+
     def _publish(self, map_frame: str, cloud: Cloud | None = None) -> None:
         with self._lock:
             self._map_frame = map_frame
             cloud = self._scene.cloud if cloud is None else cloud
-            self._scene = self._store.snapshot(cloud, self._scene.version + 1)
+            self._scene = self._memory.snapshot(cloud, self._scene.version + 1)
+
+
+def _is_seen_through(points: Points, later: list[Panorama]) -> bool:
+    return any(panorama.sees_through(points).mean() > GONE_SHARE for panorama in later)

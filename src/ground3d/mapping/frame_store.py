@@ -7,7 +7,7 @@ from math import radians
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from ground3d.detection.frames.keyframe import SegmentedFrame
+from ground3d.detection.segmented_frame import SegmentedFrame
 from ground3d.geometry.arrays import Floats, Matrix, transform
 
 _MAX_FRAMES = 200  # of about 200 kB each

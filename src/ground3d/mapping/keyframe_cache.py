@@ -17,10 +17,11 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from ground3d.detection.frames.keyframe import KeyframeResult, SegmentedFrame
+from ground3d.detection.frames.keyframe import KeyframeResult
 from ground3d.detection.keyframes import check_can_detect
-from ground3d.detection.lifting import Observation
+from ground3d.detection.lifting import Glimpse
 from ground3d.detection.models import Models
+from ground3d.detection.segmented_frame import SegmentedFrame
 from ground3d.errors import InputError
 from ground3d.geometry.camera import Camera, RgbdFrame
 from ground3d.io.files import replacing
@@ -28,7 +29,7 @@ from ground3d.io.files import replacing
 _log = logging.getLogger(__name__)
 
 # Reading an entry makes nothing but these, arrays and JSON's own types.
-_CLASSES = {kind.__name__: kind for kind in (KeyframeResult, Observation, SegmentedFrame, Camera)}
+_CLASSES = {kind.__name__: kind for kind in (KeyframeResult, Glimpse, SegmentedFrame, Camera)}
 _COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, frozenset)}
 _DAMAGE = (OSError, EOFError, BadZipFile, zlib.error, ValueError, KeyError, TypeError, RuntimeError)
 

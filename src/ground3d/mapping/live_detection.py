@@ -7,8 +7,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from ground3d.detection.cloud.detect import objects_in_cloud
-from ground3d.detection.frames.search import search_room
+from ground3d.detection.detectors import detector_for
 from ground3d.detection.keyframes import detect_in_keyframe
 from ground3d.detection.models import Models
 from ground3d.detection.worker import DetectionWorker
@@ -46,7 +45,7 @@ class LiveDetection:
         self._search_fault: Ground3dError | None = None
         self._search_seconds = self._keyframe_seconds = 0.0  # spent on the last search, and on keyframes since
         self._rest_until = 0.0  # no search starts before this time
-        self._last_cloud = builder.scene.cloud if builder.scene.objects else Cloud()
+        self.searched_cloud = builder.scene.cloud if builder.scene.objects else Cloud()
         self._failed: WeakSet[Keyframe] = WeakSet()
         self._closing = Event()
         self._thread = Thread(target=self._run, name="detection", daemon=True)
@@ -84,9 +83,13 @@ class LiveDetection:
             self._detect_in_keyframe(keyframe)
         elif self._has_new_cloud() and not self._closing.wait(_GRACE_SECONDS) and self._has_new_cloud():
             self.is_busy = True
-            epoch, cloud = builder.epoch, builder.scene.cloud
-            builder.set_cloud_objects(self.worker.run(objects_in_cloud, cloud), epoch)
-            self._last_cloud, self.fault = cloud, None
+            search = builder.cloud_search()
+            self._run_detector(search)
+            self.searched_cloud, self.fault = search.job.cloud, None
+
+    def _run_detector(self, search: Search) -> None:
+        result = self.worker.run(detector_for(search.job), search.job, self._models)
+        self._builder.add_search_result(search, result)
 
     def _detect_in_keyframe(self, keyframe: Keyframe) -> None:
         self.is_busy, start = True, monotonic()
@@ -112,7 +115,7 @@ class LiveDetection:
         """Run a search. If it fails, keyframes go on, and it is tried again at once and then now and then."""
         self.is_busy, start, rest = True, monotonic(), 0.0
         try:
-            self._builder.add_search_result(search, self.worker.run(search_room, search.job, self._models))
+            self._run_detector(search)
             self.fault = self._search_fault = None
             self.searches += 1
         except Exception as error:
@@ -128,8 +131,8 @@ class LiveDetection:
             return False
         if (
             self._builder.scene.objects
-            and cloud is not self._last_cloud
-            and np.array_equal(cloud.xyz, self._last_cloud.xyz)
+            and cloud is not self.searched_cloud
+            and np.array_equal(cloud.xyz, self.searched_cloud.xyz)
         ):
-            self._last_cloud = cloud  # a map server repeats its map
-        return cloud is not self._last_cloud
+            self.searched_cloud = cloud  # a map server repeats its map
+        return cloud is not self.searched_cloud

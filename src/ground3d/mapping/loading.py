@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ground3d.detection.cloud.detect import objects_in_cloud
+from ground3d.detection.detectors import detector_for
 from ground3d.detection.keyframes import check_can_detect
 from ground3d.detection.models import Models
 from ground3d.errors import InputError, MissingExtraError
@@ -19,9 +19,9 @@ from ground3d.io.mask3d import is_predictions, read_predictions
 from ground3d.io.saved_scene import read_scene
 from ground3d.io.scannet import is_scan, read_scan_objects
 from ground3d.io.tables import read_table
-from ground3d.mapping.association import with_objects
 from ground3d.mapping.builder import SceneBuilder
-from ground3d.mapping.corrections import with_corrections_of
+from ground3d.mapping.memory import updated
+from ground3d.mapping.observations import Survey
 from ground3d.mapping.offline_detection import OfflineDetection
 from ground3d.settings import BagSettings, SceneSettings
 from ground3d.world.objects import ObjectTable
@@ -39,14 +39,14 @@ def load_scene(cloud: Path | None, objects: Path | None, settings: BagSettings) 
         scene = _read_room(cloud, settings)
         if not scene.cloud:
             raise InputError(f"{objects}: Masks are lists of a cloud's points. Give the cloud too.")
-        scene = _with_table(scene, read_predictions(objects, scene.cloud, settings))
+        scene = _with_table(scene, read_predictions(objects, scene.cloud, settings), settings)
     else:
         table = (
             read_scan_objects(objects, settings.max_points)
             if is_scan(objects)
             else read_table(objects, settings.max_objects)
         )
-        scene = _with_table(_read_room(cloud, settings, table), table)
+        scene = _with_table(_read_room(cloud, settings, table), table, settings)
     check_objects_in_cloud(scene.cloud, scene.objects)
     if objects or scene.objects_from == "detections":
         warn_of_empty_boxes(scene.cloud, scene.objects)
@@ -100,13 +100,12 @@ def _has_frames(path: Path, settings: BagSettings) -> bool:
     return has_camera(path, settings)
 
 
-def _with_table(scene: Snapshot, table: ObjectTable) -> Snapshot:
+def _with_table(scene: Snapshot, table: ObjectTable, settings: SceneSettings) -> Snapshot:
     check_objects_in_cloud(scene.cloud, table)  # now, since a person's own boxes will fit the cloud in any case
     if not scene.photographs and scene.objects_from in ("none", "table"):
         scene = replace(scene, objects_from="table")
     # A table given with a saved scene corrects that scene's own, so `objects_from` stays and detection may go on.
-    given = with_objects(scene, table)
-    return with_corrections_of(scene, given)
+    return replace(scene, objects=updated(scene, Survey("table", table), settings))
 
 
 def _read_frames_scene(path: Path, settings: SceneSettings, detection: OfflineDetection | None = None) -> Snapshot:
@@ -142,5 +141,6 @@ def detect_in_cloud(scene: Snapshot, settings: SceneSettings) -> Snapshot:
     """Detect the objects of a scene that has none. What a person has deleted from it stays deleted."""
     builder = SceneBuilder("map", settings)
     builder.restore(Snapshot(scene.cloud, ObjectTable(deleted=scene.objects.deleted)))
-    builder.set_cloud_objects(objects_in_cloud(scene.cloud), builder.epoch)
+    search = builder.cloud_search()
+    builder.add_search_result(search, detector_for(search.job)(search.job, Models(settings)))
     return builder.scene

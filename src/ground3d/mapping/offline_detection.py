@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ground3d.detection.detectors import detector_for
 from ground3d.detection.frames.keyframe import KeyframeResult
-from ground3d.detection.frames.search import search_room
 from ground3d.detection.keyframes import detect_in_keyframe
 from ground3d.detection.models import Models
 from ground3d.geometry.camera import RgbdFrame
@@ -35,7 +35,8 @@ class OfflineDetection:
         self.process_keyframes(builder)
         self.progress(_FRAMES, total, total)
         while search := builder.next_search():  # one, and another for each jump of the map
-            builder.add_search_result(search, search_room(search.job, self.models, partial(self.progress, _NAMING)))
+            job = replace(search.job, progress=partial(self.progress, _NAMING))
+            builder.add_search_result(search, detector_for(job)(job, self.models))
 
     def process_keyframes(self, builder: SceneBuilder) -> None:
         """Run the models on all of the builder's queued keyframes."""
@@ -46,5 +47,5 @@ class OfflineDetection:
 
     def _detect(self, frame: RgbdFrame) -> KeyframeResult:
         result = detect_in_keyframe(frame, self.models)
-        # No one sees the tracker's objects before the search would replace them, so it is given none.
+        # No one sees the 2D detector's objects before the search would replace them, so they are left out.
         return replace(result, observations=[]) if result.segmented else result

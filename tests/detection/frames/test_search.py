@@ -8,8 +8,9 @@ from support.color_models import CABINET, THEREMIN, ColorModels
 from support.world import CHAIR, DESK, frame_of, tour
 
 from ground3d.detection.frames.keyframe import process_keyframe
-from ground3d.detection.frames.search import SearchJob, search_room
+from ground3d.detection.frames.search import search_room
 from ground3d.detection.image_text import caption
+from ground3d.detection.protocol import SearchJob
 from ground3d.detection.visibility import Sweep
 from ground3d.errors import InputError
 from ground3d.geometry.cloud import Cloud, Voxels
@@ -66,11 +67,12 @@ def test_without_an_image_text_model_a_keyframe_is_for_the_tracker_alone():
 
 def test_objects_are_found_and_named_whether_or_not_the_detector_knows_their_class():
     steps = []
-    result = search_room(job_of(tour([CHAIR, DESK, CABINET])), MODELS, lambda *step: steps.append(step))
+    job = job_of(tour([CHAIR, DESK, CABINET]))
+    result = search_room(replace(job, progress=lambda *step: steps.append(step)), MODELS)
 
     assert_finds(result, [CHAIR, DESK, CABINET])
     assert {item.label for item in result.objects} >= {"wall", "floor"}
-    assert result.photographs.keys() == result.embeddings.keys() == {item.id for item in furniture(result)}
+    assert [item for item in result.objects if item.photograph is not None and item.embedding] == furniture(result)
     assert steps[-1][0] == steps[-1][1] > 0
 
 
@@ -85,7 +87,7 @@ def test_a_class_in_no_vocabulary_has_its_embedding_and_is_named_once_the_user_l
     job = job_of(tour([CHAIR, THEREMIN]))
     result = search_room(job, MODELS)
     (item,) = (item for item in furniture(result) if item.label != "chair")
-    embedding, (asked,) = result.embeddings[item.id], MODELS.image_text.embed_texts([caption("theremin")])
+    embedding, (asked,) = item.embedding, MODELS.image_text.embed_texts([caption("theremin")])
 
     assert "theremin" not in result.known_labels
     assert embedding.vector @ asked > embedding.label_similarity + 0.3

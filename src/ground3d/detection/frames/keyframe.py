@@ -9,47 +9,22 @@ import PIL.Image
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ground3d.detection.lifting import Observation, lift
+from ground3d.detection.lifting import Glimpse, lift
 from ground3d.detection.models import Models
+from ground3d.detection.segmented_frame import SegmentedFrame, cell_size
 from ground3d.detection.segmenter import MASK_SIDE
 from ground3d.detection.visibility import point_grid
-from ground3d.geometry.arrays import Floats, Image, Indices, Mask, Points, transform
+from ground3d.geometry.arrays import Floats, Indices, Mask, Points
 from ground3d.geometry.camera import Camera, RgbdFrame, project
 
 _MAX_BOXES = 12  # of the detector's, the most confident; even its doubtful ones often outline some object
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class SegmentedFrame:
-    """Holds a keyframe's picture, and its depth and masks on a square grid of cells over that picture."""
-
-    camera: Camera
-    stamp: float
-    jpeg: bytes
-    depth: NDArray[np.float16]  # (side, side), in metres; NaN where nothing was measured
-    packed_masks: NDArray[np.uint8]  # (masks, side * side / 8)
-    detected_labels: tuple[tuple[tuple[str, float], ...], ...]  # the detector's scores for each of the first masks
-
-    def picture(self) -> Image:
-        return np.asarray(PIL.Image.open(BytesIO(self.jpeg)))
-
-    def masks(self) -> Mask:
-        """Return the masks as (masks, cells)."""
-        return np.unpackbits(self.packed_masks, axis=1).astype(bool)
-
-    def points(self) -> Points:
-        """Return the point that each cell shows, in the map, or NaN."""
-        rows, columns = np.indices(self.depth.shape).reshape(2, -1)
-        pixels = (np.column_stack([columns, rows]) + 0.5) * cell_size(self.camera) - 0.5
-        rays = np.column_stack([pixels, np.ones(len(pixels))]) @ np.linalg.inv(self.camera.intrinsic).T
-        return transform(np.linalg.inv(self.camera.world_to_camera), rays * self.depth.reshape(-1, 1))
-
-
 @dataclass(frozen=True, eq=False)
 class KeyframeResult:
-    """Holds what one keyframe gives the tracker at once, and what it gives the next search of the room."""
+    """Holds what one keyframe gives the object memory at once, and what it gives the next search of the room."""
 
-    observations: list[Observation]
+    observations: list[Glimpse]
     segmented: SegmentedFrame | None  # None without an image-text model, since no search could name its finds
     known_labels: frozenset[str] = frozenset()  # the 2D detector's
 
@@ -78,11 +53,6 @@ def process_keyframe(frame: RgbdFrame, models: Models) -> KeyframeResult:
     return KeyframeResult(observations, segmented, models.known_labels)
 
 
-def cell_size(camera: Camera) -> Floats:
-    """Return a cell's width and height in pixels."""
-    return np.divide([camera.width, camera.height], MASK_SIDE)
-
-
 def _cell_depths(frame: RgbdFrame) -> NDArray[np.float16]:
     """Register the depth image to the colour picture's cells, keeping the nearest depth in each."""
     points = point_grid(frame, stride=max(frame.depth.shape[1] // 320, 1)).reshape(-1, 3)
@@ -92,7 +62,7 @@ def _cell_depths(frame: RgbdFrame) -> NDArray[np.float16]:
     return nearest.reshape(MASK_SIDE, MASK_SIDE).astype(np.float16)
 
 
-def _masks_of(observations: Sequence[Observation], camera: Camera) -> Mask:
+def _masks_of(observations: Sequence[Glimpse], camera: Camera) -> Mask:
     masks = np.zeros((len(observations), MASK_SIDE, MASK_SIDE), bool)
     for mask, observation in zip(masks, observations, strict=True):
         mask.flat[_cells_of(observation.points, camera)[0]] = True

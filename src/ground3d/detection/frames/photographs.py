@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import PIL.Image
 
-from ground3d.detection.frames.keyframe import SegmentedFrame, cell_size
 from ground3d.detection.image_text import ImageTextModel
 from ground3d.detection.lifting import PHOTOGRAPH_SIDE
+from ground3d.detection.segmented_frame import SegmentedFrame, cell_size
 from ground3d.detection.segmenter import MASK_SIDE
 from ground3d.geometry.arrays import Floats, Image, Indices, Points
 from ground3d.geometry.camera import project

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
+from itertools import compress
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -13,7 +14,6 @@ from scipy.special import expit
 from ground3d.detection.cloud.features import Weights, log_odds
 from ground3d.detection.cloud.segmentation import Segmentation, segment_cloud
 from ground3d.detection.cloud.surface import estimate_surface
-from ground3d.detection.frames.keyframe import SegmentedFrame
 from ground3d.detection.frames.mask_consensus import LiftedMasks, lift_masks
 from ground3d.detection.frames.naming import Naming, name_proposals
 from ground3d.detection.frames.photographs import Crop, best_crop, embed_crops
@@ -21,10 +21,11 @@ from ground3d.detection.frames.proposals import Proposals, detector_votes, propo
 from ground3d.detection.frames.selection import OBJECT_IOU, overlaps, select, support_from_parts, suppress
 from ground3d.detection.label_prior import label_log_probabilities
 from ground3d.detection.models import Models
+from ground3d.detection.protocol import SearchJob, SearchResult
+from ground3d.detection.segmented_frame import SegmentedFrame
 from ground3d.errors import InputError
-from ground3d.geometry.arrays import Floats, Image, Indices
+from ground3d.geometry.arrays import Floats, Indices
 from ground3d.geometry.box import Box
-from ground3d.geometry.cloud import Cloud
 from ground3d.geometry.color import dominant_colors
 from ground3d.geometry.floor import floor_level
 from ground3d.world.objects import Embedding, ObjectTable, SceneObject
@@ -35,27 +36,6 @@ _CANDIDATES_A_SQUARE_METRE, _MAX_CANDIDATES = 5, 500  # each costs a pass of the
 _MIN_CANDIDATE_ODDS, _MIN_NEIGHBOUR_ODDS = -3.0, -1.0
 _CANDIDATE_IOU = 0.5  # above which only the likelier of two is named
 _MIN_SHARE_IN_VIEW = 0.5
-
-
-@dataclass(frozen=True, eq=False)
-class SearchJob:
-    """Holds the fused cloud, the frames that saw it, and the objects that are known so far."""
-
-    cloud: Cloud
-    frames: Sequence[SegmentedFrame]
-    earlier: ObjectTable = field(default_factory=ObjectTable)
-
-
-@dataclass(frozen=True, eq=False)
-class SearchResult:
-    """Holds the objects that a job's frames show, with the walls and the floor. Their ids count from 0."""
-
-    objects: ObjectTable
-    photographs: dict[int, Image]
-    embeddings: dict[int, Embedding]
-    embedding_model: str
-    known_labels: frozenset[str]
-    out_of_view: frozenset[int]  # the ids of the earlier objects that the frames don't show
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,29 +58,30 @@ class Candidates:
     embeddings: Floats
 
 
-def search_room(job: SearchJob, models: Models, progress: Callable[[int, int], object] | None = None) -> SearchResult:
-    """Find and name the objects that the frames show. `progress` is told how many photographs of how many are done."""
+def search_room(job: SearchJob, models: Models) -> SearchResult:
+    """Find and name the objects that the frames show. Its progress is counted in photographs."""
     if not (model := models.image_text):
         raise InputError("Objects of any class can't be found without an image-text model. Set 'image_text_model'.")
     viewed = view_room(job)
     weights = load_weights()[evidence_of(models)]
     out_of_view = [item for item in job.earlier if not _is_in_view(item, viewed)]
-    objects, photographs, embeddings, labels = [], {}, {}, []
-    if candidates := name_candidates(viewed, propose(viewed.room, viewed.masks), weights["proposal"], models, progress):
+    objects, labels = [], []
+    proposals = propose(viewed.room, viewed.masks)
+    if candidates := name_candidates(viewed, proposals, weights["proposal"], models, job.progress):
         proposals, naming, labels = candidates.proposals, candidates.naming, candidates.naming.labels
         objectness = expit(log_odds(proposals.features, weights["object"]))
         listed = select(proposals, naming, objectness, viewed.masks.area, out_of_view)
         for number, row in enumerate(listed):
             scores = naming.label_scores(row, listed[row])
-            objects.append(_scene_object(number, proposals.boxes[row], scores, viewed.room, proposals.rows[row]))
-            photographs[number] = candidates.crops[row].photograph()
-            embeddings[number] = Embedding(candidates.embeddings[row], float(naming.best_similarity[row]))
+            item = _scene_object(number, proposals.boxes[row], scores, viewed, proposals.rows[row])
+            embedding = Embedding(candidates.embeddings[row], float(naming.best_similarity[row]))
+            objects.append(replace(item, photograph=candidates.crops[row].photograph(), embedding=embedding))
     room = viewed.room
     for label, rows in [*(("wall", wall.rows) for wall in room.walls), ("floor", room.floor.rows)]:
-        if len(rows):
-            objects.append(_scene_object(len(objects), room.box_around(rows), ((label, 1.0),), room, rows))
+        if _stamps_showing(rows, viewed):
+            objects.append(_scene_object(len(objects), room.box_around(rows), ((label, 1.0),), viewed, rows))
     unseen_ids = frozenset(item.id for item in out_of_view)
-    return SearchResult(ObjectTable(objects), photographs, embeddings, model.name, frozenset(labels), unseen_ids)
+    return SearchResult(ObjectTable(objects), frozenset(labels), model.name, unseen_ids)
 
 
 @cache
@@ -167,12 +148,26 @@ def name_candidates(
 
 
 def _scene_object(
-    number: int, box: Box, scores: tuple[tuple[str, float], ...], room: Segmentation, rows: Indices
+    number: int, box: Box, scores: tuple[tuple[str, float], ...], viewed: ViewedRoom, rows: Indices
 ) -> SceneObject:
-    color, second_color = dominant_colors(room.surface.rgb[rows])
+    surface = viewed.room.surface
+    color, second_color = dominant_colors(surface.rgb[rows])
     return SceneObject(
-        id=number, detected_label=scores[0][0], scores=scores, color=color, second_color=second_color, **vars(box)
+        id=number,
+        detected_label=scores[0][0],
+        scores=scores,
+        color=color,
+        second_color=second_color,
+        last_seen=max(_stamps_showing(rows, viewed)),
+        points=surface.xyz[rows].astype(np.float32),
+        **vars(box),
     )
+
+
+def _stamps_showing(rows: Indices, viewed: ViewedRoom) -> list[float]:
+    """Return the stamps of the frames that show any of these points of the surface."""
+    is_shown = np.isin(viewed.point_at, rows).any(axis=1)
+    return [frame.stamp for frame in compress(viewed.frames, is_shown)]
 
 
 def _is_in_view(item: SceneObject, viewed: ViewedRoom) -> bool:

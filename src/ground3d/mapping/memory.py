@@ -1,0 +1,439 @@
+"""The object memory: the one place that decides which object a sighting is."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import dist, prod
+
+import numpy as np
+
+from ground3d.detection.visibility import GONE_SHARE, has_left
+from ground3d.geometry.arrays import Matrix
+from ground3d.geometry.box import iou
+from ground3d.geometry.cloud import Cloud
+from ground3d.io.detections import integer_id
+from ground3d.io.tables import check_object_count
+from ground3d.mapping import matching
+from ground3d.mapping.matching import Matcher, Rule
+from ground3d.mapping.observations import Boxes, Edit, FreeSpace, Glimpses, Observations, Survey
+from ground3d.mapping.track import State, Track, revised
+from ground3d.settings import SceneSettings
+from ground3d.world.objects import ObjectTable, SceneObject
+from ground3d.world.snapshot import ObjectSource, Snapshot
+
+_MAX_TENTATIVE, _MAX_ABSENT = 200, 250
+_DOUBT_MESSAGES = 100  # for which source ids are not followed, once one was seen to be reused
+_MAX_TURNS = 4  # times in a row that a box is missing while its twin is seen, before it is dropped
+_MIN_MEETINGS = 3  # times that two boxes are seen at once, after which they are two for good
+_SAME_PLACE_IOU = 0.25
+
+
+class ObjectMemory:
+    """Remembers a place's objects, and keeps their ids and a person's edits whatever is seen next.
+
+    Each update matches its sightings to tracks, revises those, and lists the sightings that are
+    left. A deleted object stays as a hidden track, so that it is recognised and not listed again.
+    An update that raises changes nothing. The caller keeps threads apart.
+    """
+
+    def __init__(self, scene: Snapshot, settings: SceneSettings) -> None:
+        is_unexplained = scene.objects_from == "none" and any(not o.is_drawn for o in scene.objects)
+        self.source: ObjectSource = "table" if is_unexplained else scene.objects_from
+        self._known_labels, self._embedding_model = scene.known_labels, scene.embedding_model
+        self._settings = settings
+        self._tracks: list[Track] = []  # the listed ones, in their order, and the tentative ones
+        self._deleted: list[Track] = []
+        self._absent: deque[Track] = deque(maxlen=_MAX_ABSENT)
+        self._next_id = 0
+        self._update = self._last_survey = 0  # the numbers of the latest update and survey
+        self._id_doubt = 0  # how many more messages' source ids are not to be followed
+        self._map_to_odom: Matrix | None = None
+        self._follows_odometry = False  # whether objects moved with the map's last correction
+        self._has_views = False
+        self._take_edit(scene.objects)
+        self.objects = scene.objects
+
+    def accepts(self, source: ObjectSource) -> bool:
+        """Return whether to detect in "frames" or the "cloud". Tables and detections outrank both."""
+        return self.source in ("none", "cloud", source)
+
+    def snapshot(self, cloud: Cloud, version: int) -> Snapshot:
+        return Snapshot(
+            cloud=cloud,
+            objects=self.objects,
+            version=version,
+            objects_from=self.source,
+            embedding_model=self._embedding_model,
+            known_labels=self._known_labels,
+        )
+
+    def update(self, observations: Observations, cloud: Cloud) -> None:
+        """Take in what a detector, a sensor or a person reports. `cloud` is the map as it stands."""
+        self._update += 1
+        match observations:
+            case Boxes():
+                self._take_boxes(observations)
+            case Glimpses():
+                self._take_glimpses(observations, cloud)
+            case Survey():
+                self._take_survey(observations, cloud)
+            case FreeSpace():
+                self._take_free_space(observations, cloud)
+            case Edit():
+                check_object_count(len(observations.objects), self._settings.max_objects)
+                self._take_edit(observations.objects)
+        rows = [track.item for track in self._listed]
+        deleted = [track.item for track in self._deleted]
+        # What was computed from a table stays cached for as long as the table is the same one.
+        if list(map(id, rows + deleted)) != list(map(id, (*self.objects, *self.objects.deleted))):
+            self.objects = ObjectTable(rows, deleted)
+
+    @property
+    def _listed(self) -> list[Track]:
+        return [track for track in self._tracks if track.state is State.LISTED]
+
+    def _take_boxes(self, boxes: Boxes) -> None:
+        known = self._listed
+        if self.source in ("frames", "cloud"):  # our own guesses give way to another program's
+            known = [track for track in known if _is_persons(track)]
+        matcher = self._match([Track(item) for item in boxes.objects], known, boxes.odom_to_map)
+        self._apply(matcher, matching.is_in_place)
+        if len(matcher.matches) < len(matcher.seen):
+            self._apply(matcher, matcher.is_relabelled)
+        are_ids_reused = matcher.are_ids_reused
+        trusts_ids = not are_ids_reused and not self._id_doubt
+        if len(matcher.matches) < len(matcher.seen):
+            if trusts_ids:
+                matcher.follow_ids()
+            self._apply(matcher, matcher.is_misreported)
+        newcomers = matcher.newcomers()
+        check_object_count(len(known) + len(newcomers), self._settings.max_objects)
+
+        self._id_doubt = _DOUBT_MESSAGES if are_ids_reused else max(self._id_doubt - 1, 0)
+        for track, sighting in self._matched(matcher, boxes.odom_to_map):
+            old, new = track.item, sighting.item
+            track.keeps_id = trusts_ids and new.source_id is not None and new.source_id == old.source_id
+            if not track.is_pinned or (track.state is State.DELETED and track.keeps_id):
+                track.item = revised(old, track.vote(new), old.id)
+                track.map_to_odom = self._map_to_odom
+            else:
+                track.item = replace(old, source_id=new.source_id)
+        self._release_source_ids([*known, *self._deleted], boxes.objects)
+        for track in newcomers:
+            track.votes = (track.item.detected_label,)
+        self._tracks = [*known, *newcomers]
+        self._list(newcomers)
+        self._drop_turn_takers()
+        self.source = "table" if self.source == "table" else "detections"  # a table's rows stay
+        self._known_labels = frozenset()
+
+    def _take_glimpses(self, keyframe: Glimpses, cloud: Cloud) -> None:
+        self._start_views(cloud)
+        seen = [Track.of_glimpse(each, self._update, keyframe.stamp) for each in keyframe.glimpses]
+        repeats = {second for _, second in matching.glimpsed_twins(seen)}
+        seen = [t for t in seen if t not in repeats and not matching.spans_two(t, self._tracks)]
+        matcher = self._match(seen, self._tracks, keyframe.odom_to_map)
+        self._apply(matcher, matching.is_glimpsed)
+        for track, sighting in self._matched(matcher, keyframe.odom_to_map):
+            if track.is_searched:
+                track.item = replace(track.item, last_seen=keyframe.stamp)
+            elif not track.is_pinned:
+                track.fuse(sighting)
+        self._tracks += [t for t in matcher.newcomers() if not matching.is_among_searched(t, self._tracks)]
+        self._fuse_grown_twins()
+
+        tentative = [track for track in self._tracks if track.state is State.TENTATIVE]
+        ready = [track for track in tentative if track.is_confident(self._settings.min_score)]
+        pinned = [track for track in self._tracks if track.is_pinned]
+        ready = self._match(ready, pinned, keyframe.odom_to_map).newcomers()
+        self._list(ready[: max(self._settings.max_objects - len(self._listed), 0)])
+        stalest = sorted(tentative, key=lambda track: track.last_update)[:-_MAX_TENTATIVE]
+        self._drop(track for track in stalest if track.state is State.TENTATIVE)
+        self.source = "frames"
+        if not self._embedding_model:  # a search knows more labels than the 2D detector
+            self._known_labels = keyframe.known_labels
+
+    def _take_survey(self, survey: Survey, cloud: Cloud) -> None:
+        is_table = survey.source == "table"
+        known = self._listed
+        seen = [Track(item if is_table else _as_guess(item, survey.stamp)) for item in survey.objects]
+        matcher = self._match(seen, known, survey.odom_to_map)
+        self._apply(matcher, matching.is_surveyed)
+        newcomers = matcher.newcomers()
+        matched = {matcher.known[row] for row in matcher.matches.values()}
+        missed = [t for t in known if t not in matched and _is_in_view(t, survey, cloud)]
+        is_kept = (lambda track: track.is_edited) if is_table else _is_persons
+        gone = [track for track in missed if not is_kept(track)]
+        check_object_count(len(known) + len(newcomers) - len(gone), self._settings.max_objects)
+
+        if not is_table and survey.embedding_model != self._embedding_model:
+            self._embedding_model = survey.embedding_model
+            for track in (*known, *self._absent):  # two models' embeddings can't be compared
+                track.item = replace(track.item, embedding=None)
+        track_of = {track: track for track in newcomers}
+        in_view = {track for track in matched if _is_in_view(track, survey, cloud)}
+        for track, sighting in self._matched(matcher, survey.odom_to_map, is_fresh=False):
+            # A glimpse of an object that is mostly out of view must not replace it.
+            if not track.is_pinned and (track in in_view or _has_grown(track, sighting)):
+                track.item = _surveyed(track.item, sighting.item, is_table)
+                track.map_to_odom = self._map_to_odom
+                track_of[sighting] = track
+        found = [track_of[sighting] for sighting in seen if sighting in track_of]
+        for track in newcomers:
+            track.first_update = self._last_survey + 1
+        for track in found:
+            track.views, track.intact = [], 1.0
+            track.is_searched = bool(self._embedding_model) and survey.source == "frames"
+        self._tracks = list(dict.fromkeys([*found, *known]))
+        self._has_views, self._last_survey, self.source = False, self._update, survey.source
+        if is_table:
+            self._drop(gone)
+            self._adopt_table(found, survey.objects)
+            return
+        self._list(newcomers)
+        self._retire(gone, or_hand_over=[track for track in missed if is_kept(track)])
+        self._known_labels = survey.known_labels or self._known_labels
+
+    def _take_free_space(self, space: FreeSpace, cloud: Cloud) -> None:
+        if self.source == "table":
+            return
+        if self.source == "frames":
+            self._start_views(cloud)
+        movable = [track for track in self._tracks if not (track.is_structure or track.is_pinned)]
+        with_points = {track for track in movable if track.views and self.source == "frames"}
+        empty = space.sweep.empty_boxes(ObjectTable(t.item for t in movable if t not in with_points))
+        for track in with_points:
+            track.remove_seen_through(space.sweep)
+            # The 2D detector may not know its class, and would then never report it.
+            if track.is_searched and not track.has_moved and track.is_shown(space.sweep):
+                track.item = replace(track.item, last_seen=space.stamp)
+                track.last_update = self._update
+        for track in movable:
+            if track not in with_points and track.item.id in empty:
+                track.intact = 0.0
+        self._retire([track for track in movable if track.intact < 1 - GONE_SHARE])
+
+    def _take_edit(self, objects: ObjectTable) -> None:
+        """Take the objects as a person left them. Each keeps its track, unless its box is new."""
+        before = {track.item.id: track for track in self._listed}
+        for item in objects.deleted[len(self._deleted) :]:
+            old = before.get(item.id) or Track(item)
+            hidden = Track(old.box.without_arrays(), State.DELETED, old.map_to_odom)
+            self._deleted.append(hidden)
+        listed = []
+        for item in objects:
+            track = before.get(item.id)
+            if track is None or _box_of(track.item) != _box_of(item):
+                track = Track(item, State.LISTED, self._map_to_odom)
+                track.is_searched = bool(self._embedding_model) and not item.is_drawn
+            track.item = item
+            listed.append(track)
+        self._tracks = [*listed, *(t for t in self._tracks if t.state is State.TENTATIVE)]
+        for track in [track for track in self._absent if objects.with_id(track.item.id)]:
+            self._absent.remove(track)
+        self._next_id = max(self._next_id, next(objects.new_ids()))
+
+    def _match(self, seen: list[Track], known: list[Track], odom_to_map: Matrix | None) -> Matcher:
+        return Matcher(seen, [*known, *self._deleted], odom_to_map)
+
+    def _apply(self, matcher: Matcher, rule: Rule) -> None:
+        self._follows_odometry = matcher.match(rule, self._follows_odometry)
+
+    def _matched(
+        self, matcher: Matcher, odom_to_map: Matrix | None, is_fresh: bool = True
+    ) -> list[tuple[Track, Track]]:
+        """Return each matched track with its sighting, once it has moved with the map if need be.
+
+        A search is not `is_fresh`, since old frames show an object too.
+        """
+        if odom_to_map is not None:
+            self._map_to_odom = np.linalg.inv(odom_to_map)
+        for track in (*matcher.seen, *matcher.known):
+            if track.map_to_odom is None:
+                track.map_to_odom = self._map_to_odom
+        for sighting in matcher.seen:
+            sighting.first_update = sighting.last_update = self._update
+        for row, correction in matcher.corrections.items():
+            matcher.known[row].move(correction)
+        for index, row in matcher.repeats():
+            if (track := matcher.known[row]).state is State.LISTED:
+                track.item = replace(track.item, last_seen=matcher.seen[index].item.last_seen)
+        is_shifted = matcher.is_shifted.tolist()
+        pairs = []
+        for index, row in matcher.matches.items():
+            track = matcher.known[row]
+            if is_shifted[row]:  # small corrections are left to add up
+                track.map_to_odom = self._map_to_odom
+            if is_fresh:
+                track.last_update = self._update
+            pairs.append((track, matcher.seen[index]))
+        return pairs
+
+    def _list(self, newcomers: Sequence[Track]) -> None:
+        """List new tracks. Each takes the identity of an absent object that it may be, or a new id."""
+        if not newcomers:
+            return
+        absent = list(self._absent)
+        returned = Matcher(newcomers, absent, None)
+        returned.match(matching.is_glimpsed, follows_odometry=False)
+        former = {newcomers[index]: absent[row] for index, row in returned.matches.items()}
+        taken = {track.item.id for track in (*self._listed, *self._deleted, *absent)}
+        wanted = {track: integer_id(track.item.source_id) for track in newcomers}
+        self._next_id = max([self._next_id, *(n + 1 for n in wanted.values() if n is not None)])
+        for track in newcomers:
+            # Only what was seen to leave can be elsewhere, or a name would pass to a twin.
+            moved = (t for t in absent if t.has_moved and t not in former.values())
+            if track not in former and (nearest := self._nearest_alike(track, moved)):
+                former[track] = nearest
+            track.state, number = State.LISTED, wanted[track]
+            if track in former:
+                self._absent.remove(former[track])
+                _take_identity(track, former[track])
+            elif number is None or number in taken:
+                track.item = replace(track.item, id=self._new_id())
+            else:
+                track.item = replace(track.item, id=number)
+
+    def _retire(self, gone: Sequence[Track], or_hand_over: Sequence[Track] = ()) -> None:
+        """Stop listing the `gone`. One that moved passes its identity to its new place's track.
+
+        Those in `or_hand_over` stay listed, unless they have moved and have such a successor.
+        """
+        leaving = {*gone, *or_hand_over}
+        for track in (*gone, *or_hand_over):
+            later = (t for t in self._listed if t.first_update > track.last_update)
+            free = (t for t in later if t not in leaving and not t.is_edited)
+            was_listed = track.state is State.LISTED
+            if was_listed and track.has_moved and (successor := self._nearest_alike(track, free)):
+                _take_identity(successor, track)
+            elif track not in gone:
+                continue
+            elif was_listed:
+                self._absent.append(track)
+            track.state = State.ABSENT
+        self._tracks = [track for track in self._tracks if track.state is not State.ABSENT]
+
+    def _nearest_alike(self, track: Track, others: Iterable[Track]) -> Track | None:
+        if self.source != "frames":  # a box alone says too little of how an object looks
+            return None
+        alike = (other for other in others if matching.look_alike(track, other))
+        return min(alike, key=lambda other: dist(other.item.center, track.item.center), default=None)
+
+    def _adopt_table(self, rows: list[Track], table: ObjectTable) -> None:
+        """Give a table's rows their own ids, and renumber the edited objects that had those."""
+        own = [track.item for track in self._deleted]
+        self._deleted += [Track(item, State.DELETED) for item in table.deleted if item not in own]
+        self._absent.clear()
+        self._known_labels = frozenset()
+        self._next_id = max(self._next_id, next(table.new_ids()))
+        ids = {track.item.id for track in rows}
+        for track in self._tracks[len(rows) :]:
+            if track.item.id in ids:
+                track.item = replace(track.item, id=self._new_id())
+        for track in rows:
+            track.state = State.LISTED
+
+    def _release_source_ids(self, tracks: list[Track], seen: ObjectTable) -> None:
+        """Take the message's source ids from the objects that it doesn't show. Each names one."""
+        claimed = {item.source_id for item in seen if item.source_id}
+        for track in tracks:
+            if track.last_update != self._update and track.item.source_id in claimed:
+                track.item = replace(track.item, source_id=None)
+
+    def _drop_turn_takers(self) -> None:
+        """Drop each box that a detector without a tracker only reports in turns with another."""
+        untracked = [t for t in (*self._deleted, *self._tracks) if (t.votes and not t.keeps_id) or t.is_edited]
+        duplicates = []
+        for pair in matching.within_jitter(untracked):
+            rarer, commoner = sorted(pair, key=lambda t: (t.is_edited, len(t.votes), -t.item.id))
+            other = commoner.item.id
+            if rarer.last_update == self._update:
+                rarer.turns[other] = 0
+                is_meeting = commoner.last_update == self._update
+                rarer.meetings[other] = rarer.meetings.get(other, 0) + is_meeting
+            elif commoner.last_update == self._update:
+                rarer.turns[other] = rarer.turns.get(other, 0) + 1
+            is_apart = rarer.meetings.get(other, 0) >= _MIN_MEETINGS
+            is_detected = rarer.first_update > self._last_survey  # and not a table's row
+            if rarer.turns.get(other, 0) >= _MAX_TURNS and is_detected and not (is_apart or rarer.is_edited):
+                duplicates.append(rarer)
+        self._drop(duplicates)
+
+    def _fuse_grown_twins(self) -> None:
+        """Join the tracks that have grown into one another as more of their object was seen."""
+        fused: list[Track] = []
+        growing = [t for t in self._tracks if t.views and not (t.is_searched or t.is_pinned)]
+        for pair in matching.glimpsed_twins(growing):
+            kept, other = sorted(pair, key=lambda t: (not _is_persons(t), t.state is State.TENTATIVE, t.first_update))
+            is_stale = self._update not in (kept.last_update, other.last_update)
+            if is_stale or kept in fused or other in fused or _is_persons(other):
+                continue
+            if not matching.are_side_by_side(kept, other):
+                kept.fuse(other)
+                fused.append(other)
+        self._drop(fused)
+
+    def _start_views(self, cloud: Cloud) -> None:
+        if not self._has_views:
+            for track in (track for track in self._tracks if not track.views):
+                track.start_views(cloud)
+        self._has_views = True
+
+    def _drop(self, tracks: Iterable[Track]) -> None:
+        dropped = set(tracks)
+        self._tracks = [track for track in self._tracks if track not in dropped]
+
+    def _new_id(self) -> int:
+        self._next_id += 1
+        return self._next_id - 1
+
+
+def updated(scene: Snapshot, survey: Survey, settings: SceneSettings) -> ObjectTable:
+    """Return a survey's objects with the ids and the corrections that a finished scene has."""
+    memory = ObjectMemory(scene, settings)
+    memory.update(survey, scene.cloud)
+    return memory.objects
+
+
+def _box_of(item: SceneObject) -> object:
+    return item.center, item.size, item.yaw
+
+
+def _is_persons(track: Track) -> bool:
+    """Return whether a person named or drew it, or wrote it into a table without scores."""
+    return track.is_edited or not track.item.scores
+
+
+def _as_guess(item: SceneObject, stamp: float | None) -> SceneObject:
+    """Fill in what a detector left out. Without scores, its label would be taken as known."""
+    scores = item.scores or ((item.detected_label, 1.0),)
+    return replace(item, scores=scores, last_seen=stamp if item.last_seen is None else item.last_seen)
+
+
+def _is_in_view(track: Track, survey: Survey, cloud: Cloud) -> bool:
+    if survey.in_view is None:
+        return True
+    # No sweep removes a wall, and no search sees one whose points went with a jump of the map.
+    if track.is_structure and track.views and has_left(track.points, cloud):
+        return True
+    then = survey.in_view.with_id(track.item.id)
+    return then is not None and iou(then, track.item) >= _SAME_PLACE_IOU
+
+
+def _has_grown(track: Track, sighting: Track) -> bool:
+    """Return whether more of a wall or the floor is known now. Most may be out of view for good."""
+    old, new = (prod(sorted(each.item.size)[1:]) for each in (track, sighting))
+    return track.is_structure and new > old
+
+
+def _surveyed(old: SceneObject, new: SceneObject, is_table: bool) -> SceneObject:
+    if is_table:
+        return replace(revised(old, new, new.id), area_id=new.area_id)
+    if not old.scores:  # a person wrote its label into a table
+        new = replace(new, detected_label=old.detected_label, scores=())
+    return revised(old, new, old.id)
+
+
+def _take_identity(track: Track, former: Track) -> None:
+    track.item = revised(former.item, track.item, former.item.id)
+    track.first_update = former.first_update

@@ -1,0 +1,239 @@
+"""Defines a track: one object, with what the memory keeps of how it was seen."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from math import dist
+from statistics import median
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from ground3d.detection.box_fit import fit_box
+from ground3d.detection.lifting import Glimpse, detail
+from ground3d.detection.visibility import Sweep, points_in
+from ground3d.geometry.arrays import Matrix, Points, transform, vector
+from ground3d.geometry.box import iou
+from ground3d.geometry.cloud import Cloud
+from ground3d.world.objects import UNNAMED, SceneObject
+
+MARGIN = 0.02  # metres around a box
+_MOVED_SHARE = 0.25  # of an object's points, that were seen through
+_MAX_VIEWS = 12
+_MAX_VIEW_POINTS = 500
+_MAX_LABELS = 5
+_VOTES = 9  # the latest sightings, which vote on an object's label
+_SAME_BOX_IOU = 0.9
+_SAME_AREA_REACH = 0.5  # metres
+_SURFACE_REACH = 0.25  # metres; a ray that gets this near a point has reached its object
+_STRUCTURE = ("wall", "floor")
+
+
+class State(Enum):
+    TENTATIVE = auto()  # glimpsed, but not yet with confidence
+    LISTED = auto()
+    ABSENT = auto()  # it was seen to leave, or a search did not find it again
+    DELETED = auto()  # by a person; its sightings are recognised, and ignored
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Holds what a track keeps of one glimpse."""
+
+    points: Points
+    scores: tuple[tuple[str, float], ...]
+    color: tuple[float, ...] | None
+    update: int = 0  # the number of the memory's update that brought it, or 0
+
+
+@dataclass(eq=False, slots=True)
+class Track:
+    """Holds one object. A new sighting is a tentative track too, until it is matched or listed."""
+
+    item: SceneObject
+    state: State = State.TENTATIVE
+    map_to_odom: Matrix | None = None  # when its box was last placed
+    first_update: int = 0
+    last_update: int = 0
+    shifted: SceneObject | None = None  # a drawn box, moved along with the map's corrections
+    # For objects that our own detectors see in frames:
+    views: list[View] = field(default_factory=list)
+    quality: float = 0.0  # of its photograph
+    intact: float = 1.0  # the share of its points not seen through since it was last seen
+    is_searched: bool = False  # a search gave its box and label, which no glimpse may change
+    # For objects that another program reports:
+    votes: tuple[str, ...] = ()  # the labels of its latest sightings
+    keeps_id: bool = False  # that program tracks it under one source id
+    turns: dict[int, int] = field(default_factory=dict)  # by id: times that one was seen instead
+    meetings: dict[int, int] = field(default_factory=dict)  # by id: times that both were seen
+
+    @classmethod
+    def of_glimpse(cls, glimpse: Glimpse, update: int, stamp: float) -> Track:
+        views = [View(glimpse.points, glimpse.scores, glimpse.color, update)]
+        item = replace(_described(views), photograph=glimpse.photograph, last_seen=stamp)
+        return cls(item, views=views, quality=glimpse.quality)
+
+    @property
+    def box(self) -> SceneObject:
+        """Where a detector would now see it."""
+        return self.shifted or self.item
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether a person drew or deleted it, so that no sighting changes it."""
+        return self.state is State.DELETED or self.item.is_drawn
+
+    @property
+    def is_edited(self) -> bool:
+        return self.is_pinned or self.item.is_renamed
+
+    @property
+    def is_structure(self) -> bool:
+        """Whether it is a wall or the floor that a search found. Only a search removes those."""
+        return self.is_searched and self.item.detected_label in _STRUCTURE
+
+    @property
+    def has_moved(self) -> bool:
+        return self.intact < 1 - _MOVED_SHARE
+
+    @property
+    def points(self) -> Points:
+        if not self.views:
+            return self.box.corners
+        return np.concatenate([view.points for view in self.views])
+
+    def start_views(self, cloud: Cloud) -> None:
+        """Count its points as three views, so that one glimpse of a part doesn't shrink its box."""
+        item = self.item
+        points = own_points(item, cloud)
+        if len(points):
+            sample = points[:: 1 + len(points) // _MAX_VIEW_POINTS].copy()
+            scores = () if item.detected_label == UNNAMED else item.scores
+            self.views = [View(sample, scores, item.color)] * 3
+        self.quality = 0.0 if item.photograph is None else detail(item.photograph)
+
+    def move(self, correction: Matrix) -> None:
+        """Move it along with a correction of the map."""
+        box = self.box
+        center = vector(transform(correction, np.array(box.center)))
+        yaw = box.yaw + float(np.arctan2(correction[1, 0], correction[0, 0]))
+        points = None if box.points is None else transform(correction, box.points)
+        moved = replace(box, center=center, yaw=yaw, points=points)
+        if box.is_drawn and self.state is State.LISTED:
+            self.shifted = moved
+        else:
+            self.item = moved
+        self.views = [replace(v, points=transform(correction, v.points)) for v in self.views]
+
+    def vote(self, new: SceneObject) -> SceneObject:
+        """Return a sighting, under the present label if the latest sightings outvote its own."""
+        old = self.item
+        votes = self.votes or (old.detected_label,)
+        self.votes = votes = (*votes[1 - _VOTES :], new.detected_label)
+        if self.keeps_id or votes.count(new.detected_label) >= votes.count(old.detected_label):
+            return new
+        return replace(new, detected_label=old.detected_label, scores=old.scores)
+
+    def fuse(self, other: Track) -> None:
+        """Add another track's views of the same object, and fit the box and the label anew."""
+        # Some old points of an object that was pushed aside are hidden, and would stretch its box.
+        own = [] if self.has_moved else self.views
+        self.views = _most_diverse([*own, *other.views] or self.views)
+        is_better = other.quality >= self.quality and other.item.photograph is not None
+        best = other if is_better else self
+        latest = other if other.last_update >= self.last_update else self
+        new = replace(_described(self.views), photograph=best.item.photograph, last_seen=latest.item.last_seen)
+        self.item = revised(self.item, new, self.item.id)
+        self.quality, self.intact = best.quality, 1.0
+        self.last_update = latest.last_update
+
+    def is_confident(self, min_score: float) -> bool:
+        """Return whether the median score, which a few poor views don't spoil, reaches `min_score`.
+
+        A single view must be ten times less uncertain than that.
+        """
+        scores = [dict(view.scores).get(self.item.detected_label, 0) for view in self.views]
+        return 1 - median(scores) <= (1 - min_score) * (1 if len(scores) > 1 else 0.1)
+
+    def remove_seen_through(self, sweep: Sweep) -> None:
+        through = sweep.panorama.sees_through(self.points)
+        if through.any() and not through.all():
+            parts = np.split(through, np.cumsum([len(view.points) for view in self.views])[:-1])
+            pairs = zip(self.views, parts, strict=True)
+            self.views = [replace(v, points=v.points[~gone]) for v, gone in pairs if not gone.all()]
+        self.intact *= 1 - float(through.mean())
+
+    def is_shown(self, sweep: Sweep) -> bool:
+        """Return whether the sweep's rays ended on it, rather than before it or behind it."""
+        points = self.points
+        rays = points - sweep.eye
+        lengths = np.linalg.norm(rays, axis=1, keepdims=True).clip(_SURFACE_REACH)
+        is_reached = sweep.panorama.sees_through(points - _SURFACE_REACH * rays / lengths)
+        return bool((is_reached & ~sweep.panorama.sees_through(points)).mean() > _MOVED_SHARE)
+
+
+def revised(old: SceneObject, new: SceneObject, object_id: int) -> SceneObject:
+    """Return a sighting with what a person said of its object, and with what only `old` knows."""
+    named = old if old.is_renamed else new
+    points, area_id = new.points, new.area_id
+    if points is None and old.points is not None and iou(old, new) > _SAME_BOX_IOU:
+        points = old.points
+    if area_id is None and old.area_id is not None and dist(old.center, new.center) < _SAME_AREA_REACH:
+        area_id = old.area_id
+    changes = {
+        "id": object_id,
+        "given_label": named.given_label,
+        "name": named.name,
+        "area_id": area_id,
+        "source_id": new.source_id or old.source_id,
+        "color": new.color or old.color,
+        "last_seen": old.last_seen if new.last_seen is None else new.last_seen,
+        "points": points,
+        "photograph": old.photograph if new.photograph is None else new.photograph,
+        "embedding": new.embedding or old.embedding,
+    }
+    return type(new)(**vars(new) | changes)  # `replace` takes twice as long
+
+
+def own_points(item: SceneObject, cloud: Cloud) -> Points:
+    """Return an object's points, or else the cloud's in its box, but for what it stands on."""
+    if item.points is not None:
+        return item.points
+    points = points_in(item, cloud)
+    return points[points[:, 2] > item.center[2] - 0.45 * item.size[2]]
+
+
+def _described(views: list[View]) -> SceneObject:
+    """Return the object that the views show: the box around their points, and their mean scores."""
+    points = np.concatenate([view.points for view in views])
+    box = fit_box(points, margin=MARGIN, trim_percent=1)
+    totals: Counter[str] = Counter()
+    for view in views:
+        totals.update(dict(view.scores))
+    scored = sum(bool(view.scores) for view in views)
+    best = totals.most_common(_MAX_LABELS)
+    scores = tuple((label, round(total / scored, 3)) for label, total in best)
+    color = np.mean([view.color for view in views if view.color], axis=0)
+    red, green, blue = np.rint(color).astype(int).tolist()
+    return SceneObject(
+        id=-1,
+        detected_label=scores[0][0],
+        scores=scores,
+        color=(red, green, blue),
+        points=points,
+        **vars(box),
+    )
+
+
+def _most_diverse(views: list[View]) -> list[View]:
+    """Drop the older of the two most similar views until few enough remain.
+
+    So a long look at a couch's corner does not shrink the couch.
+    """
+    while len(views) > _MAX_VIEWS:
+        bounds = np.array([[*view.points.min(axis=0), *view.points.max(axis=0)] for view in views])
+        older = np.triu_indices(len(views), 1)[0][pdist(bounds).argmin()]
+        views = views[:older] + views[older + 1 :]
+    return views
