@@ -58,7 +58,7 @@ def detect(
     settings = BagSettings.of(**keywords)
     if out == save:
         raise InputError("Name a file for the table with --out, or another for the whole scene with --save.")
-    # What would stop the writing is found now, not after minutes of detection.
+    # Check the output paths now, so that a bad one does not waste minutes of detection.
     for path in filter(None, (out, save)):
         write_files(path.parent, {})
     if save:
