@@ -22,7 +22,7 @@ from ground3d.grounding.modes.protocol import Mode
 from ground3d.grounding.modes.sets import decide_set
 from ground3d.grounding.proof import require_proof
 from ground3d.grounding.standing import place_to_stand
-from ground3d.grounding.steps import Step, first_object, ground_steps
+from ground3d.grounding.steps import Step, first_query, ground_steps
 from ground3d.language.command import Command, read_command
 from ground3d.language.quantifiers import conjuncts
 from ground3d.language.query import NO_DESCRIPTION, Query
@@ -225,7 +225,7 @@ def _parse(context: Context, earlier: Answer | None = None) -> Query:
         if renaming := renaming_query(context.scene, context.said, earlier):
             return renaming
         parser = parser_for(context.scene, context.said, earlier)
-        return replace(parser.query(first_object(context, parser)), intent=context.said.intent)
+        return replace(first_query(context, parser), intent=context.said.intent)
 
 
 def _embed(context: Context, query: Query) -> Context:

@@ -1,16 +1,18 @@
 """Lets the room choose where a step's object ends and its destination begins: "put the cup on the desk by the door"."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+import numpy as np
 
 from ground3d.grounding.context import Context
-from ground3d.language.command import Command
 from ground3d.language.label_match import LabelMatch
 from ground3d.language.parser import Parser
-from ground3d.language.query import Query
+from ground3d.language.query import Mention, Query
 from ground3d.language.steps import Split, StepText
 from ground3d.language.word_sequence import WordSequence
+from ground3d.scoring.clause_check import holds
 from ground3d.scoring.scene_index import index_of
+from ground3d.scoring.scorer import Scorer
 from ground3d.scoring.scores import scorer_for
 from ground3d.scoring.sets import strictly_fitting
 
@@ -21,18 +23,18 @@ def likely_splits(context: Context, parser: Parser, step: StepText) -> Iterator[
     If it allows none, yield the first whose destination is of a kind that the room has, or else a default.
     """
     first, last = step.splits[0], step.splits[-1]
-    room = _Room(context, parser)
     # "Bring the cup on the desk" has no destination if a cup is there.
-    if first is last or (not last.destination and room.ids(room.query(last.object))):
+    if first is last or (not last.destination and _exists(context, parser.phrase(last.object))):
         yield last
         return
     divided = [split for split in step.splits if split.destination]
     is_any_allowed = False
-    for split in filter(room.allows, divided):
-        is_any_allowed = True
-        yield split
+    for split in divided:
+        if _exists(context, parser.phrase(split.destination)) and _can_be_moved(context, parser, split):
+            is_any_allowed = True
+            yield split
     if not is_any_allowed:
-        existing = (split for split in divided if room.has_kind(room.query(split.destination)))
+        existing = (split for split in divided if _has_kind(context, parser.phrase(split.destination)))
         yield next(existing, first if last.destination else last)
 
 
@@ -40,29 +42,32 @@ def is_pronoun(words: WordSequence) -> bool:
     return words.texts in (("it",), ("them",))
 
 
-class _Room:
-    """Says which objects fit a part of a command."""
+def _exists(context: Context, query: Query) -> bool:
+    """Return whether all of a description holds of some object. A label is enough for a bare noun."""
+    noun = query.target.noun
+    if noun and query.target == Mention(noun) and index_of(context.scene).has_label(noun, LabelMatch.SYNONYM).any():
+        return True
+    return bool(strictly_fitting(_scorer(context), query))
 
-    def __init__(self, context: Context, parser: Parser) -> None:
-        self._context, self._parser = context, parser
 
-    def query(self, words: WordSequence) -> Query:
-        return self._parser.query(Command.of(words))
+def _has_kind(context: Context, query: Query) -> bool:
+    noun = query.target.noun
+    return bool(noun and index_of(context.scene).has_label(noun, LabelMatch.BROADER).any())
 
-    def ids(self, query: Query) -> set[int]:
-        scorer = scorer_for(self._context.scene, self._context.settings, self._context.robot_pose)
-        return {item.id for item, _ in strictly_fitting(scorer, query)}
 
-    def has_kind(self, query: Query) -> bool:
-        noun = query.target.noun
-        return bool(noun and index_of(self._context.scene).has_label(noun, LabelMatch.BROADER).any())
+def _can_be_moved(context: Context, parser: Parser, split: Split) -> bool:
+    """Return whether something fits the words for the object, and is not at the destination already."""
+    if split.object[0] in ("it", "them"):
+        return is_pronoun(split.object)  # "it on the desk" is no object
+    scorer = _scorer(context)
+    fitting = {item.id for item, _ in strictly_fitting(scorer, parser.phrase(split.object))}
+    if not fitting:
+        return False
+    rows = np.flatnonzero([item.id in fitting for item in scorer.index.objects])
+    terms = scorer.score(parser.location(split.whereto), among=rows).terms
+    stated = [term for term in terms if not term.clause.doubtful]
+    return not stated or not all(holds(term, entry) for term in stated for entry in range(len(rows)))
 
-    def allows(self, split: Split) -> bool:
-        if split.object[0] in ("it", "them"):
-            return is_pronoun(split.object) and bool(self.ids(self.query(split.destination)))
-        if not self.ids(self.query(split.destination)):
-            return False
-        moved = self.query(split.object)
-        location = self._parser.location(split.whereto).target.clauses
-        already_there = replace(moved, target=replace(moved.target, clauses=moved.target.clauses + location))
-        return bool((fitting := self.ids(moved)) and fitting - self.ids(already_there))
+
+def _scorer(context: Context) -> Scorer:
+    return scorer_for(context.scene, context.settings, context.robot_pose)

@@ -13,6 +13,7 @@ from ground3d.language.command import Command
 from ground3d.language.parser import Parser
 from ground3d.language.places import read_place
 from ground3d.language.quantifiers import conjuncts
+from ground3d.language.query import Query
 from ground3d.language.steps import MAX_STEPS, Action, Split, StepText
 
 _Ground = Callable[[Command, RobotPose | None, Answer | None], Answer]
@@ -63,14 +64,14 @@ def ground_steps(context: Context, ground: _Ground, reply_to: Answer | None, fir
     return steps
 
 
-def first_object(context: Context, parser: Parser) -> Command:
-    """Return the part that names the first step's object: "the cup" of "put the cup on the desk", or else the whole."""
+def first_query(context: Context, parser: Parser) -> Query:
+    """Return the query for the first step's object, which is "the cup" in "put the cup on the desk"."""
     first, *later = context.said.steps
     if first.action in ("take", "carry") and (later or first.splits[0].destination):
         split = next(likely_splits(context, parser, first))
-        return Command.of(conjuncts(split.object)[0])
+        return parser.phrase(conjuncts(split.object)[0])
     is_sequence = first.action != "go" and any(step.action in ("go", "carry") for step in later)
-    return Command.of(first.words) if is_sequence else context.said
+    return parser.query(Command.of(first.words) if is_sequence else context.said)
 
 
 def _step(parser: Parser, said: StepText, answer: Answer, destination: Answer | None) -> Step:

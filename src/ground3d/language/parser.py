@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ground3d.language.attachment import Attacher
 from ground3d.language.command import Command, read_command
 from ground3d.language.compounds import join_compounds
+from ground3d.language.intent import Reading
 from ground3d.language.lexicon import stems
 from ground3d.language.needs import Need, read_need
 from ground3d.language.noun_phrases import chunk_tokens
@@ -46,19 +47,13 @@ class Parser:
         For an order to go, the query describes the place that is meant first, and `unread` has every word that it
         leaves out. For any other command, `unread` has only the words that are in no vocabulary.
         """
-        intent, meant = command.intent, command.reading.meant
         if command.order:
             return self._order(command.order)
-        if intent in ("refer", "ask") and (place := self._named_place(command.words)):
-            return replace(place, intent=intent)
-        tokens = self.tokens(meant)
-        query = self._with_noun_of([command.reading.corrected], self._parse(tokens))
-        may_describe = intent != "stop" or len(tokens) > _MAX_STOP_TOKENS
-        if may_describe and (need := read_need(tokens, query.target, self.vocabulary)):
-            unknown = unknown_words(tokens, NO_DESCRIPTION)
-            unread = tuple(word for word in need.unread if word in unknown and not is_keyword(root(word)))
-            return replace(self._query_of(need), intent=intent, quantifier=query.quantifier, unread=unread)
-        return replace(query, intent=intent, unread=unknown_words(tokens, query), text=str(meant))
+        return self._query(command.words, command.reading)
+
+    def phrase(self, words: WordSequence) -> Query:
+        """Return the Query of a step's object or destination, such as "the cup on the desk"."""
+        return self._query(words, Reading("refer", words))
 
     def description(self, words: WordSequence) -> Query:
         """Parse words that should only describe an object, and list in `unread` all that do anything else."""
@@ -75,6 +70,19 @@ class Parser:
 
     def tokens(self, words: WordSequence) -> list[Token]:
         return tokenize(words, self.vocabulary, self.referents)
+
+    def _query(self, words: WordSequence, reading: Reading) -> Query:
+        intent = reading.intent
+        if intent in ("refer", "ask") and (place := self._named_place(words)):
+            return replace(place, intent=intent)
+        tokens = self.tokens(reading.meant)
+        query = self._with_noun_of([reading.corrected], self._parse(tokens))
+        may_describe = intent != "stop" or len(tokens) > _MAX_STOP_TOKENS
+        if may_describe and (need := read_need(tokens, query.target, self.vocabulary)):
+            unknown = unknown_words(tokens, NO_DESCRIPTION)
+            unread = tuple(word for word in need.unread if word in unknown and not is_keyword(root(word)))
+            return replace(self._query_of(need), intent=intent, quantifier=query.quantifier, unread=unread)
+        return replace(query, intent=intent, unread=unknown_words(tokens, query), text=str(reading.meant))
 
     def _order(self, order: Order) -> Query:
         said = order.description

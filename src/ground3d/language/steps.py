@@ -54,8 +54,8 @@ def split_steps(words: WordSequence, reading: Reading) -> list[StepText]:
         steps.append(replace(StepText.undivided("go", words), waits=_waits(words, 0, start)))
     elif not (verb := _verb_of_order(words, reading)):
         return [StepText.undivided("other", words)]
-    elif reading.corrected and not _verb(reading.meant, 0):  # "bring the cup, no, the ball"
-        amended = words.part(0, verb.end).followed_by(reading.meant)
+    elif reading.corrected and not _verb(reading.meant, 0):
+        amended = words.part(0, _start_of_corrected(words, reading, verb)).followed_by(reading.meant)
         return split_steps(amended, read_intent(amended))
     addressee = _addressee(words)
     while start < len(words) and len(steps) <= MAX_STEPS:
@@ -73,6 +73,19 @@ def _verb_of_order(words: WordSequence, reading: Reading) -> Match | None:
         return None
     is_request = reading.intent == "ask" and words.find(0, verb.start, "request")
     return verb if reading.intent == "refer" or is_request or verb.name == "verb of finding" else None
+
+
+def _start_of_corrected(words: WordSequence, reading: Reading, verb: Match) -> int:
+    """Return where the words begin that a correction takes back: the destination if there is one, or else the object.
+
+    So "take the cup to the desk, no, the sofa" takes the cup, and "bring the cup, no, the ball" brings the ball.
+    """
+    step, _ = _step_at(reading.corrected, 0, follows_go=False)
+    split = step.splits[-1]
+    if not split.destination:
+        return verb.end
+    has_preposition = reading.meant.match(0, "toward a destination", "at a destination")
+    return words.spans.index((split.whereto if has_preposition else split.destination).spans[0])
 
 
 def _addressee(words: WordSequence) -> str:
