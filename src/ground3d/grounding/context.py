@@ -1,7 +1,7 @@
 """Checks a command's inputs, and holds them with the clock and the trace that its stages share."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import isfinite
 from numbers import Real
 
@@ -9,8 +9,10 @@ from ground3d.errors import Ground3dError, InputError
 from ground3d.geometry.transforms import RobotPose
 from ground3d.grounding.evidence import Evidence
 from ground3d.language.command import Command
+from ground3d.language.query import Query
 from ground3d.navigation.approach import Approach, NoApproach
 from ground3d.scene import Scene
+from ground3d.scoring.scores import Scores, score
 from ground3d.settings import Settings
 from ground3d.timing import Stopwatch
 from ground3d.vlm.multiple_choice import Vote
@@ -54,10 +56,18 @@ class Context:
     robot_pose: RobotPose | None = None
     watch: Stopwatch = field(default_factory=Stopwatch)
     trace: Trace = field(default_factory=Trace)
+    _scores: dict[Query, Scores] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def command(self) -> str:
         return self.said.text
+
+    def score(self, query: Query) -> Scores:
+        """Give each object its probability of being the target. No description is scored twice."""
+        if query not in self._scores:
+            self._scores[query] = score(self.scene, query, self.settings, self.robot_pose)
+        scores = self._scores[query]
+        return scores if scores.query is query else replace(scores, query=query)  # the intents may differ
 
     def fall_back(self, cause: Ground3dError, instead: str) -> None:
         """Record that a part failed and what took its place, or raise the cause if the settings allow no fallback."""

@@ -33,7 +33,7 @@ from ground3d.scoring.captions import with_captions
 from ground3d.scoring.regions import middle_of_room
 from ground3d.scoring.reranker.model import load_reranker
 from ground3d.scoring.reranker.rerank import rerank
-from ground3d.scoring.scores import Scores, score
+from ground3d.scoring.scores import Scores
 from ground3d.scoring.sets import members
 from ground3d.scoring.weights import load_weights_file
 from ground3d.settings import Settings, takes_keywords_of
@@ -244,7 +244,7 @@ def _embed(context: Context, query: Query) -> Context:
 def _score(context: Context, query: Query) -> Scores:
     """Give each object its probability of being the target."""
     with context.watch.stage("geometry"):
-        return score(context.scene, query, context.settings, context.robot_pose)
+        return context.score(query)
 
 
 def _rerank(context: Context, scores: Scores) -> Scores:

@@ -12,9 +12,8 @@ from ground3d.language.steps import Split, StepText
 from ground3d.language.word_sequence import WordSequence
 from ground3d.scoring.clause_check import holds
 from ground3d.scoring.scene_index import index_of
-from ground3d.scoring.scorer import Scorer
+from ground3d.scoring.scorer import MentionScores
 from ground3d.scoring.scores import scorer_for
-from ground3d.scoring.sets import strictly_fitting
 
 
 def likely_splits(context: Context, parser: Parser, step: StepText) -> Iterator[Split]:
@@ -47,7 +46,7 @@ def _exists(context: Context, query: Query) -> bool:
     noun = query.target.noun
     if noun and query.target == Mention(noun) and index_of(context.scene).has_label(noun, LabelMatch.SYNONYM).any():
         return True
-    return bool(strictly_fitting(_scorer(context), query))
+    return bool(_fitting_rows(context, query))
 
 
 def _has_kind(context: Context, query: Query) -> bool:
@@ -59,15 +58,22 @@ def _can_be_moved(context: Context, parser: Parser, split: Split) -> bool:
     """Return whether something fits the words for the object, and is not at the destination already."""
     if split.object[0] in ("it", "them"):
         return is_pronoun(split.object)  # "it on the desk" is no object
-    scorer = _scorer(context)
-    fitting = {item.id for item, _ in strictly_fitting(scorer, parser.phrase(split.object))}
-    if not fitting:
+    if not (rows := _fitting_rows(context, parser.phrase(split.object))):
         return False
-    rows = np.flatnonzero([item.id in fitting for item in scorer.index.objects])
-    terms = scorer.score(parser.location(split.whereto), among=rows).terms
-    stated = [term for term in terms if not term.clause.doubtful]
-    return not stated or not all(holds(term, entry) for term in stated for entry in range(len(rows)))
+    scorer = scorer_for(context.scene, context.settings, context.robot_pose)
+    there = scorer.score(parser.location(split.whereto), among=np.array(rows))
+    return not there.terms or not all(_all_hold(there, entry) for entry in range(len(rows)))
 
 
-def _scorer(context: Context) -> Scorer:
-    return scorer_for(context.scene, context.settings, context.robot_pose)
+def _fitting_rows(context: Context, query: Query) -> list[int]:
+    """Return the rows of the objects that are of the described kind, and of which every clause holds."""
+    scores = context.score(query)
+    target = scores.target
+    if scores.missing_anchors or not (query.target.noun or target.terms):
+        return []
+    of_kind = np.flatnonzero((target.label_match >= LabelMatch.NARROWER) | (not query.target.noun))
+    return [int(target.rows[entry]) for entry in of_kind.tolist() if _all_hold(target, entry)]
+
+
+def _all_hold(scores: MentionScores, entry: int) -> bool:
+    return all(holds(term, entry) for term in scores.terms if not term.clause.doubtful)

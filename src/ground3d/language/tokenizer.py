@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -33,11 +32,7 @@ class Token:
 
     def is_a(self, *tags: str) -> bool:
         """Return whether any tag is this token's kind, or its "kind:meaning"."""
-        return self.kind in tags or self._tag in tags
-
-    @cached_property
-    def _tag(self) -> str:
-        return f"{self.kind}:{self.meaning}"
+        return self.kind in tags or f"{self.kind}:{self.meaning}" in tags
 
 
 SENTENCE_END = Token("func", "period")
