@@ -24,7 +24,7 @@ def place_to_stand(context: Context, target: SceneObject, place: Place | None) -
         for region in regions_of(place, target, scorer_for(scene, settings, pose)):
             if isinstance(found := find_place(region, scene.cloud, solid, settings, pose, scene.occupancy), Approach):
                 return found
-        if place.kind != "front":  # which side is the front is only a guess
+        if place.kind != "front":  # the front is only a guess, so if it has no room, any side will do
             return found
     if isinstance(scene.objects.with_id(target.id) or target, Area):
         inside = Region(target, complex(*target.center[:2]), None)

@@ -29,10 +29,10 @@ class Attacher:
         self.introduced = False  # whether the target's own phrase has been passed
         self.subject = self.target
         self.last_anchor: MentionDraft | None = None  # the anchor just named, which may have relations of its own
-        self.last_relation: Clause | None = None  # "and" repeats it
+        self.last_relation: Clause | None = None  # an "and" applies it to the next anchor too
         self.negated = False
         self.ordinal: int | None = None
-        self.distance: Clause | None = None  # "two metres", until the relation after it names an anchor
+        self.distance: Clause | None = None  # holds "two metres" until its anchor has been read
         self.others: list[MentionDraft] = []
         self.viewpoint: dict[str, MentionDraft] = {}
 
@@ -191,7 +191,7 @@ class Attacher:
             self.negated |= self._take().is_a("func:not")
         following = self._peek()
         if following.is_a("link") and name not in ("nearest", "farthest"):
-            return  # "on" in "on the same wall as"
+            return  # of two prepositions, as in "on the same wall as", the second counts
         phrase = self._take_phrase()
         if phrase is None and following is self.target_phrase:
             self._attach_converse(name)

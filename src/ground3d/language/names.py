@@ -10,7 +10,7 @@ from ground3d.language.lexicon import known_nouns, singular, stems, words
 
 _OWNERS = ("my", "our", "your", "his", "her", "their")
 _POSSESSIVE = re.compile(r"\w['\N{RIGHT SINGLE QUOTATION MARK}]s? ")
-_MAX_MODIFIERS = 2  # between an owner and its noun: "my big old desk"
+_MAX_MODIFIERS = 2  # words that may stand between an owner and its noun: "my big old desk"
 _ENDS_A_PHRASE = ("the", "a", "an", "left", "right", "way")  # "on your left" says nothing of an owner
 
 

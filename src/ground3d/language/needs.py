@@ -12,10 +12,14 @@ from ground3d.language.query import Mention
 from ground3d.language.things import entries, entry_of, is_keyword, keywords_in, rate, root
 from ground3d.language.tokenizer import SENTENCE_END, Token, Vocabulary
 
-_MATCH_BY_SHARE = ((0.85, LabelMatch.SAME), (0.6, LabelMatch.BROADER), (0.35, LabelMatch.ALIKE))  # of the best fit
-_ABSENT_BELOW = 0.4  # of the fit of the best thing that the room lacks
-_MIN_FIT_WITHOUT_HEAD = 3.7  # that of a telling word which few things have, so that "carry on" asks for no bag
-_LANDMARK_WEIGHT = 0.3  # of a word that also locates the thing, as in "what you put on the bed"
+# A label matches as well as this if its fit is at least this share of the best label's.
+_MATCH_BY_SHARE = ((0.85, LabelMatch.SAME), (0.6, LabelMatch.BROADER), (0.35, LabelMatch.ALIKE))
+# The thing is absent if the room's best label fits less than this share as well as the best of all known things.
+_ABSENT_BELOW = 0.4
+# Without a word like "something", it takes a keyword that few things have. Otherwise "carry on" would ask for a bag.
+_MIN_FIT_WITHOUT_HEAD = 3.7
+# A landmark's noun counts this much as a keyword, as "bed" does in "what you put on the bed".
+_LANDMARK_WEIGHT = 0.3
 _MODIFIERS = ("trait", "side", "ordinal")
 _IN_A_PHRASE = ("determiner", "look", "count", "filler", "id", *_MODIFIERS)
 _OF_USE = ("on", "in", "with", "at", "holds", "standing", "facing")  # "to sit on", "to write with"
@@ -23,7 +27,7 @@ _OF_USE = ("on", "in", "with", "at", "holds", "standing", "facing")  # "to sit o
 
 @dataclass(frozen=True)
 class Need:
-    """Holds what a description comes to.
+    """Holds the label that a description was matched with, and what is left of the command.
 
     Attributes:
         tokens: The command with the likeliest label as its noun, and without the words that chose that.
@@ -59,7 +63,8 @@ def read_need(tokens: list[Token], target: Mention, vocabulary: Vocabulary) -> N
         return None
     noun = max(fits or anywhere, key=(fits or anywhere).__getitem__)
     graded = [(label, grade) for label, fit in fits.items() if (grade := _grade(fit / fits[noun]))]
-    is_plain = sum(grade >= LabelMatch.BROADER for _, grade in graded) < 2  # then the label serves as any noun does
+    # If only one label fits well, the query names it as it would any noun.
+    is_plain = sum(grade >= LabelMatch.BROADER for _, grade in graded) < 2
     unread = _unread(said, noun) if head is not None else tuple(said)
     return Need(_with_noun(tokens, head or 0, locating, noun), () if is_plain else tuple(graded), unread)
 
@@ -119,7 +124,8 @@ def _may_be_described(tokens: list[Token], head: int | None, target: Mention, vo
     is_one_sentence &= not any(token.text == "one" for token in tokens)
     has_article = named is not None and any(each.is_a("determiner:the") for each in tokens[:named])
     is_known |= any(_names_an_object(tokens, index, vocabulary) for index in range(len(tokens)))
-    return is_one_sentence and not is_known and not (has_article and vocabulary.is_open)  # an embedding may know it
+    is_for_embeddings = has_article and vocabulary.is_open  # they may find "the ukulele", which no list has
+    return is_one_sentence and not is_known and not is_for_embeddings
 
 
 def _names_an_object(tokens: list[Token], index: int, vocabulary: Vocabulary) -> bool:

@@ -11,7 +11,7 @@ _OPENING_QUOTES = '"\N{LEFT DOUBLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}
 
 
 class Renaming(NamedTuple):
-    """Holds the words for an object, of which the one last spoken of has none, and its new label."""
+    """Holds the words for an object, and its new label. There are no words if it is the one last spoken of."""
 
     description: WordSequence
     label: str
@@ -41,7 +41,8 @@ def _after_verb(words: WordSequence, start: int, end: int, takes_to: bool) -> Re
         return _renaming(words, start, links[-1], links[-1] + 1, end, is_unmistakable=True)
     pronoun = words.match(start, "last object")
     if pronoun and (words[start] == "it" or words.kind(pronoun.end) not in ("noun", "trait", "look", "link")):
-        is_sure = words[start] == "it" or _is_plainly_a_name(words, pronoun.end, end)  # not so in "call that guy"
+        # "Call that guy" may not be a renaming at all.
+        is_sure = words[start] == "it" or _is_plainly_a_name(words, pronoun.end, end)
         return _renaming(words, start, pronoun.end, pronoun.end, end, is_unmistakable=is_sure)
     possible = [index for index in later if words.kind(index - 1) not in ("determiner", "link")]
     possible = [index for index in possible if words[index - 1] not in ("of", "to", "from", *_OWNERS)]

@@ -16,7 +16,7 @@ def rewrite(chunks: list[Chunk]) -> list[Chunk]:
 
 
 def with_areas(chunks: list[Chunk], areas: frozenset[Phrase]) -> list[Chunk]:
-    """Make a scope of "in the kitchen", where the table has a named area of that name."""
+    """Read "in the kitchen" as the relation "within", if the scene has an area of that name."""
     kept = list(chunks)
     for index, chunk in enumerate(chunks[1:], start=1):
         is_area = isinstance(chunk, NounPhrase) and stems(chunk.noun or "") in areas
@@ -99,7 +99,7 @@ def _tag_facing(chunks: list[Chunk]) -> list[Chunk]:
 def _undo_inversion(chunks: list[Chunk]) -> list[Chunk]:
     """Turn "below it is a copier" into "there is a copier below it"."""
     kept: list[Chunk] = []
-    start: int | None = 0  # of the prepositional phrases that open this clause; None once it has a subject
+    start: int | None = 0  # where the current clause begins, or None once it has a subject
     for index, chunk in enumerate(chunks):
         before = chunk_at(chunks, index - 1)
         is_late_subject = _has_noun(chunk) and before.is_a("func:is")

@@ -21,7 +21,7 @@ def opening_one(chunks: list[Chunk]) -> NounPhrase | None:
 
 
 def unnamed_target(chunks: list[Chunk]) -> NounPhrase | None:
-    """Return the phrase of "which object is by the chairs", unless another phrase that nothing governs has a name."""
+    """Return the phrase of "which object is by the chairs", unless a noun with no preposition names the target."""
     phrases = [(index, chunk) for index, chunk in enumerate(chunks) if isinstance(chunk, NounPhrase)]
     free = [phrase for index, phrase in phrases if not _is_governed(chunks, index)]
     is_named = any(phrase.noun and not phrase.unknown_head for phrase in free)
@@ -39,10 +39,10 @@ def choose_target(chunks: list[Chunk]) -> NounPhrase:
         if not isinstance(chunk, NounPhrase) or not chunk.noun:
             continue
         governed = _is_governed(chunks, index)
-        # In "the one by the desk" no noun names the target. In "facing the desks, the left one" that noun does.
+        # A noun after a preposition is a landmark, unless the target is one of it: "facing the desks, the left one".
         if governed and chunk.count == 1 and chunk.determiner != "this" and not chunks[index - 1].is_a("view"):
             continue
-        # Being governed costs nothing in "a chair is in front of this door", where the speaker points at the door.
+        # In "a chair is in front of this door", the speaker points at the door, so its preposition is no penalty.
         penalty = 6.0 * (governed and not (chunk.determiner == "this" and chunk.count == 1))
         scores[chunk] = _salience(chunk, chunks, index) - 0.7 * min(len(scores), 3) - penalty
         subjects += [] if governed or chunk.count > 1 else [chunk]

@@ -53,7 +53,8 @@ def entry_of(label: str) -> dict[str, float]:
     written = stems(label)
     endings = [" ".join(written[start:]) for start in range(len(written))]
     names = (name for ending in endings for name in (ending, *canonical_names(ending)[:1]))
-    beginnings = (" ".join(written[:end]) for end in range(len(written) - 1, 0, -1))  # "case of water bottles"
+    # The head noun of "case of water bottles" comes first.
+    beginnings = (" ".join(written[:end]) for end in range(len(written) - 1, 0, -1))
     return next((entries()[name] for name in (*names, *beginnings) if name in entries()), {})
 
 

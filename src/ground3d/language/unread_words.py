@@ -12,7 +12,7 @@ from ground3d.language.lexicon import stems, word_list, words
 from ground3d.language.query import Query
 from ground3d.language.tokenizer import SENTENCE_END, Token
 
-_MAX_TOKENS = 60  # each costs a parse, so any more are unread
+_MAX_TOKENS = 60  # checking a token costs a parse, so any beyond these count as unread
 _MODIFIERS = ("trait", "look", "side", "ordinal", "count")
 _HEADS = ("noun", "proform", "unknown")
 _PREPOSITIONS = ("link", "view", "func:to", "func:from", "func:of", "func:without", "func:than")
@@ -44,7 +44,8 @@ def unaccounted_words(tokens: list[Token], query: Query, parse: Callable[[list[T
         if token.is_a("unknown"):
             return token.text not in unknown
         is_dangling = token.is_a("link") and padded[index + 1].is_a(*_PAUSES)
-        is_on_top = token.text == "top" and padded[index - 1].is_a("link:on")  # the same as "with a lamp on"
+        # "With a lamp on top" parses the same without its last word, which was read all the same.
+        is_on_top = token.text == "top" and padded[index - 1].is_a("link:on")
         if (token.is_a(*_CONTENT) and not is_on_top) or is_dangling:
             return parse([other for other in tokens if other.meaning != token.meaning]) != query
         return True
@@ -71,7 +72,7 @@ def _is_side(token: Token) -> bool:
 
 
 def _is_in_place(tokens: list[Token], index: int, query: Query) -> bool:
-    """Return whether a description may have this token here. "The red one is broken" is a remark, and none."""
+    """Return whether a description may have this token here. The "is" of "the red one is broken" is not."""
     before, token, after = tokens[index - 1 : index + 2]
     opener = _opener(tokens, index)
     is_governed = opener.is_a(*_PREPOSITIONS, "func:and")
@@ -79,7 +80,8 @@ def _is_in_place(tokens: list[Token], index: int, query: Query) -> bool:
         case "determiner":
             is_other = token.meaning == "other" and not (is_governed and after.is_a("noun", "proform:one", "trait"))
             head = next(each for each in tokens[index + 1 :] if not each.is_a(*_MODIFIERS))
-            is_run_on = before.is_a(*_HEADS) and not head.is_a("proform:one")  # "the chair the red one" is none
+            # A second phrase can't follow a noun directly, except as in "the chair the red one".
+            is_run_on = before.is_a(*_HEADS) and not head.is_a("proform:one")
             return not is_other and not is_run_on and not after.is_a(*_PAUSES)
         case "noun" | "unknown":
             is_modifier = after.is_a("noun", "trait", "look") or (after.text == "s" and tokens[index + 2].is_a("noun"))

@@ -14,7 +14,7 @@ from ground3d.scoring.clause_check import fails
 from ground3d.scoring.scorer import MentionScores, Scorer
 from ground3d.world.objects import SceneObject
 
-MIN_PROBABILITY_RATIO = 1 / 8  # of the likeliest object's probability
+MIN_PROBABILITY_RATIO = 1 / 8  # an object less likely than this share of the likeliest is not asked about
 _MAX_OF_A_KIND = 64
 _MIN_ODDS_RATIO = 2.0  # by which a description must favour an object over every other, to single it out
 
