@@ -89,6 +89,13 @@ def test_an_id_names_an_object_that_has_no_label():
     assert destination(after("go to object 2", scene=scene)) == 2
 
 
+def test_a_number_in_a_name_is_no_id():
+    scene = ROOM.rename(DESK, "Item 11").rename(BALL, "Ball 41")
+    assert destination(after("go to item 11", scene=scene)) == DESK
+    assert destination(after("go to object 11", scene=scene)) == SOFA
+    assert destination(after("go to number 41", scene=scene)) is None
+
+
 def test_an_id_that_no_object_has_is_reported():
     answer = after("go to object 99")
     assert (answer.status, answer.explanation) == ("not_found", "No object has the id 99.")

@@ -34,8 +34,17 @@ def _referent(scene: Scene, command: Command, reference: Reference, earlier: Ans
     if reference.object_id is None:
         last = last_object(earlier)
         return Referent(reference, last.label, last.id) if last else None
+    if _is_part_of_a_label(scene, reference):
+        return None
     # "Number 2" may also count along a row of chairs, or through the options of a question.
     if reference.kind == "number" and (command.order is None or (earlier and earlier.open_question)):
         return None
     item = scene.objects.with_id(reference.object_id)
     return Referent(reference, item.label if item else "object", reference.object_id)
+
+
+def _is_part_of_a_label(scene: Scene, reference: Reference) -> bool:
+    """Return True for "item 7" where something is called "Item 7", and for "number 7" where there is a "Room 7"."""
+    noun = {word.text for word in reference.words[:-1]} - {"the", "number"}
+    numbered = (label for label in vocabulary_of(scene).labels if str(reference.object_id) in label)
+    return any(noun.issubset(label) for label in numbered)
