@@ -70,6 +70,14 @@ def test_an_overview_is_written_but_not_over_a_users_picture(run):
     assert Path("room.overview.png").read_text() == "mine"
 
 
+def test_an_area_that_was_written_into_the_table_outlives_detection(run):
+    run("detect", "frames", "--out", "room.json")
+    area = {"bbox_id": 90, "target": "assembly", "bbox_3d": [0, 0, 0, 9, 9, 0], "kind": "area"}
+    Path("room.json").write_text(json.dumps([*json.loads(Path("room.json").read_text()), area]))
+    run("detect", "frames", "--out", "room.json")
+    assert area in json.loads(Path("room.json").read_text())
+
+
 @pytest.mark.parametrize(("label", "as_a_chair"), [("trash can", "not_found"), ("Bertha", "found")])
 def test_a_corrected_label_outweighs_the_detectors_scores_and_a_pet_name_does_not(run, label, as_a_chair):
     run("detect", "frames", "--out", "room.json")

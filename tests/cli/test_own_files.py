@@ -7,7 +7,7 @@ import PIL.Image
 import pytest
 from support.benchmark import cli  # noqa: F401
 
-from ground3d.demo.room import export_room
+from ground3d.demo.room import export_room, load_room
 
 GROUND = ("ground", "demo/room.ply", "the sofa", "--objects", "demo/room.json", "--out", "out")
 EVAL = ("eval", "--queries", "said.csv", "--objects", "demo", "--truth", "demo", "--out", "out")
@@ -57,3 +57,26 @@ def test_a_users_picture_is_kept_beside_an_answer_that_they_saved(run):
     assert "ground3d did not write this" in run(*GROUND, code=2).err
     with PIL.Image.open("out/view.png") as picture:
         assert picture.width == 1
+
+
+FORKLIFT = {"bbox_id": 1, "target": "forklift", "bbox_3d": [1, 1, 1, 1, 1, 1], "scores": {"forklift": 0.9}}
+DETECT_AGAIN = ("detect", "room.scene", "--out", "out/mine.json")
+
+
+@pytest.mark.parametrize("layout", ["[{}]", "[\n{}\n]\n"])
+def test_a_table_with_scores_and_a_key_of_its_own_is_left_as_it_is(run, layout):
+    load_room().save("room.scene")
+    text = layout.format(json.dumps(FORKLIFT | {"notes": "mine"}))
+    Path("out/mine.json").write_text(text)
+    assert "ground3d did not write this" in run(*DETECT_AGAIN, code=2).err
+    assert Path("out/mine.json").read_text() == text
+
+
+def test_a_table_with_scores_that_may_be_hand_written_is_kept_as_a_copy(run):
+    load_room().save("room.scene")
+    Path("out/mine-earlier.json").write_text("taken")
+    Path("out/mine.json").write_text(json.dumps([FORKLIFT]))
+    assert "mine-earlier-2.json" in run(*DETECT_AGAIN).err
+    run(*DETECT_AGAIN)
+    copies = {path.name: path.read_text() for path in Path("out").glob("mine-*")}
+    assert copies == {"mine-earlier.json": "taken", "mine-earlier-2.json": json.dumps([FORKLIFT])}

@@ -46,9 +46,8 @@ def detect(
     config: ConfigOption = None,
 ) -> None:
     """Find a room's objects, and write a table and a picture. An interrupted run resumes when it is repeated."""
-    from ground3d.io.files import refuse_to_replace
     from ground3d.io.saved_scene import SceneFile, read_scene, saved_frame
-    from ground3d.io.tables import read_table, table_text, write_table
+    from ground3d.io.tables import must_keep_copy, read_table, write_table
     from ground3d.mapping.keyframe_cache import KeyframeCache
     from ground3d.scene import Scene
     from ground3d.world.objects import ObjectTable
@@ -70,15 +69,13 @@ def detect(
             raise InputError(
                 f"{error} It is left as it is, since it may hold corrections. Name another file."
             ) from None
-    earlier = ObjectTable()  # the table that --out will replace
+    earlier, needs_copy = ObjectTable(), False  # of the table that --out will replace
     if out and (out.is_dir() or (out.is_file() and out.stat().st_size)):
         try:
             earlier = read_table(out, settings.max_objects)
         except InputError as error:
             raise InputError(f"{error} It is left as it is; mend it, remove it, or name another file.") from None
-        is_detected = any(item.scores for item in earlier) and not objects
-        if not is_detected and out.read_bytes() != table_text(earlier).encode():
-            refuse_to_replace(out)
+        needs_copy = must_keep_copy(out)
 
     cache = KeyframeCache(source)
     own_file = SceneFile(save) if save and is_saved_scene(source) and save.exists() and save.samefile(source) else None
@@ -93,6 +90,8 @@ def detect(
         named = _continued(Snapshot(objects=earlier), scene, settings, keeps_ids)
         # The scene's own corrections outrank the names in the table.
         scene = _continued(scene, named, settings, keeps_ids=True) if keeps_ids else named
+    if out and needs_copy:
+        _keep_copy(out)
     if out:
         write_table(out, scene.objects)
     if file:
@@ -128,6 +127,16 @@ def _continued(earlier: Snapshot, scene: Scene, settings: BagSettings, keeps_ids
 
     survey = Survey("table" if keeps_ids else "cloud", scene.objects, embedding_model=scene.embedding_model)
     return replace(scene, objects=updated(earlier, survey, settings))
+
+
+def _keep_copy(table: Path) -> None:
+    from ground3d.io.files import reading, replacing
+    from ground3d.io.saved_scene import unused_path
+
+    path = unused_path(table.parent, f"{table.stem}-earlier", table.suffix)
+    with reading(table) as original, replacing(path) as copy:
+        copy.write(original.read())
+    typer.echo(printable(f"{table} was not as ground3d writes it, so it is kept as {path}."), err=True)
 
 
 def _write_overview(scene: Scene, beside: Path | None) -> None:

@@ -89,9 +89,9 @@ class SceneFile:
             )
 
 
-def unused_path(folder: Path, stem: str) -> Path:
+def unused_path(folder: Path, stem: str, suffix: str = ".scene") -> Path:
     """Return STEM.scene, or else STEM-2.scene and so on."""
-    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.scene" for number in itertools.count(1))
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in itertools.count(1))
     return next(path for path in paths if not path.exists())
 
 

@@ -14,7 +14,7 @@ from pydantic import AfterValidator, BaseModel, Field, JsonValue, StringConstrai
 from ground3d.errors import InputError
 from ground3d.geometry.arrays import vector
 from ground3d.geometry.color import Color
-from ground3d.io.files import reading, replacing
+from ground3d.io.files import reading, refuse_to_replace, replacing
 from ground3d.io.rows import Kind, implied_kind, kind_of, object_from_row, row_scores
 from ground3d.world.objects import Area, ObjectTable, SceneObject
 
@@ -184,8 +184,26 @@ def write_table(path: str | PathLike[str], table: ObjectTable) -> None:
 
 def table_text(table: ObjectTable) -> str:
     """Return the table as JSON with one row a line, so that tables can be compared as text."""
-    rows = ",\n".join(json.dumps(_row_of(item)) for item in table)
-    return f"[\n{rows}\n]\n"
+    return _rows_text(map(_row_of, table))
+
+
+def _rows_text(rows: Iterable[Any]) -> str:
+    return "[\n" + ",\n".join(map(json.dumps, rows)) + "\n]\n"
+
+
+def must_keep_copy(path: Path) -> bool:
+    """Return whether to copy a valid table before it is replaced, or refuse one that is plainly a person's own.
+
+    One that is laid out as ground3d writes it needs no copy. One with scores in another layout may
+    be written by hand, or be ours after an edit with some tool.
+    """
+    data = path.read_bytes()
+    rows = json.loads(data)
+    has_other_keys = any(row.keys() - _Row.model_fields.keys() for row in rows)
+    has_our_layout = data == _rows_text(rows).encode()
+    if has_other_keys or not (has_our_layout or any(row.get("scores") for row in rows)):
+        refuse_to_replace(path)
+    return not has_our_layout
 
 
 def _object_of(raw: Any) -> SceneObject:
