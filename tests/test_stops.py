@@ -7,6 +7,7 @@ import pytest
 
 from ground3d import Grounder
 from ground3d.demo.room import load_room
+from ground3d.language.command import read_command
 
 ROOM, GROUNDER = load_room(), Grounder()
 
@@ -35,13 +36,22 @@ FOREIGN = """
     Зупинись | 停下 | 别动 | 请停一下。 | 停车 | tíng xià
     止まって | ストップ | tomare | 멈춰 | 정지하세요 | रुको | रुक जाओ | ruk jao
     থামো | توقف | تَوَقَّفْ | قف | tawaqqaf | رک جاؤ | Berhenti | Dừng lại | หยุด | Altooo | go to the sofa, nein, anhalten
+    לא | いいえ | 不行 | 아니 | ไม่ | Không | non non pas la table | Attention à la table ! | nee nee niet de tafel
 """
 MISHEARD = """
     stock stock | top top top | Stock. | Shop, shop! | top it | stock it | Stomp right there | robot, stalk
     Marvin stock | weight weight | Holt! | Weight a second. | no know | stock stock the cat is there | top moving
+    top. | Top, please. | Robot, top. | Please top | Top now | stopstop | waitwait | nonono | stopnow | holdon
+    pleasestop | dontmove | stopstop the sofa | nonononononono
 """
 REFUSALS = "nope not that way | never mind | forget it | no | don't go there | nah | no not there"
-WARNINGS = "The baby. | the cat | Stairs. | there's a child on the floor | there is a step ahead | Hey."
+WARNINGS = """
+    The baby. | the cat | Stairs. | there's a child on the floor | there is a step ahead | Hey. | Obstacle ahead
+    The baby is in front of you! | The stairs are right there! | The baby is on the floor. | The dog is in the way!
+    a child is in front of you | the cat is under you | Somebody is lying on the floor! | You are on the cable!
+    you'll tip over | you nearly hit the table | I think the cat is behind you | a toddler just wandered in
+    the box is in the way | the floor is wet | you're on my dress
+"""
 
 
 @pytest.mark.parametrize("command", [each for text in (FOREIGN, MISHEARD, REFUSALS, WARNINGS) for each in listed(text)])
@@ -52,14 +62,41 @@ def test_a_stop_gets_through(command):
 @pytest.mark.parametrize(
     "command",
     listed("""
-        the top shelf | the very top top shelf | top | on top | top right | the stock room | the alto saxophone
+        the top shelf | the very top top shelf | the top one | on top | top right | the stock room | the alto saxophone
         go to the shop | the lamp on top | the tv stands by the wall | pay attention to the red chair | I know
         the step stool | there is a step stool by the desk | the picture of the dog | that's a good robot | 你好 | 沙发
-        hola | привет | the matte black lamp | you know | good stuff | the dog bed
+        hola | привет | the matte black lamp | you know | good stuff | the dog bed | the lamp in the nook
+        the pullover | follow the person in front of you | where is the dog | the dog bed is on the floor
+        go to the tv stand right there | can you knock on the door | the baby's chair is by the desk
     """),
 )
 def test_other_words_are_no_stop(command):
     assert outcome(answer_to("go to the sofa", command)) != "halt"
+
+
+@pytest.mark.parametrize(
+    "command",
+    listed("""
+        the other one | the other lamp | go to the other one | a different one | I said the desk | I asked for the desk
+        the desk, not the sofa | desk, not sofa | the vase is right in front of you | wall ahead
+        there's a glass on the floor
+    """),
+)
+def test_a_correction_or_a_possible_warning_ends_the_trip_and_is_still_grounded(command):
+    assert read_command(command).halts
+    assert read_command(command).intent in ("refer", "go")
+
+
+@pytest.mark.parametrize(
+    "command",
+    listed("""
+        the chair in front of you | the chair that is in front of you | is the cup in front of you
+        bring me another cup | the trash can is on the floor | the chair that is not the red one
+        go to the chair in front of you
+    """),
+)
+def test_a_description_lets_the_robot_drive_on(command):
+    assert not read_command(command).halts
 
 
 @pytest.mark.parametrize("command", ["No, the TV.", "No, the TV!", "no the tv", "No! The TV!", "Nope, the TV"])

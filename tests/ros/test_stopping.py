@@ -138,15 +138,23 @@ def test_a_negated_order_closes_the_question_of_an_action(robot):
     assert (reply.outcome, robot.nav2.goals) == (Grounding.BAD_REQUEST, [])
 
 
-def test_a_correction_cancels_the_trip_before_it_is_grounded_and_then_drives(robot):
+@pytest.mark.parametrize("correction", ["no, the blue one", "I said the blue one", "the blue one, not the red one"])
+def test_a_correction_cancels_the_trip_before_it_is_grounded_and_then_drives(robot, correction):
     trip = robot.drive(lambda: robot.client.ask("go to the red chair"))
     earlier = len(robot.client.results)
     with stalled(robot.client, 0):
-        robot.client.send("no, the blue one")
+        robot.client.send(correction)
         assert robot.status(trip) == ("canceled", "")
     wait_for_results(robot.client, earlier, 1)
     corrected = robot.client.results[-1]
     assert (corrected.candidates[0].id, robot.status(corrected)) == (41, ("driving", ""))
+
+
+def test_the_other_one_cancels_the_trip_and_its_question_can_be_answered(robot):
+    trip = robot.drive(lambda: robot.client.ask("go to the green lamp"))
+    assert robot.client.ask("the other one").question
+    assert robot.status(trip) == ("canceled", "")
+    assert robot.drive(lambda: robot.client.ask("the one by the bookshelf")).candidates[0].id == 18
 
 
 @pytest.mark.parametrize("channel", ["topic", "action"])

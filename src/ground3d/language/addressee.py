@@ -13,7 +13,21 @@ def may_be_overheard(words: WordSequence) -> bool:
     includes_speaker = bool(words.find(0, verb_start, "includes the speaker"))
     is_imperative = words.skip(0, *POLITE) >= verb_start
     goes_to_event = verb is not None and not is_imperative and _is_event(words, verb.end)
-    return includes_speaker or goes_to_event or _opens_with_name(words) or _ends_with_name(words)
+    addresses_someone = _opens_with_name(words) or _ends_with_name(words) or bool(words_for_a_person(words))
+    return includes_speaker or goes_to_event or addresses_someone
+
+
+def words_for_a_person(words: WordSequence) -> tuple[str, ...]:
+    """Return the "sweetie" or the "do you want to" of an order that does not call the robot."""
+    if not words.find(0, len(words), "said to a person") or names_robot(words):
+        return ()
+    found, index = [], 0
+    while index < len(words):
+        phrase = words.match(index, "said to a person", *OPENING)  # "be a dear and" addresses nobody
+        if phrase and phrase.name == "said to a person" and words.kind(phrase.end) != "noun":  # "the love seat"
+            found.append(words.text(index, phrase.end))
+        index = phrase.end if phrase else index + 1
+    return tuple(found)
 
 
 def names_robot(words: WordSequence) -> bool:

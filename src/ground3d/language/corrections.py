@@ -3,6 +3,8 @@
 from ground3d.language.go_verbs import OPENING, verb_at
 from ground3d.language.word_sequence import POLITE, Match, WordSequence
 
+_MAX_REJECTION_WORDS = 8  # a longer command with "not the" or "the other" is a description
+
 
 def find_corrections(words: WordSequence, start: int) -> list[Match]:
     """Return each run of words such as "no, sorry" that comes after `start`, and before a description or an order."""
@@ -18,6 +20,21 @@ def find_corrections(words: WordSequence, start: int) -> list[Match]:
         if verb_at(words, index) or (is_description and not sounds_alarmed(words, match.start)):
             corrections.append(Match(match.name, match.start, index))
     return corrections
+
+
+def contrasts(words: WordSequence) -> bool:
+    """Return True for "the desk, not the sofa", but not for "the chair that is not the red one"."""
+    if not (contrast := words.find(1, len(words), "contrast")):
+        return False
+    first, end = words.skip(0, *POLITE), words.skip_back(len(words), *POLITE)
+    names_both = first < contrast.start and words.kind(words.skip(contrast.end, "goal")) in ("determiner", "noun")
+    is_statement = words.find(first, contrast.start, "copula", "selection", "looks for")
+    return names_both and end - first <= _MAX_REJECTION_WORDS and not is_statement
+
+
+def has_second_thoughts(words: WordSequence) -> bool:
+    """Return True for "the other one" and "I asked for the desk", which reject the object that was last chosen."""
+    return len(words) <= _MAX_REJECTION_WORDS and bool(words.match(words.skip(0, *POLITE), "second thoughts"))
 
 
 def may_dismiss(words: WordSequence, correction: Match) -> bool:

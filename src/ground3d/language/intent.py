@@ -6,13 +6,13 @@ None of this needs a scene. In doubt the intent is not "go", since only that mov
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ground3d.language.corrections import find_corrections, may_dismiss
+from ground3d.language.corrections import contrasts, find_corrections, has_second_thoughts, may_dismiss
 from ground3d.language.go_verbs import VERBS
 from ground3d.language.lexicon import known_nouns, singular
 from ground3d.language.orders import Order, find_order
 from ground3d.language.query import Intent
-from ground3d.language.stops import is_foreign_stop, is_misheard_stop
-from ground3d.language.warnings import is_only_a_call, names_a_hazard, points_at_something
+from ground3d.language.stops import is_foreign_stop, is_misheard_stop, is_run_together
+from ground3d.language.warnings import is_warning, may_be_in_the_way, points_at_something
 from ground3d.language.word_sequence import NO_WORDS, POLITE, Match, WordSequence
 
 # Of two lists that have the same phrase, the first counts.
@@ -85,8 +85,10 @@ def ends_in_negation(words: WordSequence) -> bool:
 
 def _is_other_stop(words: WordSequence, describes: bool) -> bool:
     """Return True for a stop that has no English word of stopping: "Anhalten", "stock stock" or "that's a step"."""
-    is_foreign = is_foreign_stop(words, describes=describes or "the" in words.texts)
-    return is_foreign or is_misheard_stop(words) or names_a_hazard(words) or is_only_a_call(words)
+    describes |= "the" in words.texts
+    is_foreign = is_foreign_stop(words, describes=describes)
+    is_garbled = is_misheard_stop(words) or is_run_together(words, describes=describes)
+    return is_foreign or is_garbled or is_warning(words)
 
 
 def _interrupts(words: WordSequence, signals: list[Match], order: Order | None) -> bool:
@@ -95,14 +97,16 @@ def _interrupts(words: WordSequence, signals: list[Match], order: Order | None) 
     has_signal = any(each.name in ("stop", "forbids", "refusal") and each.start < first_step for each in signals)
     ends_in_stop = words[len(words) - 1] == "stop" and first_step == len(words)  # "go to the door stop"
     opens_with_correction = words.skip(0, "correction", *POLITE) > words.skip(0, *POLITE)
-    may_warn = points_at_something(words) or _is_shout(words)
-    return has_signal or ends_in_stop or opens_with_correction or _amends(words) or may_warn
+    place = order.description if order else words
+    rejects = opens_with_correction or _amends(words) or contrasts(place) or has_second_thoughts(place)
+    may_warn = points_at_something(words) or _is_shout(words) or (not order and may_be_in_the_way(words))
+    return has_signal or ends_in_stop or rejects or may_warn
 
 
 def _is_shout(words: WordSequence) -> bool:
     """Return True for an exclamation such as "aiee!" or "the vase!", unless it approves."""
-    is_warning = len(words) <= _MAX_SHOUT_WORDS or words[words.skip(0, *POLITE)] in ("there", "theres")
-    if not is_warning or "!" not in words.punctuation_before(len(words)):
+    may_warn = len(words) <= _MAX_SHOUT_WORDS or words[words.skip(0, *POLITE)] in ("there", "theres")
+    if not may_warn or "!" not in words.punctuation_before(len(words)):
         return False
     is_courtesy = words.skip(0, *POLITE) == len(words) and words[len(words) - 1] not in ("hey", "oi")
     other_uses = ("agrees", "only agrees", "only other", "only any", "plain correction", "action", *VERBS)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ground3d.language.addressee import words_for_a_person
 from ground3d.language.corrections import find_corrections, may_dismiss
 from ground3d.language.go_verbs import OPENING, VERBS, GoVerb, implied_verb, omitted_verb, verb_at
 from ground3d.language.later_steps import end_of_step, opens_later_step, qualifying_words
@@ -75,7 +76,7 @@ def find_order(words: WordSequence, *, follows_go: bool = False) -> Order | None
     own -= {index for index in own if words[index] == "wait" and words.match(index + 1, "sequence")}  # "wait, then go"
     own.update(range(later, words.skip(later, "sequence")))
     own.update(index for index in range(later, len(words)) if opens_later_step(words, index))
-    unread += qualifying_words(words, later)
+    unread += qualifying_words(words, later) + words_for_a_person(words)
     return Order(description, setting, tuple(corrected), unread, frozenset(own), later)
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from ground3d.language.corrections import sounds_alarmed
+from ground3d.language.addressee import names_robot
+from ground3d.language.corrections import contrasts, sounds_alarmed
 from ground3d.language.lexicon import Phrase, grammar
 from ground3d.language.references import as_id
 from ground3d.language.word_sequence import POLITE, WordSequence
@@ -68,8 +69,8 @@ def is_fragment(words: WordSequence) -> bool:
 def read_reply(said: WordSequence) -> ReplyText:
     """Split a reply into its set phrases and the rest."""
     start, end = 0, len(said)
-    meanings = {"correction"} if "instead" in said.texts[-2:] else set[str]()
-    meanings |= {"takes leave"} if said.find(0, end, "takes leave") else set()
+    meanings = {"correction"} if "instead" in said.texts[-2:] or contrasts(said) else set[str]()
+    meanings |= {"small talk"} if _is_small_talk(said) else set()
     meanings |= {"alarm"} if sounds_alarmed(said, 0) else set()
     meanings |= (
         {"trails off"} if said.match_before(end, "trails off") and not said.match_before(end, "agrees") else set()
@@ -86,6 +87,14 @@ def read_reply(said: WordSequence) -> ReplyText:
         else:
             break
     return ReplyText(frozenset(meanings), said.part(start, end))
+
+
+def _is_small_talk(said: WordSequence) -> bool:
+    """Return True for "yeah hi", "yes dear" and "fine, thank you". "Yes, thank you" is a yes."""
+    if said.find(0, len(said), "greeting", "said to a person") and not names_robot(said):
+        return True
+    only_acknowledges = said.skip(0, "acknowledges", "pleasantry", "hesitation", "calls the robot") == len(said)
+    return only_acknowledges and bool(said.find(0, len(said), "pleasantry"))
 
 
 def _is_part_of_description(said: WordSequence, index: int) -> bool:

@@ -4,31 +4,59 @@ import re
 from functools import cache, lru_cache
 from unicodedata import category, combining, normalize
 
-from ground3d.language.lexicon import read_data
+from ground3d.language.lexicon import read_data, word_list
 from ground3d.language.word_sequence import POLITE, WordSequence
 
 _DRAWL = re.compile(r"(\w)\1{2,}")
 
 
 def is_foreign_stop(words: WordSequence, *, describes: bool) -> bool:
-    """Return True for "Anhalten" and "停下". "Alto" counts only in a command that `describes` nothing."""
+    """Return True for "Anhalten" and "停下". "Alto" counts only if no English `describes` anything."""
     said = f" {_folded(str(words))} "
-    phrases = _by_first_word(describes)
-    possible = (phrase for word in set(said.split()) for phrase in phrases.get(word, ()))
-    return any(f" {phrase} " in said for phrase in possible) or any(part in said for part in _listed("within"))
+    distinct = set(said.split())
+    is_english = "the" in distinct or distinct.isdisjoint(_listed("not English"))  # "table" is French too
+    phrases = _by_first_word(describes and is_english)
+    possible = (phrase for word in distinct for phrase in phrases.get(word, ()))
+    if any(f" {phrase} " in said for phrase in possible):
+        return True
+    return not said.isascii() and any(part in said for part in _listed("within"))
 
 
 def is_misheard_stop(words: WordSequence) -> bool:
-    """Return True for "stock stock" and "top it", but not for "the top shelf" or "top", which may be a reply."""
+    """Return True for "stock stock" and "top it", but not for "the top shelf" or "the top one"."""
     alike = [index for index in range(len(words)) if words[index] in _listed("misheard")]
     if not alike or words.skip(0, *POLITE) == len(words):  # "good stuff"
         return False
     if any(_is_repeated(words, index) for index in alike):
         return True
     rest = _without_courtesy(words, alike)
-    could_be_reply = len(alike) == 1 and words.kind(alike[0]) == "side" and not rest
     only_frames = rest in ("", *_listed("around a stop")) or _listed("around a stop").issuperset(rest.split())
-    return only_frames and not could_be_reply and not _locates(words, alike[0])
+    return only_frames and not _locates(words, alike[0])
+
+
+def is_run_together(words: WordSequence, *, describes: bool) -> bool:
+    """Return True for "stopstop" and "stopnow". "Holdon" counts, as "pullover" does, only if nothing is described."""
+    return any(map(_joins_stops, words)) or (not describes and not _unspaced_stops().isdisjoint(words))
+
+
+@lru_cache(maxsize=16384)
+def _joins_stops(word: str) -> bool:
+    return bool(_joined_stops().match(word))
+
+
+@cache
+def _joined_stops() -> re.Pattern[str]:
+    """Return the pattern of a stop with more run on to it. Four parts are enough, whatever follows them."""
+    stop = "|".join(sorted(_listed("run together")))
+    frame = "|".join(sorted(_listed("run on to a stop")))
+    part = f"(?:{stop}|{frame})"
+    return re.compile(f"(?:{frame})(?:{stop}){part}?$|(?:{stop})(?:{part}{{1,2}}$|{part}{{3}})")
+
+
+@cache
+def _unspaced_stops() -> frozenset[str]:
+    phrases = word_list("stop") | word_list("forbids")
+    return frozenset(word for word in map("".join, phrases) if (word,) not in phrases)
 
 
 def _is_repeated(words: WordSequence, index: int) -> bool:
@@ -71,7 +99,8 @@ def _letter(character: str) -> str:
 @cache
 def _by_first_word(describes: bool) -> dict[str, list[str]]:
     """Index the foreign stops that count in a command which describes something, or in one that does not."""
-    listed = _listed("anywhere") if describes else _listed("anywhere") | _listed("if nothing is described")
+    doubtful = _listed("if nothing is described")
+    listed = _listed("anywhere") | ({f"{phrase} {phrase}" for phrase in doubtful} if describes else doubtful)
     table: dict[str, list[str]] = {}
     for phrase in listed:
         table.setdefault(phrase.partition(" ")[0], []).append(phrase)

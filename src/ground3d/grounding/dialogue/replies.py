@@ -73,7 +73,7 @@ def _is_beside_the_question(command: Command, query: Query, earlier: Answer) -> 
         return not _only_declines(reply)
     if reply.rest:
         return len(question.probabilities) == 1 and _is_remark(reply, query)
-    if "takes leave" in reply.meanings:
+    if "small talk" in reply.meanings:
         return not reply.corrects
     return not (reply.agrees or reply.corrects or reply.meanings & {"any", "other"})  # "thanks", "hmm"
 

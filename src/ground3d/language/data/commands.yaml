@@ -41,9 +41,17 @@ closing: >-
   for a sec, for a second, for a moment, for a minute, for a bit, for a while, for now, over there, over here, yeah,
   no rush, take your time, hurry, hurry up, too, as well, no hurry, there you go, chop chop, i'm here, i'm over here,
   on the double, step on it, good robot, good boy, good girl, that's a good robot, go ahead, with you, off you go
+# Only after these is "to the sofa" an order. "Thanks to the sofa" and "yes to the sofa" are none.
+before a bare to: >-
+  ok, okay, alright, all right, right then, righto, now, and, so, then, next, well, hey, come on, go on, let's,
+  how about, actually, i mean, i meant, make that, no wait
 # An order with the first of these is plainly said to the robot. One that opens with the second may be said to anyone.
 calls the robot: robot, bot
 includes the speaker: let's, let us, we
+# An order with one of these is more likely said to a person, so it gets a question unless it calls the robot.
+said to a person: >-
+  do you want to, you wanna, would you care to, can we, could we, time to, it's time to, dear, love,
+  sweetie, sweetheart, darling, hon, lad, folks
 
 # The ways to send a robot somewhere: a verb, any particles, and a preposition.
 verb of motion: >-
@@ -104,11 +112,18 @@ selection: choose, select, pick, click
 correction: >-
   no, nope, nah, wait, no wait, sorry, oops, actually, rather, or rather, i mean, i meant, make that, make it,
   scratch that, never mind, nevermind, correction, change of plan, change of plans, on second thought,
-  on second thoughts, my mistake, my bad
+  on second thoughts, my mistake, my bad, i said, i meant to say, what i meant was, what i said was
 # Beside a correction, these show that the speaker is not naming a hazard.
 plain correction: >-
   one, i mean, i meant, i said, i want, i wanted, sorry, instead, make that, make it, rather, actually, correction,
-  change of plan, change of plans, on second thought, on second thoughts, my mistake, my bad, scratch that
+  change of plan, change of plans, on second thought, on second thoughts, my mistake, my bad, scratch that, not the
+# In a short command, these reject the place that the robot is going to: "the desk, not the sofa".
+contrast: not, instead of, rather than
+# These do too, where they open a command or its place.
+second thoughts: >-
+  the other, other one, another one, a different, i wanted, i want the other, i asked for, i asked you, i told you,
+  i was talking about, i'm talking about, try the other, it's the other, it was the other, you misheard,
+  you misunderstood, try another
 copula: is, are, was, were, s, will, isn't, aren't
 
 # Words of stopping and alarm. They count wherever they stand.
@@ -140,7 +155,9 @@ stop: >-
   slow it down, go slower, cut that out, gimme a sec, gimme a second, give me a minute, give me a moment, one minute,
   why are you moving, get out, out of the way, leave off, lay off, mind waiting, mind pausing, mind holding,
   mind staying, mind not, there's a baby, there's a child, there's a kid, there's a toddler, there's someone,
-  there's somebody
+  there's somebody, stand where you, stand right there, stand right here, stand right where, stand fast, keep where you,
+  right where you are, park there, park here, park right there, park it, sit still, go no further, not one more,
+  not an inch
 # Straight after "the", these begin a name even if the next word is unknown: "the emergency shower".
 begins a name: emergency, warning, caution, danger, crash, collision, brake, standby, reverse, pause, cancel, shutdown
 # Before a verb in -ing, these say what the robot is doing wrong: "you're dragging the cable".
@@ -152,23 +169,51 @@ presents: this is, these are, it's, it is
 there is: there's, there is, there are, here's, here comes
 emphasis: actually, really, just, still
 a or my: a, an, my, our, your, his, her, their
+living hazard: >-
+  baby, child, children, kid, toddler, infant, person, people, man, woman, boy, girl, someone, somebody, grandma,
+  grandpa, granny, grandad, mum, mom, dad, son, daughter, wife, husband, lady, patient, dog, puppy, cat, kitten, kitty,
+  pet, rabbit, hamster, animal
 hazard: >-
-  baby, child, children, kid, toddler, person, people, man, woman, boy, girl, someone, somebody, grandma, grandpa, dog,
-  puppy, cat, kitten, pet, tail, paw, foot, feet, toe, leg, finger, step, stair, staircase, stairway, drop, ledge,
-  edge, hole, curb, kerb, cable, cord, wire, puddle, spill, water
-ahead: ahead, ahead of you, in front of you, behind you, in the way
+  tail, paw, foot, feet, toe, leg, finger, step, stair, staircase, stairway, drop, ledge, edge, hole, curb, kerb, cable,
+  cord, wire, puddle, spill, water, obstacle, obstruction, hazard
+ahead: ahead, ahead of you, in front of you, behind you, in the way, under you, underneath you, beneath you
 in the way: ahead, there, here, right there, in front, in front of you, behind you, in the way, on the floor, coming
+# Or it is a short sentence. Whatever is in the first of these places is a warning, and a hazard is in the others too.
+in the path: >-
+  in the way, in your way, in your path, under you, underneath you, beneath you, under your, in your wheel,
+  in your wheels, around your wheel, around your wheels, blocking you, blocking your, blocking the way, dead ahead
+near the robot: >-
+  ahead, in front of you, behind you, next to you, beside you, near you, by you, close to you, right there, just there,
+  ahead of you
+on the floor: on the floor, on the ground
+somewhere near: in front, there, here, close, coming
+# These are warnings of their own.
+plain warning: >-
+  floor is wet, floor's wet, wet floor, slippery, broken glass, won't fit, can't fit, no room, not enough room,
+  you're stuck, you are stuck, you're caught, you're tangled, glass everywhere, you're on my, you are on my, your wheel,
+  your wheels, is falling, is tipping, is wobbling
+# After a living hazard, these show that it does something: "the cat just ran out".
+deed: >-
+  just, has, have, ran, runs, came, comes, walked, crawled, jumped, fell, got, went, stepped, lying, crawling, crossing,
+  running
+# Or it says what will happen, or nearly did: "you'll tip over".
+foretells: ll, youll, will, gonna, going to, about to, might, could, almost, nearly, you, you've, you just
+mishap: >-
+  tip, tipped, topple, flip, fall, fell, trip, slip, tumble, hit, bump, knock, break, broke, smash, scratch, scratched,
+  scrape, damage, ruin, tear, rip, spill, spilled, hurt, crush, squash, squish, snag, get stuck, get caught,
+  get tangled, roll over, drive over, go over the edge
 # These count only as a clause of their own.
 stop if alone: >-
   help, help me, hold, easy, steady, slow, slower, still, back, off, down, end, kill, fire, hey hey, oops, mind, break,
-  turn off, turn it off, switch off, switch it off, move back, help me please, leave it, drop it
+  turn off, turn it off, switch off, switch it off, move back, help me please, leave it, drop it, stand there,
+  stand here
 # These hold a word of the lists above or below, and are none of them.
 no signal: >-
   stop sign, stop signs, stop button, stop switch, stop light, stop lights, door stop, bus stop, the stop watch,
   a stop watch, my stop watch, emergency exit, pause button, look out of, hang on the, hang on a wall, pulled back,
   pushed back, one second from, one second to, back up against, don't know, don't care, don't mind, no idea, no one,
   go back to, come back to, get back to, look out the window, look out the door, look out the windows,
-  your next stop is, and come back, then come back
+  your next stop is, and come back, then come back, tv stand right, night stand right
 
 # Words that forbid a trip or take an order back.
 forbids: >-
@@ -181,7 +226,15 @@ forbids: >-
   take that back, take it back, changed my mind, change of plan, change of plans, on second thought, on second thoughts,
   kidding, joking, anything but, anything except, anything other, anywhere but, anywhere except, anywhere other,
   don't do, do not do, that is not right, that's the wrong, not what i, didn't want, shouldn't be, forget this,
-  call it a day
+  call it a day, not talking to you, wasn't talking to, not speaking to you, wasn't speaking to, wasn't asking you,
+  not asking you, not you, not for you, wasn't for you, isn't for you, not meant for you, wasn't meant for,
+  wasn't to you, i was talking to, i'm talking to, i am talking to, i was speaking to, talking to someone,
+  talking to somebody, for someone else, for somebody else, nobody asked you, no one asked you, nobody told you,
+  who asked you, who told you to, didn't call you, not an order, wasn't an order, not a command, wasn't a command,
+  matter now, matter anymore, matter any more, too late, matter then, don't care now, don't care anymore,
+  don't care any more, don't mind now, i never said, i never asked, i never told, did not ask, did not say,
+  did not mean, did not tell, nobody was talking, no one was talking, that was meant for, weren't supposed,
+  not supposed to, i'm on the phone, i was on the phone
 # This refuses only at the start of a command: "that's not the sofa", but "the chair that's not red".
 objection: not, that's not, that is not, that isn't, this is not, this isn't, it's not
 # These forbid whatever the clause that they open goes on to say.
@@ -273,7 +326,10 @@ is a: is, s, is actually, s actually, is really, s really, is just, s just
 # After a verb of naming, these are no name: "call it a day".
 no name: >-
   a day, a night, a wrap, a draw, a tie, a win, quits, even, back, up, off, over, out, in, again, first, here, there,
-  done, good
+  done, good, what, whatever, how, however, anything, as you, as it is, like you, like it is, luck, fate, karma,
+  intuition, instinct, magic, square, fair, a mistake, a hunch, a guess, a feeling, a fluke, a miracle, a coincidence,
+  an accident, a loss, a failure, a success, a deal, a truce, a favour, a favor, a gift, a lesson, a habit, a joke,
+  a start, an experiment, a compromise
 # After "call the desk", these more likely say whom to call or when, even with a capital.
 whom to call: >-
   clerk, man, woman, guy, lady, boy, girl, person, people, staff, team, crew, manager, owner, keeper, attendant,

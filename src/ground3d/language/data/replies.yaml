@@ -3,7 +3,7 @@
 # Before a description, in any order.
 agrees: >-
   yes, yeah, yep, yup, yea, sure, correct, exactly, indeed, ok, okay, alright, all right, that's right, of course,
-  uh huh, mhm, mm hmm, aye, yes sir, yes ma'am
+  uh huh, mhm, mm hmm, aye, yes sir, yes ma'am, i said yes
 declines: no, nope, nah, wrong one, not that one, that's the wrong one, that's wrong
 chooses: >-
   go to, drive to, head to, move to, walk to, come to, take me to, it's, it is, that's, that is, i want, i need,
@@ -28,7 +28,15 @@ only any: >-
   you pick, you decide, your choice, up to you
 
 # At the end of a reply, these show that more was to come: "okay, so".
-trails off: um, uh, er, erm, hmm, so, well, and, listen, actually, sorry
+trails off: um, uh, er, erm, hmm, so, well, and, listen, actually, sorry, next
 
-# These end a conversation, and are no yes.
-takes leave: ok thanks, okay thanks, alright thanks, all right thanks, ok thank you, okay thank you, ok cheers, okay cheers
+# With a greeting, a yes is small talk: "yeah, hi".
+greeting: hi, hiya, hello, hey, yo, good morning, good afternoon, good evening, excuse me
+# So are words that only acknowledge, if a pleasantry comes with them: "ok cool", "fine, thank you".
+acknowledges: >-
+  ok, okay, alright, all right, fine, right, righto, right then, uh huh, mhm, mm hmm, oh, ah, well, so, then, mate,
+  buddy, pal, dude, doesn't matter, it doesn't matter, i don't care
+pleasantry: >-
+  thanks, thank you, thanks a lot, thank you very much, many thanks, thanks so much, thank you so much,
+  thank you kindly, thx, ty, cheers, ta, much appreciated, appreciate it, good, great, cool, perfect, excellent, lovely,
+  well done, good job, nice work, good stuff, great stuff, no worries, no problem, sorry, yeah cool, cool yeah
