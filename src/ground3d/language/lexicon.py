@@ -47,7 +47,7 @@ def singular(word: str) -> str:
 def read_data(name: str) -> Any:
     """Return the contents of a file in data/."""
     # The base loader keeps "on" and "no" as words rather than booleans.
-    return yaml.load((files(__package__) / "data" / name).read_text("utf-8"), yaml.BaseLoader)
+    return yaml.load((files(__package__) / "data" / name).read_text("utf-8"), yaml.CBaseLoader)
 
 
 def _nouns(listed: str) -> list[Phrase]:

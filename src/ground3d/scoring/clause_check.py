@@ -89,7 +89,7 @@ def _passes(term: Term, candidate: int) -> bool | None:
     row = int(term.context.rows[candidate, 0, 0])
     if word in STATE_TRAITS:
         return None
-    if term.clause.anchors and row in term.best_anchors(candidate):  # nothing is its own landmark
+    if row in term.best_anchors(candidate):  # nothing is its own landmark
         return False
     if word != term.clause.name:  # it is about the robot, whose pose is unknown
         return True if term.is_comparative and not _has_peers(term, candidate) else None

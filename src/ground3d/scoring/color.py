@@ -45,7 +45,7 @@ def color_words(index: SceneIndex, row: int, *, main_only: bool = False) -> froz
 
 @cache
 def _color_ranges() -> dict[str, list[list[list[float]]]]:
-    return dict(yaml.safe_load((files(__package__) / "data" / "colors.yaml").read_text("utf-8")))
+    return dict(yaml.load((files(__package__) / "data" / "colors.yaml").read_bytes(), yaml.CSafeLoader))
 
 
 def _within(hsv: tuple[float, float, float], hues: list[float], saturations: list[float], values: list[float]) -> bool:

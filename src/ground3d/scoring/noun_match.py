@@ -1,9 +1,10 @@
 """Scores how well a noun fits each object: by its label or embedding, a detector's usual confusions, and its size."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import log1p
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ground3d.language.places import is_area_word, spoken_names
 from ground3d.language.query import Mention
 from ground3d.scene import Scene
 from ground3d.scoring.appearance import open_noun_odds
+from ground3d.scoring.captions import CaptionedScene
 from ground3d.scoring.scene_index import SceneIndex, index_of
 from ground3d.scoring.weights import Features, ScorerWeights, weighted_sum
 
@@ -26,6 +28,7 @@ GOOD_ODDS = 0.0
 _FAIR_ODDS = -2.3
 _POOR_ODDS = -4.0
 _RIVAL_MARGIN = 2.5  # below the room's best fit
+_MAX_REMEMBERED = 20_000  # objects times nouns, for one scene; about 4 MB
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,47 @@ class NounMatch:
     is_present: bool  # whether some object fits well enough to serve as an anchor
 
 
+_REMEMBERED: WeakKeyDictionary[SceneIndex, dict[object, NounMatch]] = WeakKeyDictionary()
+
+
 def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bool) -> NounMatch:
     """Score every object against a mention's noun. data/judged.yaml describes each feature."""
+    anchors = list(mention.anchors())
+    has_numbered_anchor = any(anchor.object_id is not None for anchor in anchors)
+    is_unnamed = mention.is_unnamed or bool(mention.fits) or (has_numbered_anchor and not mention.noun)
+    bare = replace(mention, clauses=(), looks=(), is_unnamed=is_unnamed)
+    match = _remembered_match(bare, scene, weights, noisy)
+    if not anchors:
+        return match
+    is_anchor = _any_of([anchor.noun for anchor in anchors if anchor.noun], index_of(scene))
+    is_anchor &= match.label_match < LabelMatch.BROADER
+    # The parser may mistake an anchor for the target, so anchors keep some chance of being it.
+    # They have none if the target is plainly unnamed, as in "the object on the desk".
+    name = _section(noisy), "ruled out" if is_unnamed else "anchor"
+    values = np.maximum(match.features[name], is_anchor)
+    scores = match.scores + weights.coefficients[name].dot(values - match.features[name])
+    return replace(match, features=match.features | {name: values}, scores=scores)
+
+
+def _remembered_match(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bool) -> NounMatch:
+    """Reuse a noun's match, since a command's question, its proof and the next command need it again."""
+    if isinstance(scene, CaptionedScene):  # its captions belong to one command
+        return _match(mention, scene, weights, noisy)
+    index = index_of(scene)
+    known = _REMEMBERED.setdefault(index, {})
+    if (match := known.get((mention, weights, noisy))) is None:
+        if len(known) * len(index) > _MAX_REMEMBERED:
+            known.clear()
+        match = known[mention, weights, noisy] = _match(mention, scene, weights, noisy)
+    return match
+
+
+def _section(noisy: bool) -> str:
+    return "noisy labels" if noisy else "exact labels"
+
+
+def _match(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bool) -> NounMatch:
+    """Score every object against a noun that has no clauses."""
     noun, index = mention.noun or "", index_of(scene)
     by_label = np.array([_label_features(noun, label, weights, noisy) for label in index.labels])
     matches, called, confused, unnamed, plural = by_label.T[:, index.label_rows]
@@ -66,25 +108,20 @@ def match_noun(mention: Mention, scene: Scene, weights: ScorerWeights, noisy: bo
         matches = as_anchor = np.where(np.isin(np.arange(len(index)), called_so), LabelMatch.SAME, matches * has_rivals)
     named, agrees = matches >= LabelMatch.BROADER, matches >= LabelMatch.SYNONYM
     size_fit = _size_fit(noun, index, weights)
-    is_anchor = _any_of([anchor.noun for anchor in mention.anchors() if anchor.noun], index) & ~named
-    has_numbered_anchor = any(anchor.object_id is not None for anchor in mention.anchors())
-    # The parser may mistake an anchor for the target, so anchors keep some chance of being it.
-    # It can't have if the target is plainly unnamed, as in "the object on the desk".
-    is_open = mention.is_unnamed or bool(mention.fits) or (has_numbered_anchor and not mention.noun)
     features = {
         "kinship": matches == _MATCH_LEVELS,
         "alias": [_any_of(mention.aliases, index)],
-        "ruled out": [_any_of(mention.unlike, index) | (is_anchor & is_open)],
-        "anchor": [is_anchor * (not is_open)],
+        "ruled out": [_any_of(mention.unlike, index)],
+        "anchor": [np.zeros(len(index))],
         "plural": [plural * named * (mention.count == 0), plural * named * (mention.count == 1)],
         "called": [called],
         "size": [size_fit * ~agrees, size_fit * agrees * noisy],
-        "unnamed": [unnamed * (not is_open)],
+        "unnamed": [unnamed * (not mention.is_unnamed)],
         "structure": [index.is_structure & ~agrees],
     }
     if noisy:
         features |= {"overlaps": _overlap_features(index, named), "confused": [confused], "score": [confidence]}
-    section = "noisy labels" if noisy else "exact labels"
+    section = _section(noisy)
     keyed = {(section, entry): np.array(values, float) for entry, values in features.items()}
     if odds is not None:
         keyed["open nouns", "embedding"] = np.clip(np.nan_to_num(odds, nan=_POOR_ODDS), _POOR_ODDS, -_POOR_ODDS)[None]

@@ -83,8 +83,11 @@ class SceneIndex:
 
     def same_object(self, rows: Rows, others: Rows, noisy: bool) -> Array:
         """Return which boxes are one object, as (rows, others). With exact labels, their labels must agree too."""
-        duplicates = np.where(self.is_duplicate[rows], self.neighbours[rows], rows[:, None])
-        same_object = (duplicates[:, :, None] == others).any(axis=1) | (rows[:, None] == others)
+        same_object, is_duplicate = rows[:, None] == others, self.is_duplicate[rows]
+        if not is_duplicate.any():
+            return np.asarray(same_object)
+        duplicates = np.where(is_duplicate, self.neighbours[rows], rows[:, None])
+        same_object |= (duplicates[:, :, None] == others).any(axis=1)
         same_label = self.label_rows[rows, None] == self.label_rows[others]
         return np.asarray(same_object if noisy else same_object & same_label)
 

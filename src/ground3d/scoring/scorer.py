@@ -74,9 +74,12 @@ class MentionScores:
     def ranked(self) -> list[tuple[int, float]]:
         """Return (candidate, probability), best first. The boxes of an object detected twice count as one."""
         probabilities, pooled = np.exp(self.log_probabilities).tolist(), dict[int, float]()
-        same_object = (self.same_object | self.same_object.T).tolist()
-        for candidate in np.argsort(-self.log_probabilities.round(5), kind="stable").tolist():
-            first = next((earlier for earlier in pooled if same_object[earlier][candidate]), candidate)
+        is_duplicate = self.same_object | self.same_object.T
+        has_duplicate = (is_duplicate.sum(axis=1) > 1).tolist()
+        for candidate in (-self.log_probabilities.round(5)).argsort(kind="stable").tolist():
+            first = candidate
+            if has_duplicate[candidate]:
+                first = next((earlier for earlier in pooled if is_duplicate[earlier, candidate]), candidate)
             pooled[first] = pooled.get(first, 0.0) + probabilities[candidate]
         return sorted(pooled.items(), key=lambda entry: -round(log(entry[1] + 1e-300), 5))
 

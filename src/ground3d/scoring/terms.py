@@ -55,7 +55,9 @@ class Term:
     @cached_property
     def hypothesis_probabilities(self) -> Array:
         """Return the probability of each hypothesis, given the candidate and the cues."""
-        return np.asarray(np.exp(self.hypothesis_scores - log_sum_exp(self.hypothesis_scores, (1, 2))[:, None, None]))
+        scores = self.hypothesis_scores
+        odds = np.exp(scores - scores.max(axis=(1, 2), keepdims=True))
+        return np.asarray(odds / odds.sum(axis=(1, 2), keepdims=True))
 
     @cached_property
     def prior(self) -> Array:
@@ -91,6 +93,8 @@ class Term:
 
     def best_anchors(self, candidate: int) -> list[int]:
         """Return the rows of the clause's anchors, in the hypothesis that fits a candidate best."""
+        if not self.clause.anchors:
+            return []
         choice = self.hypothesis_scores[candidate].max(axis=-1).round(6).argmax()
         choices = (self.context.anchor_rows, self.context.second_rows)[: len(self.clause.anchors)]
         return [int(rows.ravel()[choice]) for rows in choices]

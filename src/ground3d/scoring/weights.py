@@ -110,8 +110,14 @@ def check_own_weights(path: Path) -> None:
 
 def weighted_sum(features: Features, weights: Weights) -> Array:
     """Return the sum of all features, each multiplied by its weight."""
-    parts = (np.einsum("f,f...->...", weights[name], values) for name, values in features.items())
-    return np.asarray(sum(parts))
+    return np.asarray(sum(_weighted(values, weights[name]) for name, values in features.items()))
+
+
+def _weighted(values: Array, weights: Array) -> Array:
+    """Sum along the first axis. On arrays this small, a matrix product is twice as fast as `einsum`."""
+    if values.ndim <= 2:
+        return np.asarray(weights.dot(values))
+    return np.asarray(weights.dot(values.reshape(len(values), -1)).reshape(values.shape[1:]))
 
 
 @cache

@@ -118,4 +118,4 @@ def within(distance: Array, limit: float, slack: float = 0.1) -> Array:
 
 def mostly(share: Array) -> Array:
     """Return the log-odds that a share, from 0 to 1, is a large one."""
-    return np.asarray(8 * np.sqrt(np.clip(share, 0, 1)) - 4)
+    return np.asarray(8 * np.sqrt(share.clip(0, 1)) - 4)

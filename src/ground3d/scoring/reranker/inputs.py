@@ -46,7 +46,7 @@ class RerankerInput:
 def describe_query(scorer: Scorer, query: Query, target: MentionScores, table: TokenTable) -> RerankerInput:
     """Describe a query that `scorer` has just scored."""
     index, terms, words = scorer.index, target.terms[:MAX_CLAUSES], word_tokens(query)
-    entries = _best_candidates(index, target)
+    entries = best_candidates(index, target)
     labels = tuple(index.labels)
     word_match = np.array([_label_matches(word, labels) for word, *_ in words]).T
     anchor_probabilities = _anchor_probabilities(scorer, query)
@@ -80,7 +80,7 @@ def describe_query(scorer: Scorer, query: Query, target: MentionScores, table: T
     )
 
 
-def _best_candidates(index: SceneIndex, target: MentionScores) -> Rows:
+def best_candidates(index: SceneIndex, target: MentionScores) -> Rows:
     """Return the likeliest entries. Ties go by the distance from the middle, which no turn of the map changes."""
     scores = target.log_probabilities.round(4)
     order = np.lexsort((np.abs(index.boxes.position[target.rows]).round(4), -scores))[:MAX_CANDIDATES]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ground3d.language.label_match import LabelMatch
 from ground3d.scoring.cues import CUES
-from ground3d.scoring.reranker.inputs import describe_query
+from ground3d.scoring.reranker.inputs import best_candidates, describe_query
 from ground3d.scoring.reranker.model import load_reranker
 from ground3d.scoring.scores import Scores
 from ground3d.scoring.terms import Term, log_sum_exp
@@ -16,6 +16,8 @@ def rerank(scores: Scores) -> Scores:
     """Share the best candidates' probability anew among them. Whether the object is there at all stays as it is."""
     scorer, target = scores.scorer, scores.target
     if scorer.weights.reranker is None or not can_rerank(scores):
+        return scores
+    if len(best_candidates(scorer.index, target)) == 1:  # there is nothing to share
         return scores
     reranker = load_reranker(scorer.weights.reranker)
     inputs = describe_query(scorer, scores.query, target, reranker.table)
