@@ -1,7 +1,7 @@
 """Parses a command's description into a Query: tokenize, chunk, rewrite, choose the target, attach modifiers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ground3d.language.attachment import Attacher
 from ground3d.language.command import Command, read_command
@@ -21,7 +21,7 @@ from ground3d.language.target_choice import choose_target, opening_one, unnamed_
 from ground3d.language.things import is_keyword, root
 from ground3d.language.tokenizer import SENTENCE_END, Token, Vocabulary, tokenize
 from ground3d.language.unread_words import unaccounted_words, unknown_words, without_alternative
-from ground3d.language.word_sequence import WordSequence
+from ground3d.language.word_sequence import Word, WordSequence
 
 _MAX_STOP_TOKENS = 6  # a shorter stop describes nothing: "watch out" asks for no TV
 _REQUEST = Token("func", "request", "go to")
@@ -40,6 +40,7 @@ class Parser:
 
     vocabulary: Vocabulary
     referents: tuple[Referent, ...] = ()
+    _phrases: dict[tuple[Word, ...], Query] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def query(self, command: Command) -> Query:
         """Return the Query of a command, which may have several sentences.
@@ -53,7 +54,9 @@ class Parser:
 
     def phrase(self, words: WordSequence) -> Query:
         """Return the Query of a step's object or destination, such as "the cup on the desk"."""
-        return self._query(words, Reading("refer", words))
+        if words.spans not in self._phrases:
+            self._phrases[words.spans] = self._query(words, Reading("refer", words))
+        return self._phrases[words.spans]
 
     def description(self, words: WordSequence) -> Query:
         """Parse words that should only describe an object, and list in `unread` all that do anything else."""

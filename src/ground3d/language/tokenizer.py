@@ -209,30 +209,19 @@ def _longest_phrases(written: list[str], vocabulary: Vocabulary) -> Iterator[Tok
 
 def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabulary, is_of_many: bool) -> Token:
     """Return `token`, retagged if it has two uses and its neighbours call for the other."""
-    ends_a_phrase = not after.is_a("noun", "trait", "look", "proform:one") and after.text not in ("colored", "coloured")
-    modified = before.is_a("determiner", "trait", "noun", "count", "look", "side", "ordinal")
-    modified |= vocabulary.is_open and before.is_a("unknown")  # "the music stand"
-    key = stems(token.text)
-    opens_a_clause = before.is_a("func:period", "func:but", "func:request", "filler") or before.text == "to"
-    could_be_a_verb = token.is_a("noun", "unknown", "look") or token.text in ("open", "clean", "empty", "light")
-    if (
-        opens_a_clause
-        and could_be_a_verb
-        and after.text in ("the", "my", "a", "an", *("all", "both", "every") * token.is_a("unknown"))
-        and " " not in token.text
-    ):
-        return Token("func", "request", token.text)  # "water the plant"
+    if _is_unlisted_verb(before, token, after):
+        return Token("func", "request", token.text)
     if token.is_a("noun") and before.text in ("i", "we", "they"):
         return Token("unknown", token.text, token.text)  # a verb: "the desk where I work"
-    if token.is_a("trait", "look", "view", "filler") and key in vocabulary.nouns and modified and ends_a_phrase:
-        return Token("noun", " ".join(key), token.text)  # "the light", "an orange", "a tv stand"
+    if token.kind in ("trait", "look", "view", "filler") and _is_used_as_noun(before, token, after, vocabulary):
+        return Token("noun", " ".join(stems(token.text)), token.text)
     if token.is_a("filler") and token.text in ("for", "outside") and before.is_a("noun") and after.is_a("noun"):
         return Token("link", "with" if token.text == "for" else "near", token.text)  # keeps the two nouns apart
     if token.text == "but" and after.is_a("determiner:the") and before.is_a("noun", "proform") and is_of_many:
         return Token("func", "not", "except")  # "all the lamps but the green one"
     if token.text in ("things", "objects", "items") and is_of_many and before.is_a("determiner"):
         return Token("proform", "one", token.text)
-    if token.text == "can" and not modified:
+    if token.text == "can" and not _is_modifier(before, vocabulary):
         return Token("filler", "filler", token.text)
     if token.text == "right" and after.is_a("link") and not before.is_a("determiner", "func:to", "link:on", "side"):
         return Token("filler", "filler", token.text)  # "right next to"
@@ -251,3 +240,26 @@ def _disambiguate(before: Token, token: Token, after: Token, vocabulary: Vocabul
     if token.text in ("farthest", "furthest") and after.is_a("side") and before.is_a("determiner"):
         return Token("filler", "filler", token.text)  # "the farthest northern one"
     return token
+
+
+def _is_unlisted_verb(before: Token, token: Token, after: Token) -> bool:
+    """Return True for the first word of "water the plant" and "dust all the shelves"."""
+    is_quantified = after.text in ("all", "both", "every") and token.kind == "unknown"
+    if not (after.text in ("the", "my", "a", "an") or is_quantified) or " " in token.text:
+        return False
+    opens_a_clause = before.is_a("func:period", "func:but", "func:request", "filler") or before.text == "to"
+    could_be_a_verb = token.is_a("noun", "unknown", "look") or token.text in ("open", "clean", "empty", "light")
+    return opens_a_clause and could_be_a_verb
+
+
+def _is_used_as_noun(before: Token, token: Token, after: Token, vocabulary: Vocabulary) -> bool:
+    """Return True for the last word of "the light", "an orange" and "a tv stand"."""
+    if stems(token.text) not in vocabulary.nouns or not _is_modifier(before, vocabulary):
+        return False
+    return not after.is_a("noun", "trait", "look", "proform:one") and after.text not in ("colored", "coloured")
+
+
+def _is_modifier(token: Token, vocabulary: Vocabulary) -> bool:
+    """Return whether a noun may follow a token. Where any noun can be found, an unknown word counts: "music stand"."""
+    is_listed = token.is_a("determiner", "trait", "noun", "count", "look", "side", "ordinal")
+    return is_listed or (vocabulary.is_open and token.is_a("unknown"))
