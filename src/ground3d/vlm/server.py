@@ -41,6 +41,7 @@ _BAD_REQUEST = (400, 413, 422)
 _MAX_BODY_BYTES = 8 << 20
 _TOP_LOGPROBS = 20  # the most that vLLM and OpenAI give
 _FREE_VOTE_TOKENS = 16  # enough for "The answer is B."
+_MIN_SECRET_LENGTH = 8  # a shorter key, such as "1" or "none", may be an honest part of a reply
 
 _Body = TypeVar("_Body", bound=BaseModel)
 
@@ -165,7 +166,10 @@ class ServerVlm:
         cut_short = choice.finish_reason == "length"
         tokens = choice.logprobs.content if isinstance(choice.logprobs, _Logprobs) else None
         logprobs = {each.token: each.logprob for each in (tokens[0], *tokens[0].top_logprobs)} if tokens else {}
-        return Reply(choice.message.content or "", cut_short, usage.prompt_tokens, usage.completion_tokens, logprobs)
+        text = choice.message.content or ""
+        if len(self._key) >= _MIN_SECRET_LENGTH:  # a gateway may report a bad key as if the model had said so
+            text = text.replace(self._key, "[key]")
+        return Reply(text, cut_short, usage.prompt_tokens, usage.completion_tokens, logprobs)
 
     def _request(self, send: Callable[..., Any], schema: type[_Body], deadline: float, **request: Any) -> _Body:
         def fetch() -> bytes:
@@ -216,6 +220,8 @@ def _base_url(address: str) -> str:
         raise InputError("Setting 'vlm' is not a usable URL. Write it like http://127.0.0.1:8000/v1.")
     if parts.username or parts.password:
         raise InputError(f"Setting 'vlm' holds a password, which would reach logs. Put the key in {KEY_VARIABLE}.")
+    if parts.query or parts.fragment:
+        raise InputError(f"Setting 'vlm' has a '?' or '#' part, which would reach logs. Put a key in {KEY_VARIABLE}.")
     return parts._replace(path=parts.path.rstrip("/") or "/v1").geturl()
 
 
