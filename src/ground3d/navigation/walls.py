@@ -21,7 +21,7 @@ _BAND = 5  # layers of voxels in which one point is enough, since a scan may be 
 _MIN_HEIGHT = 1.15
 _MIN_BANDS = 4
 _MIN_HANGING_HEIGHT = 0.8
-_TOUCHING = 0.1  # a wall this near a box can't be told from the object by its cells
+_TOUCHING = 0.1  # points this near a box may belong to the object, and so never hide it
 _RECESS = 0.35  # the most by which a window or a shelf is set back from its wall
 _MIN_OFFSET = 0.003  # of a box's centre from a scanned wall, to tell its side
 _BEARINGS = 720
@@ -34,7 +34,7 @@ def behind_walls(target: Box, positions: Positions, around: Surroundings) -> Mas
     scanned, hides_target = _scanned_wall_points(target, around)
     mapped = _unexplained_grid_cells(target, around)
     listed = _listed_walls(target, around)
-    # The box of a wall is rough, so it casts a shadow only well away from the target.
+    # A wall's box is rough and may enclose the target, so only its parts well away from it can hide it.
     boxed = np.concatenate([np.empty(0), *(wall.footprint for wall in listed)])
     boxed = boxed[(np.abs(boxed - center_of(target)) > 2 * _RECESS) & (np.abs(boxed - around.center) < around.reach)]
     behind = _shadowed(target, positions, np.concatenate([scanned[hides_target], mapped, boxed]))
@@ -92,7 +92,7 @@ def _scanned_wall_points(target: Box, around: Surroundings) -> tuple[Positions, 
     is_tall = _with_neighbours(np.asarray(voxels[:, is_high].any(axis=1)), cells)
     points, voxels, cells = points[is_tall], voxels[is_tall], cells[is_tall]
 
-    # The target and bulky furniture are no walls. A door or a curtain does the work of one.
+    # Leave out the points of the target and of bulky furniture. A door or a curtain counts as a wall.
     boxes = [target, *(item for item in around.furniture if min(item.size[:2]) > MAX_THICKNESS)]
     middles, sizes = np.array([(box.center[2], box.size[2]) for box in boxes]).T[..., None]
     spans = np.abs(heights + around.ground - middles) < sizes / 2 + CELL
@@ -102,7 +102,7 @@ def _scanned_wall_points(target: Box, around: Surroundings) -> tuple[Positions, 
     reaches_high = np.asarray(voxels[:, is_high].any(axis=1))
     is_wall = (_with_neighbours(bands, cells).sum(axis=1) >= min_bands) & _with_neighbours(reaches_high, cells)
     is_wall &= reaches_high | (bands.sum(axis=1) > 1)
-    # Close to the target, a wall with a gap at its height is its frame or its shelf.
+    # A nearby wall with a gap at the target's height is a window's frame or a shelf, and hides nothing.
     is_opening = (distances[0] < _RECESS) & ~voxels[:, spans[0]].all(axis=1)
     return points[is_wall], ~is_opening[is_wall]
 
@@ -218,7 +218,8 @@ def _scanned_side(outline: Positions, wall: Wall, around: Surroundings) -> int:
     if max(before, behind) > 4 * min(before, behind) + 4:
         return 1 if before > behind else -1
     if outline.imag.min() < 0 < outline.imag.max() or abs(outline.imag.mean()) < wall.thickness / 2:
-        # A box that is sunk in the wall does not tell its side. One with nothing at all but floor was never scanned.
+        # A box that is sunk in the wall could be on either side. Take the side with far more obstacles,
+        # since a side with nothing but floor is probably outside the scanned room.
         before, behind = scan.blocked[patches(3, 4)].sum(axis=(1, 2))
         if max(before, behind) > 5 * min(before, behind) + 10:
             return 1 if before > behind else -1

@@ -70,7 +70,7 @@ def why_no_match(scorer: Scorer, target: MentionScores, suspects: list[Term], be
     if noun and not len(named):
         return f"{missing_objects(scorer, [noun], command)} {guess}."
     untrue = [term for term in suspects if not holds(term, best)]
-    # Without a noun, or with very many of the kind, only some of the objects were scored.
+    # "There is no such object" needs every object of the kind to have been scored.
     for term in untrue if noun and not scorer.truncated else ():
         if all(fails(term, int(entry)) for entry in named):
             anchors = [f"the {spoken_noun(anchor.noun or 'one', command)}" for anchor in term.clause.anchors]

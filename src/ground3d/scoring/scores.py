@@ -86,7 +86,8 @@ class Scores:
     def speaker_headings(self) -> list[tuple[complex, float]]:
         """Return the directions in which the speaker may look, with their probabilities, or none if any will do.
 
-        They are taken before "left" is scored. After it they would be those from which the favourite is on the left.
+        The clause itself is left out of the estimate. Otherwise "on the left" would favour the headings
+        from which the best candidate is on the left, and so confirm itself.
         """
         shares = np.zeros(len(HEADINGS))
         for term in self.target.terms:
@@ -126,8 +127,8 @@ def scorer_for(scene: Scene, settings: Settings, robot_pose: RobotPose | None) -
 def score_target(scorer: Scorer, query: Query) -> MentionScores:
     """Score the query's target. Calibrated weights take a score for "table" as only weak evidence of a desk.
 
-    Whoever says just "the desk" implies that there is only one. An object's chance of being it then goes by the odds of
-    its score, and not by the score, since every other desk must be a false one.
+    Whoever says just "the desk" implies that there is only one, so every other desk must be a false detection.
+    Each object is then weighed by the odds of its score, p / (1 - p), and not by the score itself.
     """
     target, detected = scorer.score(query), scorer.index.detector_scores
     if not (scorer.noisy and detected and scorer.weights.calibration):

@@ -29,7 +29,7 @@ _SURFACES = ("shade", "lampshade", "cover", "surface")  # in "with the green sha
 class _Check(NamedTuple):
     words: str
     is_confirmed: bool = False
-    is_doubtful: bool = False  # they may have been said of another object
+    is_doubtful: bool = False  # the words may have been said of another object
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ class Verifier:
         """Return whether a modifier names the object or one right by it, as "dining" in "dining chair" does."""
         index = self.scorer.index
         if match_label("wall fixture", index.objects[row].label) >= LabelMatch.NARROWER:
-            return False  # the door beside the fridge is not the fridge door
+            return False  # a room's door may be beside the fridge, yet is no "fridge door"
         begins_label = np.array([stems(label)[:1] == stems(modifier) for label in index.labels])[index.label_rows]
         rows = np.flatnonzero(index.has_label(modifier) | begins_label)
         return bool((BoxPairs(index.boxes[[row]], index.boxes[rows]).gap < _MODIFIER_GAP).any())

@@ -64,7 +64,7 @@ def seated_heading(index: SceneIndex, rows: Rows) -> Array:
     seats = index.boxes[rows]
     pairs = BoxPairs(seats[:, None], index.tables)
     gaps = pairs.floor_gap
-    table = index.tables[(gaps + 1e-6 * pairs.distance).argmin(axis=1)]  # of two that it touches, the nearer
+    table = index.tables[(gaps + 1e-6 * pairs.distance).argmin(axis=1)]  # the distance only breaks ties
     offset = (table.position - seats.position) / table.axis
     # Cubing picks the side of the table that the seat is at.
     inwards = unit((offset.real / table.length) ** 3 + 1j * (offset.imag / table.width) ** 3) * table.axis

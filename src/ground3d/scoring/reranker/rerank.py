@@ -32,7 +32,8 @@ def can_rerank(scores: Scores) -> bool:
     """Return whether the query describes one object, beyond naming it, in terms that training sentences have too."""
     query, target = scores.query, scores.target
     mention = query.target
-    looks = mention.looks if query.intent != "go" else ()  # in an order, they are for a picture to settle
+    # The network can't see looks such as "leather", so they are no reason to re-rank an order.
+    looks = mention.looks if query.intent != "go" else ()
     is_described = bool(target.terms or looks or query.unread or query.anchors())
     is_one_object = query.quantifier == "one" and mention.object_id is None and not mention.fits
     has_choice = len(target.rows) > 1 and not scores.is_partial and query.intent != "stop"
@@ -41,7 +42,7 @@ def can_rerank(scores: Scores) -> bool:
 
 
 def _is_plain(scores: Scores) -> bool:
-    """Return whether labels are trusted and the sentence is one relation that needs no viewpoint, as geometry's own."""
+    """Return whether labels are trusted and the sentence is one relation that needs no viewpoint."""
     query, terms = scores.query, scores.target.terms
     if scores.scorer.noisy or len(terms) != 1 or query.unread or query.target.looks or scores.missing_anchors:
         return False
