@@ -1,5 +1,7 @@
 """Tests where the node's scene is saved when its file can't or must not be written."""
 
+import os
+
 import numpy as np
 import pytest
 from support.sensor_messages import cloud_message, detection, detections_message
@@ -60,6 +62,18 @@ def test_a_spare_file_of_an_earlier_run_stays(path):
         see(live, label)
         live.close()
     assert [labels_in(path.with_name(f"room-unsaved{end}.scene")) for end in ("", "-2")] == [["desk"], ["lamp"]]
+
+
+@pytest.mark.parametrize(("later_by", "count"), [(10, 1), (-10, 0)])
+def test_a_start_warns_of_a_newer_spare_file(path, later_by, count):
+    Scene.load(path).rename(1, "Bertha").save(spare := path.with_name("room-unsaved.scene"))
+    os.utime(spare, (0, path.stat().st_mtime + later_by))
+    live, warnings = live_scene(path), []
+    live.saver.start(pytest.fail, warnings.append)
+    live.save()
+    live.close()
+    assert [str(spare) in warning for warning in warnings] == [True] * count
+    assert labels_in(spare) == ["Bertha"]
 
 
 def test_corrections_to_a_cloud_file_are_kept_beside_it(tmp_path):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from glob import escape
 from pathlib import Path
 from threading import Event, RLock, Thread
 from time import monotonic
@@ -49,6 +50,8 @@ class SceneSaver:
     def start(self, report: Callable[[str], object], warn: Callable[[str], object]) -> None:
         """Save changes in the background until `close`. Failures go to `report`, and detours to `warn`."""
         self._report, self._warn = report, warn
+        for spare in self._newer_spares():
+            warn(f"{spare} has later changes than {self.path}. To use them, give it as 'scene_file'.")
         Thread(target=self._run, name="scene saver", daemon=True).start()
 
     def save(self) -> Snapshot:
@@ -123,6 +126,15 @@ class SceneSaver:
             self._spare.write(scene, self._builder.map_frame)
             self._in_spare = scene
         return self._spare.path
+
+    def _newer_spares(self) -> list[Path]:
+        """Return the spare files that earlier runs wrote after the file was last saved."""
+        try:
+            saved = self.path.stat().st_mtime if self.path.exists() else 0
+            spares = self.path.parent.glob(f"{escape(self.path.stem)}-unsaved*.scene")
+            return sorted(spare for spare in spares if spare.stat().st_mtime >= saved)
+        except OSError:  # a save will report what is wrong with the folder
+            return []
 
     def _new_spare(self, folder: Path) -> SceneFile:
         return SceneFile(unused_path(folder, f"{self.path.stem}-unsaved"))
