@@ -36,7 +36,9 @@ def export(
     """Write a room, its objects, its commands and their true boxes as a rosbag2."""
     from ground3d.evaluation.queries import read_queries
     from ground3d.io.bag_export import write_bag
+    from ground3d.io.saved_scene import saved_frame
     from ground3d.scene import Scene
+    from ground3d.world.snapshot import is_saved_scene
 
     if truth and not queries:
         raise InputError("--truth gives the boxes of the queries in --queries. Give that too.")
@@ -59,6 +61,9 @@ def export(
 
     counts = len(scene.cloud), len(scene.objects), len(commands), sum(box is not None for _, box in commands)
     typer.echo(printable("Wrote {:,} points, {} objects, {} commands and {} true boxes to {}".format(*counts, out)))
+    frame = saved_frame(cloud) if is_saved_scene(cloud) else settings.get("map_frame")
+    if frame and frame != "map":
+        typer.echo(printable(f"The room is in {frame!r}. The bag has the same coordinates, but says 'map'."), err=True)
     limits = {name: settings[name] for name in ("max_points", "max_objects") if name in settings}
     round_trip = list(zip(scene.objects, Scene.load(out, **limits).objects, strict=True))
     if lost := [name for name in ("id", "label") if any(getattr(a, name) != getattr(b, name) for a, b in round_trip)]:

@@ -17,6 +17,7 @@ from ground3d.geometry.color import Color
 from ground3d.io.files import reading, refuse_to_replace, replacing
 from ground3d.io.rows import Kind, implied_kind, kind_of, object_from_row, row_scores
 from ground3d.world.objects import Area, ObjectTable, SceneObject
+from ground3d.world.snapshot import is_saved_scene
 
 
 def normalize_label(text: str) -> str:
@@ -73,6 +74,8 @@ def check_label_lengths(item: SceneObject) -> None:
 
 def read_table(path: str | PathLike[str], max_objects: int, on_bad_row: Warn | None = None) -> ObjectTable:
     """Read a table. A row that can't be used refuses the file, unless `on_bad_row` is given, which is told of it."""
+    if is_saved_scene(Path(path)):
+        raise InputError(f"{path}: This is a saved scene, not a table. 'ground3d detect --out' writes its table.")
     with reading(Path(path)) as file:
         return parse_table(file, Path(path).stat().st_size, max_objects, on_bad_row)
 
