@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from os import PathLike
+from os.path import realpath
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -15,13 +16,13 @@ from numpy.typing import ArrayLike
 from ground3d.errors import NoSceneError
 from ground3d.geometry.occupancy import Occupancy
 from ground3d.io.clouds import cloud_from_arrays
-from ground3d.io.saved_scene import write_scene
+from ground3d.io.saved_scene import SceneFile, saved_frame, write_scene
 from ground3d.io.tables import table_from_rows
 from ground3d.mapping import edits
 from ground3d.mapping.loading import detect_in_cloud, detect_scene, load_scene
 from ground3d.settings import BagSettings, SceneSettings, takes_keywords_of
 from ground3d.world.objects import SceneObject
-from ground3d.world.snapshot import Snapshot
+from ground3d.world.snapshot import Snapshot, is_saved_scene
 from ground3d.world.table_checks import check_objects_in_cloud, warn_of_empty_boxes
 
 
@@ -44,6 +45,8 @@ class Scene(Snapshot):
 
     occupancy: Occupancy | None = field(default=None, repr=False)
     _detection: Callable[[], Scene] | None = field(default=None, repr=False)
+    _file: SceneFile | None = field(default=None, repr=False)  # the saved scene that it was loaded from
+    _frame: str = field(default="", repr=False)  # the map frame that this file names
 
     @classmethod
     @takes_keywords_of(BagSettings)
@@ -70,11 +73,15 @@ class Scene(Snapshot):
         """
         settings = BagSettings.of(**keywords)
         cloud_path, objects_path = (None if path is None else Path(path) for path in (cloud, objects))
+        # Note the file's contents before reading it, so that `save` sees any later change.
+        file = SceneFile(Path(realpath(cloud_path))) if cloud_path and is_saved_scene(cloud_path) else None
         scene = cls.from_snapshot(load_scene(cloud_path, objects_path, settings))
+        if file:
+            scene = replace(scene, _file=file, _frame=saved_frame(file.path))
         if cloud_path is None or objects_path or scene.objects:
             return scene
         detect = partial(detect_scene, cloud_path.absolute(), settings, None, scene)
-        return replace(scene, _detection=_DeferredDetection(detect, f"{cloud_path.absolute()}: "))
+        return replace(scene, _detection=_DeferredDetection(detect, scene, f"{cloud_path.absolute()}: "))
 
     @classmethod
     @takes_keywords_of(SceneSettings)
@@ -104,7 +111,8 @@ class Scene(Snapshot):
         settings = SceneSettings.of(**keywords)
         cloud = cloud_from_arrays(xyz, rgb, settings)
         if objects is None:
-            return cls(cloud, _detection=_DeferredDetection(partial(detect_in_cloud, Snapshot(cloud), settings)))
+            bare = cls(cloud)
+            return replace(bare, _detection=_DeferredDetection(partial(detect_in_cloud, bare, settings), bare))
         table = table_from_rows(objects, settings.max_objects)
         check_objects_in_cloud(cloud, table)
         warn_of_empty_boxes(cloud, table)
@@ -129,7 +137,8 @@ class Scene(Snapshot):
         Args:
             object_id: The object.
             label: What it is ("trash can"), or its own name, with a capital or a possessive ("Bertha", "my desk").
-                With a name it also remains what it was. Its present label confirms it.
+                With a name it also remains what it was, and with a new label it keeps its name. Its present
+                `category` confirms that, and takes its name off.
         """
         return edits.rename(self._editable(), object_id, label)
 
@@ -138,7 +147,10 @@ class Scene(Snapshot):
         return edits.delete(self._editable(), object_id)
 
     def merge(self, object_ids: Iterable[int]) -> Scene:
-        """Replace two or more objects by one box around them all, with the id and the label of the first."""
+        """Replace two or more objects by one box around them all, with the id and the label of the first.
+
+        A name or a label that a person gave to another of them stays, if the first has none.
+        """
         return edits.merge(self._editable(), object_ids)
 
     def move(
@@ -184,9 +196,13 @@ class Scene(Snapshot):
             path: The file. An earlier saved scene there is replaced atomically.
 
         Raises:
-            InputError: If `path` can't be written, or holds something other than a saved scene.
+            InputError: If `path` can't be written, or holds something other than a saved scene, or if this scene
+                was loaded from it and another program has changed it since.
         """
-        write_scene(Path(path), self)
+        if self._file and self._file.path == Path(realpath(path)):
+            self._file.write(self, self._frame)
+        else:
+            write_scene(Path(path), self, self._frame)
 
     @classmethod
     def from_snapshot(cls, snapshot: Snapshot, occupancy: Occupancy | None = None) -> Scene:
@@ -197,15 +213,16 @@ class Scene(Snapshot):
 class _DeferredDetection:
     """Detects a scene's objects when it is first called. Threads that call at the same time wait for that one run."""
 
-    def __init__(self, detect: Callable[[], Snapshot], prefix: str = "") -> None:
-        self._detect, self._error_prefix = detect, prefix
+    def __init__(self, detect: Callable[[], Snapshot], bare: Scene, prefix: str = "") -> None:
+        self._detect, self._bare, self._error_prefix = detect, bare, prefix
         self._result: Scene | None = None
         self._lock = Lock()
 
     def __call__(self) -> Scene:
         with self._lock:
             if self._result is None:
-                self._result = Scene.from_snapshot(self._detect())
+                found = Scene.from_snapshot(self._detect())
+                self._result = replace(found, _file=self._bare._file, _frame=self._bare._frame)
         if not self._result.objects:
             raise NoSceneError(f"{self._error_prefix}The detector found no objects. Give an object table.")
         return self._result

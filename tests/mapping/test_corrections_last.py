@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from ground3d import Ground3dError, Grounder, Scene
 from ground3d.cli.app import app
-from ground3d.io.saved_scene import SceneFile
+from ground3d.io.saved_scene import SceneFile, saved_frame
 from ground3d.io.tables import write_table
 from ground3d.world.objects import ObjectTable
 
@@ -44,7 +44,7 @@ def files(tmp_path, monkeypatch):
 
 
 def run(command):
-    CliRunner().invoke(app, command.split(), catch_exceptions=False)
+    return CliRunner().invoke(app, command.split(), catch_exceptions=False).output
 
 
 def boxes(scene):
@@ -129,3 +129,53 @@ def test_a_touch_does_not_block_a_save_and_a_change_does_whatever_its_date(tmp_p
     with pytest.raises(Ground3dError, match="changed by another program"):
         file.write(PLAIN)
     assert Scene.load(path).objects[0].label == "Tom"
+
+
+def test_a_merge_keeps_the_name_and_the_label_that_the_first_lacks():
+    scene = PLAIN.rename(1, "Bertha").rename(2, "piano").rename(3, "Bob").add("Tom", (0, 1, 1), (1, 1, 1))
+    merged = [scene.merge(ids).objects.with_id(ids[0]) for ids in ([0, 1, 2], [3, 1], [0, 6])]
+    assert [(item.name, item.category) for item in merged] == [("Bertha", "piano"), ("Bob", "box"), ("Tom", "chair")]
+
+
+def test_a_name_stays_under_a_new_label_and_comes_off_under_the_present_one():
+    scene = PLAIN.rename(0, "Bertha").rename(0, "stool")
+    for command in ("go to Bertha", "go to the stool"):
+        answer = Grounder().ground(scene, command)
+        assert (answer.status, answer.candidates[0].id) == ("found", 0)
+    assert scene.rename(0, "stool").objects[0].label == "stool"
+    assert PLAIN.add_area("Bay 7", (0, 0), (3, 3)).rename(6, "kitchen").objects[-1].label == "kitchen"
+
+
+def test_save_refuses_the_loaded_file_once_another_program_has_changed_it(tmp_path):
+    mine = Scene.load("plain.scene")
+    mine.rename(1, "Big").save("plain.scene")
+    mine.rename(1, "Bigger").save("plain.scene")
+    Scene.load("plain.scene").rename(0, "Bertha").save("plain.scene")
+    with pytest.raises(Ground3dError, match="changed by another program"):
+        mine.rename(1, "Biggest").save(tmp_path / "plain.scene")
+    assert [item.label for item in Scene.load("plain.scene").objects][:2] == ["Bertha", "Bigger"]
+    mine.save("room.scene")
+    assert boxes(Scene.load("room.scene")) == boxes(PLAIN)
+
+
+def test_a_scenes_frame_outlives_a_save_and_an_export_names_it(tmp_path):
+    SceneFile(tmp_path / "room.scene").write(PLAIN, "odom")
+    for name in ("room.scene", "copy.scene"):
+        Scene.load("room.scene").rename(0, "Bertha").save(name)
+        assert saved_frame(tmp_path / name) == "odom"
+    assert "is in 'odom'" in run("bag export room.scene --out bag")
+
+
+def test_the_inputs_names_outrank_those_of_the_scene_that_detect_replaces():
+    PLAIN.rename(0, "Alice").rename(1, "Tom").rename(4, "Fern").save("plain.scene")
+    CORRECTED.rename(4, "Ivy").save("room.scene")
+    output = run("detect plain.scene --save room.scene")
+    assert "is 'Alice', as in plain.scene, and no longer 'Bertha'" in output
+    saved = Scene.load("room.scene")
+    assert boxes(saved) == boxes(CORRECTED.rename(0, "Alice").rename(1, "Tom").rename(4, "Fern"))
+    assert saved.objects.with_id(1).category == "piano"
+
+
+def test_a_saved_scene_that_is_given_as_a_table_is_named_as_such():
+    with pytest.raises(Ground3dError, match="a saved scene, not a table"):
+        Scene.load("plain.scene", "room.scene")

@@ -89,7 +89,8 @@ def test_renaming_keeps_what_the_detector_said():
     scene = scene_of(thing("chair", 0, 0, scores=scores)).rename(0, "box").rename(0, "Bob")
     (item,) = scene.objects
     assert (item.label, item.category, item.detected_label, item.scores) == ("Bob", "box", "chair", scores)
-    assert scene.rename(0, "chair").objects[0].label == "chair"
+    assert scene.rename(0, "chair").objects[0].category == "chair"
+    assert scene.rename(0, "box").objects[0].label == "box"
 
 
 @pytest.mark.parametrize("scores", [(), (("chair", 0.6), ("stool", 0.3))])

@@ -84,7 +84,8 @@ def detect(
     # The scene that is replaced is read only now, since a person may have corrected it while detection ran.
     file = own_file or (SceneFile(save) if save else None)
     if file and not own_file and is_saved_scene(file.path):
-        scene = _with_corrections_of(file.path, scene, settings, is_given)
+        corrected = _with_corrections_of(file.path, scene, settings, is_given)
+        scene = _with_names_of(source, scene, corrected, settings) if is_saved_scene(source) else corrected
     if earlier:
         keeps_ids = bool(objects) or scene.objects.has_corrections
         named = _continued(Snapshot(objects=earlier), scene, settings, keeps_ids)
@@ -118,6 +119,24 @@ def _with_corrections_of(saved: Path, scene: Scene, settings: BagSettings, is_gi
         return scene
     typer.echo(printable(f"Keeping the corrections in {saved}. To start afresh, name another file."), err=True)
     return _continued(earlier, scene, settings, keeps_ids=is_given)
+
+
+def _with_names_of(source: Path, loaded: Scene, corrected: Scene, settings: BagSettings) -> Scene:
+    """Give back the names and labels of the input scene, where the replaced one had others."""
+    from ground3d.io.saved_scene import read_scene
+    from ground3d.world.objects import ObjectTable
+
+    given = {item.label for item in read_scene(source, settings).objects if item.is_renamed}  # not a table's
+    rows = {item.id: item for item in corrected.objects}
+    for new in (item for item in loaded.objects if item.is_renamed and item.label in given):
+        old = rows.get(new.id)
+        if old is None or (old.is_drawn and old.detected_label != new.detected_label):
+            continue  # it was deleted or merged, and a drawn box may have its id by chance
+        rows[new.id] = replace(old, given_label=new.given_label, name=new.name).named_as(old)
+        for won, lost in ((new.name, old.name), (new.given_label, old.given_label)):
+            if won and lost and won != lost:
+                typer.echo(printable(f"Object {new.id} is {won!r}, as in {source}, and no longer {lost!r}."), err=True)
+    return replace(corrected, objects=ObjectTable(rows.values(), corrected.objects.deleted))
 
 
 def _continued(earlier: Snapshot, scene: Scene, settings: BagSettings, keeps_ids: bool) -> Scene:

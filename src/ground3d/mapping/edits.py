@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 from math import prod
 from typing import TypeVar
 
@@ -38,7 +39,8 @@ def merge(scene: _Scene, object_ids: Iterable[int]) -> _Scene:
     yaw = max(parts, key=lambda part: prod(part.size)).yaw
     corners = np.concatenate([part.corners for part in parts]) @ yaw_rotation(yaw)
     center = yaw_rotation(yaw) @ (corners.min(axis=0) + corners.max(axis=0)) / 2
-    whole = replace(parts[0], center=vector(center), size=vector(np.ptp(corners, axis=0)), yaw=yaw)
+    named = reduce(SceneObject.named_as, parts)
+    whole = replace(named, center=vector(center), size=vector(np.ptp(corners, axis=0)), yaw=yaw)
     return _redrawn(scene, parts, whole)
 
 

@@ -78,14 +78,21 @@ class SceneObject(Box):
         return bool(self.scores) and not self.is_renamed
 
     def called(self, text: str) -> Self:
-        """Return it as a person calls it. A name is added to what it is, and a label replaces both."""
+        """Return it as a person calls it. A name is added to what it is, and a label replaces that.
+
+        Its name stays under a new label, and comes off under the one that it has already.
+        """
         if is_name(text) and text != self.category:
             return replace(self, name=text)
-        return replace(self, given_label=text, name=text if is_possessive(text) else None)
+        if is_possessive(text) or text == self.name:
+            return replace(self, given_label=text, name=text)
+        keeps_name = text != self.category and not isinstance(self, Area)  # "kitchen" is a name too
+        return replace(self, given_label=text, name=self.name if keeps_name else None)
 
     def named_as(self, other: SceneObject) -> Self:
-        """Return it with the label and the name that a person gave to `other`."""
-        return replace(self, given_label=other.given_label, name=other.name)
+        """Return it with the label and the name that a person gave to `other`, where it has none."""
+        label = None if other.given_label == other.name else other.given_label  # a name is no kind
+        return replace(self, given_label=self.given_label or label, name=self.name or other.name)
 
     def without_arrays(self) -> Self:
         """Return it without its points, photograph and embedding, so that it is small."""
