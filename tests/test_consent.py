@@ -26,6 +26,9 @@ def drives(*said):
         "hey mum, go to the door",
         "can you go to the door, Tom?",
         "Go to the door Anna.",
+        "Do you want to go to the sofa?",
+        "Time to go to the dining table",
+        "Sweetie, come to the dining table.",
     ],
 )
 def test_a_yes_to_what_people_may_say_to_each_other_must_call_the_robot(order):
@@ -33,6 +36,11 @@ def test_a_yes_to_what_people_may_say_to_each_other_must_call_the_robot(order):
     assert not any(drives(order, reply) for reply in ("yeah", "okay", "yes please", "that one", "the first"))
     assert not drives(order, "yeah", "yes, robot")
     assert drives(order, "yes, robot")
+
+
+@pytest.mark.parametrize("order", ["Sweetie, go to the desk then the door", "go to the desk then the door, darling"])
+def test_each_step_of_another_persons_order_is_asked_about(order):
+    assert [step.object.status for step in GROUNDER.steps(ROOM, order)] == ["ambiguous", "ambiguous"]
 
 
 def test_a_choice_does_not_make_another_persons_order_the_robots():

@@ -49,6 +49,7 @@ def test_a_renaming_finds_its_object_and_its_label(text, label):
     "text",
     [
         *("call it a day", "call me Bob", "call me a taxi", "call the police", "call the red chair", "call it off"),
+        *("Call it what you like.", "call it a coincidence", "let's call it a good start", "call it beginner's luck"),
         *("don't call the red chair Bertha", "call the purple chair Bertha", "call the sofa upstairs Bertha"),
         *("call the red chair Bertha tomorrow", "call the red chair Bertha and go there", "call the red chair Stop"),
         *("call all the chairs Bertha", "is the red chair called Bertha?", "the red chair is called Bertha?"),
@@ -84,6 +85,8 @@ def test_a_reply_settles_a_renaming_and_an_order_drops_it():
         ("Call the red chair, Bertha.", "Bertha"),
         ("Call The Red Chair Upholsterer", "Upholsterer"),
         ("Call the red chair Owner.", "Owner"),
+        ("call it a bad idea", "bad idea"),
+        ("I call it lazy", "Lazy"),
     ],
 )
 def test_a_renaming_that_may_be_meant_otherwise_is_asked_back(text, label):

@@ -74,13 +74,15 @@ def implied_verb(words: WordSequence, start: int) -> GoVerb | None:
     to = start + (words[start] in ("over", "back", "on"))
     names_object = words[to] == "to" and words.kind(to + 1) == "determiner" and words.kind(to + 2) != "side"
     is_description = words[to - 1] in ("next", "right") or words.find(to, len(words), "copula", "selection")
-    if not names_object or is_description or (to == start and _completes_courtesy(words, to)):
+    if not names_object or is_description or _completes_courtesy(words, to):
         return None
     return GoVerb(start, to + 1)
 
 
 def _completes_courtesy(words: WordSequence, to: int) -> bool:
     """Return True for the "to" of "thanks again to the tv", and False for that of "thanks, now to the tv"."""
+    if words[to - 1] in ("over", "back", "on"):
+        return words[to - 1] == "back" and bool(words.match_before(to - 1, "greeting", "pleasantry"))  # "hi back to"
     lead = words.skip_back(to, "hesitation", "manner", "calls the robot")
     return (
         lead > 0 and not words.match_before(lead, "before a bare to") and not words.find(lead, to, "before a bare to")

@@ -194,13 +194,14 @@ def _offers_another(words: WordSequence, start: int) -> bool:
 def _asks(words: WordSequence, order: Order | None) -> bool:
     """Return whether the command hedges, or has a question that is no polite order."""
     for sentence in words.sentences():
-        is_request = order and words.find(sentence.start, sentence.stop, "request", "hesitation")
-        is_tag = order and words.match_before(sentence.stop, "courtesy", "request")  # "go to the door, okay?"
-        has_mark = "?" in words.punctuation_before(sentence.stop)
         opening = words.skip(sentence.start, "courtesy", "hesitation", "manner")
-        is_question = words.match(opening, "request", "question")
-        introduces = order and words.match(opening, "looks for")  # "See the ball? Go to it."
-        is_rhetorical = is_request or is_tag or introduces
-        if (is_question and is_question.name == "question") or (has_mark and not is_rhetorical):
+        opener = words.match(opening, "request", "question")
+        if opener and opener.name == "question":
             return True
+        if "?" in words.punctuation_before(sentence.stop):
+            is_request = words.find(sentence.start, sentence.stop, "request", "hesitation")
+            is_tag = words.match_before(sentence.stop, "courtesy", "request")  # "go to the door, okay?"
+            introduces = words.match(opening, "looks for")  # "See the ball? Go to it."
+            if not (order and (is_request or is_tag or introduces)):
+                return True
     return bool(words.find(0, len(words), "hedge"))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ground3d.language.lexicon import Phrase, stems
+from ground3d.language.lexicon import Phrase, known_nouns, stems
 from ground3d.language.word_sequence import NO_WORDS, POLITE, WordSequence
 
 _MAX_NAME_WORDS = 4
@@ -43,10 +43,11 @@ def _after_verb(words: WordSequence, start: int, end: int, takes_to: bool) -> Re
     if pronoun and (words[start] == "it" or words.kind(pronoun.end) not in ("noun", "trait", "look", "link")):
         # "Call that guy" may not be a renaming at all.
         is_sure = words[start] == "it" or _is_plainly_a_name(words, pronoun.end, end)
+        is_sure &= not (words[start - 1] == "call" and _may_be_an_opinion(words, pronoun.end, end))
         return _renaming(words, start, pronoun.end, pronoun.end, end, is_unmistakable=is_sure)
     possible = [index for index in later if words.kind(index - 1) not in ("determiner", "link")]
     possible = [index for index in possible if words[index - 1] not in ("of", "to", "from", *_OWNERS)]
-    quoted = [index for index in possible if words.punctuation_before(index).endswith((*_OPENING_QUOTES, " '"))]
+    quoted = [index for index in possible if _is_quoted(words, index)]
     determined = [index for index in possible[::-1] if words[index] in (*_ARTICLES, *_OWNERS)]
     capitalised = [index for index in possible if _has_own_capital(words, index)]
     unknown = [index for index in possible[-1:] if index == end - 1 and words.kind(index) == "unknown"]
@@ -64,8 +65,19 @@ def _is_plainly_a_name(words: WordSequence, start: int, end: int) -> bool:
     """
     if words.find(start, end, "whom to call") or words.is_pause(start):
         return False
-    is_quoted = words.punctuation_before(start).endswith((*_OPENING_QUOTES, " '"))
-    return is_quoted or _has_own_capital(words, start) or words[start] in ("a", "an", *_OWNERS)
+    return _is_quoted(words, start) or _has_own_capital(words, start) or words[start] in ("a", "an", *_OWNERS)
+
+
+def _may_be_an_opinion(words: WordSequence, start: int, end: int) -> bool:
+    """Return True for the end of "call it a bad idea" or "I call it lazy", and not of "call it a theremin"."""
+    is_name = _is_quoted(words, start) or any(_has_own_capital(words, index) for index in range(start, end))
+    is_one_noun = words[start] in ("a", "an") and end - start == 2
+    is_known_thing = any(stems(words.text(index, end)) in known_nouns() for index in range(start, end))
+    return not (is_name or is_one_noun or is_known_thing)
+
+
+def _is_quoted(words: WordSequence, index: int) -> bool:
+    return words.punctuation_before(index).endswith((*_OPENING_QUOTES, " '"))
 
 
 def _has_own_capital(words: WordSequence, index: int) -> bool:

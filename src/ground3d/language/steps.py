@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ground3d.language.addressee import words_for_a_person
 from ground3d.language.go_verbs import OPENING, verb_at
 from ground3d.language.intent import Reading, read_intent
 from ground3d.language.later_steps import end_of_step
@@ -89,7 +90,9 @@ def _start_of_corrected(words: WordSequence, reading: Reading, verb: Match) -> i
 
 
 def _addressee(words: WordSequence) -> str:
-    """Return the "mary" of "Mary, pick up the ball", or else ""."""
+    """Return the "mary" of "Mary, pick up the ball", or a word such as "sweetie", or else ""."""
+    if for_a_person := words_for_a_person(words):
+        return for_a_person[0]
     first = words.skip(0, *OPENING)
     is_verb = verb_at(words, first) or words.match(first, *_VERBS, "action")
     return words[first] if words.kind(first) == "unknown" and not is_verb else ""

@@ -183,8 +183,8 @@ in the path: >-
   in the way, in your way, in your path, under you, underneath you, beneath you, under your, in your wheel,
   in your wheels, around your wheel, around your wheels, blocking you, blocking your, blocking the way, dead ahead
 near the robot: >-
-  ahead, in front of you, behind you, next to you, beside you, near you, by you, close to you, right there, just there,
-  ahead of you
+  ahead, ahead of you, in front of you, behind you, next to you, beside you, near you, by you, close to you,
+  right there, just there
 on the floor: on the floor, on the ground
 somewhere near: in front, there, here, close, coming
 # These are warnings of their own.

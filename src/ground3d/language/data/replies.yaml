@@ -39,4 +39,4 @@ acknowledges: >-
 pleasantry: >-
   thanks, thank you, thanks a lot, thank you very much, many thanks, thanks so much, thank you so much,
   thank you kindly, thx, ty, cheers, ta, much appreciated, appreciate it, good, great, cool, perfect, excellent, lovely,
-  well done, good job, nice work, good stuff, great stuff, no worries, no problem, sorry, yeah cool, cool yeah
+  well done, good job, nice work, good stuff, great stuff, no worries, no problem, sorry, yeah cool
