@@ -85,6 +85,20 @@ def test_a_file_keeps_its_calibration_or_its_lack_of_one_when_saved_in_the_newes
         assert (calibration["noisy labels", "score"].tolist() if calibration else None) == expected
 
 
+def test_each_grounder_keeps_the_weights_that_its_file_held_when_it_was_made(tmp_path):
+    scene = scene_of(thing("chair", 0.8, 0), thing("chair", 4, 0), thing("desk", 0, 0))
+    path, grounders = tmp_path / "ours.yaml", []
+    for weight in (5, -5):
+        near = {"close": [weight, 0, 0, 0], "centres_close": [0, 0, 0]}
+        path.write_text(json.dumps({"version": 3, "weights": {"near": near}}))
+        grounders.append(Grounder(weights=str(path)))
+    path.unlink()
+
+    answers = [grounder.ground(scene, "the chair near the desk") for grounder in grounders]
+    shares = [next(each.probability for each in answer.candidates if each.id == 0) for answer in answers]
+    assert shares[0] > 0.5 > shares[1]
+
+
 def test_a_file_may_change_a_single_weight(tmp_path):
     (path := tmp_path / "few.yaml").write_text("version: 1\nweights: {near: {doubt: [3]}}", "utf-8-sig", newline="\r\n")
     weights = load_weights_file(str(path)).coefficients

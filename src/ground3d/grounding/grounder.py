@@ -35,7 +35,7 @@ from ground3d.scoring.reranker.model import load_reranker
 from ground3d.scoring.reranker.rerank import rerank
 from ground3d.scoring.scores import Scores
 from ground3d.scoring.sets import members
-from ground3d.scoring.weights import load_weights_file
+from ground3d.scoring.weights import weights_of
 from ground3d.settings import Settings, takes_keywords_of
 from ground3d.timing import Stopwatch, run_with_timeout
 from ground3d.vlm.paper_replies import NounParse
@@ -55,9 +55,9 @@ class Grounder:
     @takes_keywords_of(Settings)
     def __init__(self, **settings: Any) -> None:
         self.settings = Settings.of(**settings)
-        reranker = load_weights_file(self.settings.weights).reranker  # a bad file is reported now, not at a command
-        if reranker and self.settings.rerank:
-            load_reranker(reranker)
+        weights = weights_of(self.settings)  # a bad file is reported now, not at a command
+        if weights.reranker and self.settings.rerank:
+            load_reranker(weights.reranker, weights.reranker_time)
         self._mode = _open_mode(self.settings)
 
     def ground(

@@ -16,7 +16,7 @@ from ground3d.scoring.appearance import open_noun_odds
 from ground3d.scoring.label_trust import looks_detected
 from ground3d.scoring.scene_index import index_of
 from ground3d.scoring.scorer import MentionScores, Scorer
-from ground3d.scoring.weights import Features, load_weights_file, weighted_sum
+from ground3d.scoring.weights import Features, weighted_sum, weights_of
 from ground3d.settings import Settings
 from ground3d.world.objects import SceneObject
 
@@ -118,7 +118,7 @@ def score(scene: Scene, query: Query, settings: Settings, robot_pose: RobotPose 
 
 def scorer_for(scene: Scene, settings: Settings, robot_pose: RobotPose | None) -> Scorer:
     """Make a scorer for one query. By default it doubts the labels of a table that has scores, or looks detected."""
-    index, weights = index_of(scene), load_weights_file(settings.weights)
+    index, weights = index_of(scene), weights_of(settings)
     has_scores = bool(index.detector_scores)
     noisy = settings.labels == "noisy" or (settings.labels == "auto" and (has_scores or looks_detected(index)))
     return Scorer(scene, weights.calibrated if has_scores else weights, noisy, robot_pose)

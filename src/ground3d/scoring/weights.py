@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import weakref
 import zlib
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ground3d.errors import InputError, one_line
 from ground3d.geometry.box_array import Array
 from ground3d.io.files import reading, refuse_to_replace, replacing
+from ground3d.settings import Settings
 
 Name = tuple[str, str]  # a section of the weights file, and an entry in it
 Features = dict[Name, Array]  # the first axis of each array runs along its entry's weights
@@ -27,6 +29,7 @@ _DATA = Path(__file__).parent / "data"
 _HEADER = "# Written by `ground3d fit`. judged.yaml, which comes with ground3d, explains every entry.\n"
 _MAX_BYTES = 2_000_000
 _VERSION = 3
+_BY_SETTINGS: dict[int, ScorerWeights] = {}  # by the id of each `Settings` object that is alive
 
 
 class _WeightsFile(BaseModel):
@@ -58,6 +61,7 @@ class ScorerWeights:
     command: str = ""  # that wrote the file
     calibration: Weights = field(default_factory=dict)  # replaces these coefficients where a table has scores
     reranker: Path | None = None  # the file of the network that goes with these weights
+    reranker_time: int = 0  # when that file was last written, which tells it from a later one at its path
     rooms: frozenset[str] = frozenset()  # the `room_digest` of each room that they were fitted on
 
     @cached_property
@@ -126,10 +130,26 @@ def default_calibration() -> Weights:
     return _by_name(yaml.safe_load((_DATA / "calibration.yaml").read_bytes()))
 
 
-@lru_cache(maxsize=8)
+def weights_of(settings: Settings) -> ScorerWeights:
+    """Return the weights that `settings` name. A grounder keeps those that its file held when it was made."""
+    key = id(settings)
+    if key not in _BY_SETTINGS:
+        _BY_SETTINGS[key] = load_weights_file(settings.weights)
+        weakref.finalize(settings, _BY_SETTINGS.pop, key, None)
+    return _BY_SETTINGS[key]
+
+
 def load_weights_file(source: str) -> ScorerWeights:
     """Load "fitted", "judged" or a file's path. An entry that a file leaves out keeps its judged weights."""
-    path = _DATA / f"{source}.yaml" if source in ("fitted", "judged") else Path(source)
+    return _shipped(source) if source in ("fitted", "judged") else _read(Path(source))
+
+
+@cache
+def _shipped(name: str) -> ScorerWeights:
+    return _read(_DATA / f"{name}.yaml")
+
+
+def _read(path: Path) -> ScorerWeights:
     try:
         if path.stat().st_size > _MAX_BYTES:
             raise InputError(f"{path} is no weights file: it is over the limit of {_MAX_BYTES:,} bytes.")
@@ -144,7 +164,7 @@ def load_weights_file(source: str) -> ScorerWeights:
     weights, calibration = _by_name(content.weights), _by_name(content.calibration or {})
     if content.calibration is None and content.version >= 3:  # an earlier file without one has none
         calibration = default_calibration()
-    judged = weights if source == "judged" else load_weights_file("judged").coefficients
+    judged = weights if path == _DATA / "judged.yaml" else _shipped("judged").coefficients
     for name, values in (*weights.items(), *calibration.items()):
         if len(values) != len(judged.get(name, ())):
             raise InputError(f"{path}: '{'/'.join(name)}' has {len(values)} weights, not {len(judged.get(name, ()))}.")
@@ -160,6 +180,7 @@ def load_weights_file(source: str) -> ScorerWeights:
         command=content.command,
         calibration=calibration,
         reranker=reranker,
+        reranker_time=reranker.stat().st_mtime_ns if reranker and os.access(reranker, os.R_OK) else 0,
         rooms=frozenset(content.rooms.split()),
     )
 

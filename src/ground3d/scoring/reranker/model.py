@@ -83,7 +83,8 @@ class Reranker:
 
 
 @lru_cache(maxsize=4)
-def load_reranker(path: Path) -> Reranker:
+def load_reranker(path: Path, written: int = 0) -> Reranker:
+    """Load a re-ranker. `written` is the file's time, under which it is cached."""
     try:
         if path.stat().st_size > _MAX_BYTES:
             raise InputError(f"{path} is no re-ranker: it is over {_MAX_BYTES // 10**6} MB.")

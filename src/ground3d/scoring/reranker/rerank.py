@@ -19,7 +19,7 @@ def rerank(scores: Scores) -> Scores:
         return scores
     if len(best_candidates(scorer.index, target)) == 1:  # there is nothing to share
         return scores
-    reranker = load_reranker(scorer.weights.reranker)
+    reranker = load_reranker(scorer.weights.reranker, scorer.weights.reranker_time)
     inputs = describe_query(scorer, scores.query, target, reranker.table)
     before, after = target.log_probabilities[inputs.entries], reranker.blended_logits(inputs, scorer.noisy)
     adjustment = np.zeros(len(target.rows))
