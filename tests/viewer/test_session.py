@@ -7,6 +7,7 @@ from support.rooms import scene_of, thing
 from ground3d import Ground3dError, Grounder, Scene
 from ground3d.demo.room import load_room
 from ground3d.io.saved_scene import SceneFile, saved_frame, write_scene
+from ground3d.viewer.panel_text import object_html
 from ground3d.viewer.picking import Ray, object_at
 from ground3d.viewer.session import Session, most_doubtful_first
 
@@ -59,3 +60,10 @@ def test_the_unnamed_come_first_and_what_a_person_labelled_last():
 def test_a_click_picks_the_small_thing_and_not_what_it_stands_on(label, points):
     item = next(item for item in ROOM.objects if item.label == label)
     assert object_at(Ray(np.add(item.center, (0, 0, 1.2)), np.array([0, 0, -1.0])), points, ROOM.objects) is item
+
+
+@pytest.mark.parametrize("scores", [(), (("chair", 0.6),)])
+@pytest.mark.parametrize(("text", "is_changed"), [("Bertha", True), ("stool", True), ("chair", False)])
+def test_the_panel_says_what_a_renamed_object_was_labelled(scores, text, is_changed):
+    (item,) = scene_of(thing("chair", 0, 0, scores=scores)).rename(0, text).objects
+    assert ("It was labelled chair." in object_html(item)) == is_changed

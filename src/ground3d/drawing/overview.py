@@ -42,8 +42,7 @@ def draw_overview(scene: Scene) -> Image:
         column, row = divmod(number, rows_per_column)
         x, y = _SIDE + column * _COLUMN_WIDTH + 36, _MARGIN + row * _ROW_HEIGHT
         draw.text((x, y), str(item.id), colors[item.id], font, "ra", stroke_width=0.4)
-        is_scored = item.scores and item.scores[0][0] == item.label
-        draw.text((x + 10, y), _name(item) + (f" {item.scores[0][1]:.0%}" if is_scored else ""), TEXT_COLOR, font)
+        draw.text((x + 10, y), _name(item) + (f" {item.scores[0][1]:.0%}" if item.is_guess else ""), TEXT_COLOR, font)
     shown = f", of which the {_MAX_OBJECTS:,} largest are shown" * (len(scene.objects) > _MAX_OBJECTS)
     draw.text(
         (_MARGIN, 16), f"{len(scene.objects):,} objects from above{shown}", TEXT_COLOR, ImageFont.load_default(24)

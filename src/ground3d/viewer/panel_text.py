@@ -17,7 +17,7 @@ def answer_html(answer: Answer | None) -> str:
 
 def object_html(item: SceneObject | None) -> str:
     scores = item.scores[:5] if item else ()
-    return _render("object", item, scores, bool(item and item.is_renamed))
+    return _render("object", item, scores)
 
 
 def message_html(text: str, is_error: bool = False) -> str:
