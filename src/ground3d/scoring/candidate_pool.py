@@ -118,5 +118,5 @@ def _top_rows(scores: Array, count: int) -> Rows:
     scores, count = scores.round(6), min(count, len(scores))
     rows = (scores >= np.partition(scores, -count)[-count]).nonzero()[0]
     if len(rows) == count:
-        return rows
+        return np.asarray(rows)
     return np.sort(rows[np.argsort(-scores[rows], kind="stable")[:count]])

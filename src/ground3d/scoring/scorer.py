@@ -210,7 +210,7 @@ class Scorer:
         count = 4 * _MAX_ANCHOR_CHOICES if is_pair else max(_MAX_ANCHOR_CHOICES, equally_likely)
         costs = 0.2 * np.log1p(detours.min(axis=0)) - prior
         kept = costs.round(6).argsort(kind="stable")[:count]
-        return kept[prior[kept] > prior[kept].max() - 6]
+        return np.asarray(kept[prior[kept] > prior[kept].max() - 6])
 
 
 def _robot_in(index: SceneIndex, pose: RobotPose) -> Robot:
