@@ -152,6 +152,7 @@ def _kind_of(word: str) -> str:
     return "noun" if (singular(word),) in known_nouns() else "unknown"
 
 
+@lru_cache(maxsize=16384)
 def _without_drawl(word: str) -> str:
     """Return "stop" for "stooop". Only words of alarm are drawn out so."""
     if not _REPEATED_LETTER.search(word):

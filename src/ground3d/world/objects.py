@@ -98,6 +98,8 @@ class SceneObject(Box):
         """Return it without its points, photograph and embedding, so that it is small."""
         if self.points is None and self.photograph is None and self.embedding is None:
             return self
+        if self.points is None and self.photograph is None and self.embedding is None:
+            return self
         return replace(self, points=None, photograph=None, embedding=None)
 
 
