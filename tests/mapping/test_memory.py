@@ -200,10 +200,12 @@ def test_an_object_found_in_the_cloud_has_the_clouds_stamp():
         assert builder.scene.objects[0].last_seen == stamp
 
 
-def test_a_named_object_whose_place_was_seen_empty_has_its_name_when_it_is_back():
+@pytest.mark.parametrize("jump", [0, 0.7])
+def test_a_named_object_whose_place_was_seen_empty_has_its_name_when_it_is_back(jump):
     room = Room([("chair", CHAIR.center)])
     room.see()
     room.edit(edits.rename, 0, "Bertha")
+    room.jump(jump, 0)
     room.builder.add_transforms(tf_message("map", "lidar", eye := (1.2, -1.2, 1)), static=True)
     room.builder.add_scan(cloud_message(scan_of([], eye), "lidar"))
     assert not room.objects

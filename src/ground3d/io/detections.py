@@ -25,6 +25,7 @@ _CATEGORY = "kind:"  # starts another such hypothesis, which says what an object
 _KINDS: dict[str, Kind] = {"is:object": "object", "is:area": "area"}  # sent where label and box would mislead
 _MAX_SIDE = 100.0  # metres
 _MAX_HYPOTHESES = 2000  # of one detection
+_LABEL = attrgetter("detected_label")
 _BOX_NUMBERS = attrgetter(
     *(f"center.position.{axis}" for axis in "xyz"),
     *(f"center.orientation.{axis}" for axis in "xyzw"),
@@ -60,24 +61,25 @@ def decode_detections(
     sent = [_BOX_NUMBERS(detection.bbox) for detection in message.detections]
     rows = zip(message.detections, sent, _upright_boxes(sent, to_map), _source_ids(message), strict=True)
     objects, faults = [], []
-    for index, (detection, numbers, box, source_id) in enumerate(rows):
+    for index, (detection, numbers, fields, source_id) in enumerate(rows):
         try:
             _check_numbers(numbers)
             if numbers[-1] == 0:  # it has no height
                 _check_not_in_pixels(detection, frame_of(message.header) or frame_of(detection.header))
-            objects.append(_object_of(detection, names, id=index, source_id=source_id, last_seen=stamp, **box))
+            fields.update(id=index, source_id=source_id, last_seen=stamp)
+            objects.append(_object_of(detection, names, fields))
         except InputError as error:
             faults.append(f"Detection {index} (id {detection.id!r:.40}) {error}")
     if faults and not (warn and objects):
         raise InputError(faults[0])
     if warn and faults:
         warn(f"{faults[0]} It is left out.")
-    if warn and (number := next((item.label for item in objects if item.label.isdecimal()), None)):
+    if warn and (number := next(filter(str.isdecimal, map(_LABEL, objects)), None)):
         warn(f"The class_id {number!r} is a number, which no noun matches. List the classes' names in 'class_names'.")
     return ObjectTable(objects)
 
 
-def _object_of(detection: Any, names: dict[str, str], **fields: Any) -> SceneObject:
+def _object_of(detection: Any, names: dict[str, str], fields: dict[str, Any]) -> SceneObject:
     said = _read_hypotheses(detection.results, names)
     scores = tuple(sorted(said.scores.items(), key=itemgetter(1), reverse=True))
     label = scores[0][0] if scores else UNNAMED

@@ -83,6 +83,7 @@ class SceneBuilder:
         self._camera_checks, self._warn = CameraChecks(), WarnOnce(logging.getLogger(__name__))
         self._odometry = Odometry(self.transforms, settings.odom_frame)
         self._voxels: Voxels | None = None  # made from the cloud when a scan is first added to it
+        self._cloud_stamp: float | None = None  # of the latest map, scan or frame
         # Updating the cloud is slow. It has its own lock, taken first, so that detections never wait for a scan.
         self._cloud_lock, self._lock = RLock(), RLock()
         self._reset(self._scene)
@@ -273,7 +274,7 @@ class SceneBuilder:
     def _reset(self, scene: Snapshot) -> None:
         self._memory = ObjectMemory(scene, self._settings)
         self._voxels = None
-        self._cloud_stamp: float | None = None
+        self._cloud_stamp = None
         self._cloud_keyframes = KeyframeSelector(metres=0.1, degrees=5, seconds=0.5)
         self._detector_keyframes = KeyframeSelector(metres=0.2, degrees=10, seconds=5)
         self._queue: deque[Keyframe] = deque(maxlen=_MAX_QUEUED_KEYFRAMES)

@@ -1,29 +1,25 @@
 """Holds the rules by which the object memory takes a sighting for an object that it knows."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Callable, Sequence
 from math import dist
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from ground3d.geometry.arrays import Floats, Mask, Matrix
-from ground3d.mapping.pairs import MAX_JITTER, Columns, Pairs, are_same_size, one_to_one
-from ground3d.mapping.track import MARGIN, State, Track
+from ground3d.geometry.arrays import Floats, Mask, Matrix, transform
+from ground3d.mapping.pairs import MAX_JITTER, Columns, Pairs, one_to_one
+from ground3d.mapping.track import MARGIN, Track
 from ground3d.world.objects import Area
 
 Rule = Callable[[Pairs], Mask]  # says which pairs may be one object
 
 _MIN_CONTAINMENT = 0.4  # of the smaller box in the larger; a partial view gives a small box
-_MIN_IOU, _MIN_GLIMPSE_IOU = 0.25, 0.5  # where labels differ
-_PART_SHARE = 0.7  # of a box or its points, that lies in a larger box
-_WHOLE_SHARE = 0.9  # the same, for two that one frame showed side by side
+_MIN_IOU = 0.25  # where labels differ
+PART_SHARE = 0.7  # of a box or its points, that lies in a larger box
 _JITTER = 0.15  # metres by which a box may be off, however small or flat it is
 _MIN_SIGHTINGS = 3  # after which a box that hardly overlaps an object may still be that object
 _BONUS = 0.2  # the IoU that an equal label or source id is worth
 _MIN_SHIFT = 0.1  # metres; a smaller correction of the map is no more than jitter
-_SEARCHED_MARGIN, _SEARCHED_SHARE = 0.05, 0.5  # metres around searched boxes; points in them
 _MIN_COSINE = 0.85  # between the embeddings of one object in two places
 _NUMBERED = re.compile(r"\D*(\d{1,4})")
 
@@ -39,10 +35,20 @@ def is_surveyed(pairs: Pairs) -> Mask:
     return np.asarray(is_in_place(pairs) | (pairs.iou >= _MIN_IOU))
 
 
-def is_glimpsed(pairs: Pairs) -> Mask:
-    """A glimpse of another label must fill the object's box, or a pillow would be its couch."""
-    is_part = pairs.same_label & (pairs.containment >= _MIN_CONTAINMENT)
-    return np.asarray(is_part | (pairs.iou >= _MIN_GLIMPSE_IOU))
+def is_glimpse_of(new: Track, old: Track, correction: Matrix | None = None) -> bool:
+    """Judge by points, since the boxes around parts of neighbours often overlap.
+
+    With the same label, a part need only lie in the whole. With two labels, each must fill the
+    other, or a pillow would be its couch.
+    """
+    correction = np.eye(4) if correction is None else correction
+    ours = old.item.contains(transform(np.linalg.inv(correction), new.points), MARGIN).mean()
+    theirs = new.item.contains(transform(correction, old.points), MARGIN).mean()
+    if new.item.detected_label == old.item.detected_label:
+        return bool(max(ours, theirs) >= _MIN_CONTAINMENT)
+    if not old.views:
+        theirs = max(new.item.size) / max(*old.item.size, MARGIN)
+    return bool(min(ours, theirs) >= PART_SHARE)
 
 
 class Matcher:
@@ -52,18 +58,22 @@ class Matcher:
     drift, or has moved along with odometry. Both places are tried.
     """
 
-    def __init__(self, seen: Sequence[Track], known: Sequence[Track], odom_to_map: Matrix | None) -> None:
+    def __init__(
+        self, seen: Sequence[Track], known: Sequence[Track], odom_to_map: Matrix | None, follows_odometry: bool
+    ) -> None:
+        self.odom_to_map = odom_to_map
+        self.follows_odometry = follows_odometry  # whether objects moved with the latest correction
         self.matches: dict[int, int] = {}  # from a row of `seen` to a row of `known`
         self.corrections: dict[int, Matrix] = {}  # by row of `known`: how the map moved it
         self.seen, self.known = seen, known
-        new, old = (Columns.of([track.box for track in each]) for each in (seen, known))
+        new, old = (Columns.of([track.item for track in each]) for each in (seen, known))
         self._corrections = _corrections(known, odom_to_map)
         moved = old.moved(self._corrections)
         self.is_shifted = np.linalg.norm(moved.centers - old.centers, axis=1) > _MIN_SHIFT
         self._centers = new.centers, old.centers, moved.centers
         self._places = [Pairs(new, old), *([Pairs(new, moved)] if self.is_shifted.any() else [])]
         self._is_pinned = np.array([track.is_pinned for track in known], bool)
-        self._is_drawn = self._is_pinned & np.array([t.state is State.LISTED for t in known], bool)
+        self._is_drawn = np.array([track.is_drawn for track in known], bool)
         row_of = {t.item.source_id: row for row, t in enumerate(known) if t.item.source_id}
         self.row_by_id = np.array([row_of.get(t.item.source_id or "", -1) for t in seen], int)
 
@@ -77,19 +87,20 @@ class Matcher:
                     return True
         return False
 
-    def match(self, rule: Rule, follows_odometry: bool) -> bool:
-        """Match what is left by a rule, trying first the places that explain more sightings.
-
-        Returns whether those are the corrected ones, or `follows_odometry` if it is a tie.
-        """
+    def match(self, rule: Rule) -> None:
+        """Match what is left by a rule, trying first the places that explain more sightings."""
+        if len(self.matches) == len(self.seen):
+            return
         options = [pairs.where(rule(pairs), self._affinity(pairs)) for pairs in self._places]
         if len(options) == 1:
             self.matches |= one_to_one(options[0], self.matches)
-            return follows_odometry
+            return
         stayed, followed = (len(one_to_one(each, self.matches)) for each in options)
-        follows_odometry = follows_odometry if stayed == followed else followed > stayed
+        if stayed != followed:
+            self.follows_odometry = followed > stayed
         in_place, corrected = options
-        found = one_to_one(corrected + in_place if follows_odometry else in_place + corrected, self.matches)
+        in_turn = corrected + in_place if self.follows_odometry else in_place + corrected
+        found = one_to_one(in_turn, self.matches)
         self.matches |= found
         new, old, moved = self._centers
         in_both = set(in_place) & set(corrected)
@@ -97,7 +108,15 @@ class Matcher:
             is_nearer = dist(new[index], moved[row]) < dist(new[index], old[row])
             if self.is_shifted[row] and (is_nearer or (index, row) not in in_both):
                 self.corrections[row] = self._corrections[row]
-        return follows_odometry
+
+    def is_glimpsed(self, pairs: Pairs) -> Mask:
+        is_corrected = pairs is not self._places[0]
+        mask = pairs.iou > 0
+        for pair in np.flatnonzero(mask):
+            index, row = int(pairs.new[pair]), int(pairs.old[pair])
+            correction = self._corrections[row] if is_corrected else None
+            mask[pair] = is_glimpse_of(self.seen[index], self.known[row], correction)
+        return np.asarray(mask)
 
     def is_relabelled(self, pairs: Pairs) -> Mask:
         """A box of any label has the object's source id and place."""
@@ -126,7 +145,7 @@ class Matcher:
         """Return the rows of each sighting and of the drawn or deleted box that it repeats."""
         found = []
         for pairs in self._places:
-            is_part = pairs.same_label & (pairs.share_of_new >= _PART_SHARE)
+            is_part = pairs.same_label & (pairs.share_of_new >= PART_SHARE)
             found += pairs.where(self._is_pinned[pairs.old] & (is_part | (pairs.iou >= _MIN_IOU)))
         return found
 
@@ -135,7 +154,7 @@ class Matcher:
         explained = {*self.matches, *(index for index, _ in self.repeats())}
         left = [track for index, track in enumerate(self.seen) if index not in explained]
         # A detector may draw an area quite differently from a person, so its label tells it.
-        pinned = (self.known[row].item for row in np.flatnonzero(self._is_pinned))
+        pinned = (self.known[row].item for row in np.flatnonzero(self._is_pinned).tolist())
         areas = {item.detected_label for item in pinned if isinstance(item, Area)}
         return [track for track in left if track.item.detected_label not in areas]
 
@@ -174,44 +193,6 @@ def _reach(track: Track) -> float:
     return MAX_JITTER if len(track.votes) >= _MIN_SIGHTINGS and not track.keeps_id else -1.0
 
 
-def glimpsed_twins(tracks: Sequence[Track]) -> Iterator[tuple[Track, Track]]:
-    """Yield the pairs of tracks that overlap as two glimpses of one object do, the earlier first."""
-    columns = Columns.of([track.box for track in tracks])
-    pairs = Pairs(columns, columns)
-    for first, second in pairs.where(is_glimpsed(pairs) & (pairs.new < pairs.old)):
-        yield tracks[first], tracks[second]
-
-
-def within_jitter(tracks: Sequence[Track]) -> Iterator[tuple[Track, Track]]:
-    """Yield the pairs of tracks that are of one size, and within jitter of each other."""
-    centers = np.array([track.box.center for track in tracks]).reshape(-1, 3)
-    rows = KDTree(centers).query_pairs(MAX_JITTER, output_type="ndarray")
-    sizes = np.array([tracks[row].box.size for row in rows.flat]).reshape(-1, 2, 3)
-    for first, second in rows[are_same_size(sizes[:, 0], sizes[:, 1])].tolist():
-        yield tracks[first], tracks[second]
-
-
-def are_side_by_side(a: Track, b: Track) -> bool:
-    """Return whether one frame showed both, like chairs at a table, and neither is a mere part."""
-    together = {view.update for view in a.views} & {view.update for view in b.views} - {0}
-    return bool(together) and max(_share_in(a, b), _share_in(b, a)) < _WHOLE_SHARE
-
-
-def spans_two(glimpse: Track, tracks: Sequence[Track]) -> bool:
-    """Return whether it is one box around two objects, such as chairs, that a frame told apart."""
-    label = glimpse.item.detected_label
-    alike = (t for t in tracks if t.state is State.LISTED and t.item.detected_label == label)
-    inside = [track for track in alike if _share_in(track, glimpse) >= _PART_SHARE]
-    return any(are_side_by_side(a, b) for a, b in combinations(inside, 2))
-
-
-def is_among_searched(glimpse: Track, tracks: Sequence[Track]) -> bool:
-    """Return whether most of a glimpse lies in the boxes that a search has listed."""
-    boxes = [track.box for track in tracks if track.is_searched and not track.is_structure]
-    inside = [box.contains(glimpse.points, _SEARCHED_MARGIN) for box in boxes]
-    return bool(np.any(inside, axis=0).mean() >= _SEARCHED_SHARE)
-
-
 def look_alike(one: Track, other: Track) -> bool:
     """Return whether tracks in two places may be one object: by label, size and appearance."""
     a, b = one.item, other.item
@@ -222,7 +203,3 @@ def look_alike(one: Track, other: Track) -> bool:
     if a.embedding and b.embedding:
         return bool(a.embedding.vector @ b.embedding.vector >= _MIN_COSINE)
     return not a.color or not b.color or bool(np.abs(np.subtract(a.color, b.color)).max() < 50)
-
-
-def _share_in(part: Track, whole: Track) -> float:
-    return float(whole.box.contains(part.points, MARGIN).mean())

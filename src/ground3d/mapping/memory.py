@@ -13,8 +13,8 @@ from ground3d.geometry.box import iou
 from ground3d.geometry.cloud import Cloud
 from ground3d.io.detections import integer_id
 from ground3d.io.tables import check_object_count
-from ground3d.mapping import matching
-from ground3d.mapping.matching import Matcher, Rule
+from ground3d.mapping import duplicates, matching
+from ground3d.mapping.matching import Matcher
 from ground3d.mapping.observations import Boxes, Edit, FreeSpace, Glimpses, Observations, Survey
 from ground3d.mapping.track import State, Track, revised
 from ground3d.settings import SceneSettings
@@ -23,8 +23,6 @@ from ground3d.world.snapshot import ObjectSource, Snapshot
 
 _MAX_TENTATIVE, _MAX_ABSENT = 200, 250
 _DOUBT_MESSAGES = 100  # for which source ids are not followed, once one was seen to be reused
-_MAX_TURNS = 4  # times in a row that a box is missing while its twin is seen, before it is dropped
-_MIN_MEETINGS = 3  # times that two boxes are seen at once, after which they are two for good
 _SAME_PLACE_IOU = 0.25
 
 
@@ -43,7 +41,7 @@ class ObjectMemory:
         self._settings = settings
         self._tracks: list[Track] = []  # the listed ones, in their order, and the tentative ones
         self._deleted: list[Track] = []
-        self._absent: deque[Track] = deque(maxlen=_MAX_ABSENT)
+        self._absent: deque[Track] = deque(maxlen=_MAX_ABSENT)  # seen to leave, or missed by a search
         self._next_id = 0
         self._update = self._last_survey = 0  # the numbers of the latest update and survey
         self._id_doubt = 0  # how many more messages' source ids are not to be followed
@@ -95,22 +93,19 @@ class ObjectMemory:
     def _take_boxes(self, boxes: Boxes) -> None:
         known = self._listed
         if self.source in ("frames", "cloud"):  # our own guesses give way to another program's
-            known = [track for track in known if _is_persons(track)]
+            known = [track for track in known if track.is_persons]
         matcher = self._match([Track(item) for item in boxes.objects], known, boxes.odom_to_map)
-        self._apply(matcher, matching.is_in_place)
-        if len(matcher.matches) < len(matcher.seen):
-            self._apply(matcher, matcher.is_relabelled)
+        matcher.match(matching.is_in_place)
+        matcher.match(matcher.is_relabelled)
         are_ids_reused = matcher.are_ids_reused
-        trusts_ids = not are_ids_reused and not self._id_doubt
-        if len(matcher.matches) < len(matcher.seen):
-            if trusts_ids:
-                matcher.follow_ids()
-            self._apply(matcher, matcher.is_misreported)
+        if trusts_ids := not (are_ids_reused or self._id_doubt):
+            matcher.follow_ids()
+        matcher.match(matcher.is_misreported)
         newcomers = matcher.newcomers()
         check_object_count(len(known) + len(newcomers), self._settings.max_objects)
 
         self._id_doubt = _DOUBT_MESSAGES if are_ids_reused else max(self._id_doubt - 1, 0)
-        for track, sighting in self._matched(matcher, boxes.odom_to_map):
+        for track, sighting in self._matched(matcher):
             old, new = track.item, sighting.item
             track.keeps_id = trusts_ids and new.source_id is not None and new.source_id == old.source_id
             if not track.is_pinned or (track.state is State.DELETED and track.keeps_id):
@@ -122,31 +117,31 @@ class ObjectMemory:
         for track in newcomers:
             track.votes = (track.item.detected_label,)
         self._tracks = [*known, *newcomers]
-        self._list(newcomers)
-        self._drop_turn_takers()
+        self._list(newcomers, boxes.odom_to_map)
+        twins = duplicates.turn_takers([*self._deleted, *self._tracks], self._update)
+        self._drop([track for track in twins if track.first_update > self._last_survey])  # no table's row
         self.source = "table" if self.source == "table" else "detections"  # a table's rows stay
         self._known_labels = frozenset()
 
     def _take_glimpses(self, keyframe: Glimpses, cloud: Cloud) -> None:
         self._start_views(cloud)
         seen = [Track.of_glimpse(each, self._update, keyframe.stamp) for each in keyframe.glimpses]
-        repeats = {second for _, second in matching.glimpsed_twins(seen)}
-        seen = [t for t in seen if t not in repeats and not matching.spans_two(t, self._tracks)]
+        seen = duplicates.distinct_glimpses(seen, self._tracks)
         matcher = self._match(seen, self._tracks, keyframe.odom_to_map)
-        self._apply(matcher, matching.is_glimpsed)
-        for track, sighting in self._matched(matcher, keyframe.odom_to_map):
+        matcher.match(matcher.is_glimpsed)
+        for track, sighting in self._matched(matcher):
             if track.is_searched:
                 track.item = replace(track.item, last_seen=keyframe.stamp)
             elif not track.is_pinned:
                 track.fuse(sighting)
-        self._tracks += [t for t in matcher.newcomers() if not matching.is_among_searched(t, self._tracks)]
-        self._fuse_grown_twins()
+        self._tracks += [t for t in matcher.newcomers() if not duplicates.is_among_searched(t, self._tracks)]
+        self._drop(duplicates.fuse_grown_twins(self._tracks, self._update))
 
         tentative = [track for track in self._tracks if track.state is State.TENTATIVE]
         ready = [track for track in tentative if track.is_confident(self._settings.min_score)]
         pinned = [track for track in self._tracks if track.is_pinned]
         ready = self._match(ready, pinned, keyframe.odom_to_map).newcomers()
-        self._list(ready[: max(self._settings.max_objects - len(self._listed), 0)])
+        self._list(ready[: max(self._settings.max_objects - len(self._listed), 0)], keyframe.odom_to_map)
         stalest = sorted(tentative, key=lambda track: track.last_update)[:-_MAX_TENTATIVE]
         self._drop(track for track in stalest if track.state is State.TENTATIVE)
         self.source = "frames"
@@ -158,12 +153,11 @@ class ObjectMemory:
         known = self._listed
         seen = [Track(item if is_table else _as_guess(item, survey.stamp)) for item in survey.objects]
         matcher = self._match(seen, known, survey.odom_to_map)
-        self._apply(matcher, matching.is_surveyed)
+        matcher.match(matching.is_surveyed)
         newcomers = matcher.newcomers()
         matched = {matcher.known[row] for row in matcher.matches.values()}
         missed = [t for t in known if t not in matched and _is_in_view(t, survey, cloud)]
-        is_kept = (lambda track: track.is_edited) if is_table else _is_persons
-        gone = [track for track in missed if not is_kept(track)]
+        gone = [t for t in missed if not (t.is_edited if is_table else t.is_persons)]
         check_object_count(len(known) + len(newcomers) - len(gone), self._settings.max_objects)
 
         if not is_table and survey.embedding_model != self._embedding_model:
@@ -172,7 +166,7 @@ class ObjectMemory:
                 track.item = replace(track.item, embedding=None)
         track_of = {track: track for track in newcomers}
         in_view = {track for track in matched if _is_in_view(track, survey, cloud)}
-        for track, sighting in self._matched(matcher, survey.odom_to_map, is_fresh=False):
+        for track, sighting in self._matched(matcher, is_fresh=False):
             # A glimpse of an object that is mostly out of view must not replace it.
             if not track.is_pinned and (track in in_view or _has_grown(track, sighting)):
                 track.item = _surveyed(track.item, sighting.item, is_table)
@@ -190,8 +184,8 @@ class ObjectMemory:
             self._drop(gone)
             self._adopt_table(found, survey.objects)
             return
-        self._list(newcomers)
-        self._retire(gone, or_hand_over=[track for track in missed if is_kept(track)])
+        self._list(newcomers, survey.odom_to_map)
+        self._retire(missed, set(gone))
         self._known_labels = survey.known_labels or self._known_labels
 
     def _take_free_space(self, space: FreeSpace, cloud: Cloud) -> None:
@@ -211,19 +205,20 @@ class ObjectMemory:
         for track in movable:
             if track not in with_points and track.item.id in empty:
                 track.intact = 0.0
-        self._retire([track for track in movable if track.intact < 1 - GONE_SHARE])
+        gone = [track for track in movable if track.intact < 1 - GONE_SHARE]
+        self._retire(gone, set(gone))
 
     def _take_edit(self, objects: ObjectTable) -> None:
         """Take the objects as a person left them. Each keeps its track, unless its box is new."""
         before = {track.item.id: track for track in self._listed}
         for item in objects.deleted[len(self._deleted) :]:
             old = before.get(item.id) or Track(item)
-            hidden = Track(old.box.without_arrays(), State.DELETED, old.map_to_odom)
+            hidden = Track(old.item.without_arrays(), State.DELETED, old.map_to_odom)
             self._deleted.append(hidden)
         listed = []
         for item in objects:
             track = before.get(item.id)
-            if track is None or _box_of(track.item) != _box_of(item):
+            if track is None or (item.is_drawn and (track.item.corners != item.corners).any()):
                 track = Track(item, State.LISTED, self._map_to_odom)
                 track.is_searched = bool(self._embedding_model) and not item.is_drawn
             track.item = item
@@ -234,48 +229,46 @@ class ObjectMemory:
         self._next_id = max(self._next_id, next(objects.new_ids()))
 
     def _match(self, seen: list[Track], known: list[Track], odom_to_map: Matrix | None) -> Matcher:
-        return Matcher(seen, [*known, *self._deleted], odom_to_map)
+        return Matcher(seen, [*known, *self._deleted], odom_to_map, self._follows_odometry)
 
-    def _apply(self, matcher: Matcher, rule: Rule) -> None:
-        self._follows_odometry = matcher.match(rule, self._follows_odometry)
-
-    def _matched(
-        self, matcher: Matcher, odom_to_map: Matrix | None, is_fresh: bool = True
-    ) -> list[tuple[Track, Track]]:
+    def _matched(self, matcher: Matcher, is_fresh: bool = True) -> list[tuple[Track, Track]]:
         """Return each matched track with its sighting, once it has moved with the map if need be.
 
         A search is not `is_fresh`, since old frames show an object too.
         """
-        if odom_to_map is not None:
-            self._map_to_odom = np.linalg.inv(odom_to_map)
+        self._follows_odometry = matcher.follows_odometry
+        if matcher.odom_to_map is not None:
+            self._map_to_odom = np.linalg.inv(matcher.odom_to_map)
         for track in (*matcher.seen, *matcher.known):
             if track.map_to_odom is None:
                 track.map_to_odom = self._map_to_odom
         for sighting in matcher.seen:
             sighting.first_update = sighting.last_update = self._update
-        for row, correction in matcher.corrections.items():
-            matcher.known[row].move(correction)
         for index, row in matcher.repeats():
-            if (track := matcher.known[row]).state is State.LISTED:
+            if (track := matcher.known[row]).is_drawn:
                 track.item = replace(track.item, last_seen=matcher.seen[index].item.last_seen)
         is_shifted = matcher.is_shifted.tolist()
         pairs = []
         for index, row in matcher.matches.items():
             track = matcher.known[row]
-            if is_shifted[row]:  # small corrections are left to add up
+            is_corrected = row in matcher.corrections
+            if is_corrected and not track.is_drawn:
+                track.move(matcher.corrections[row])
+            # Small corrections are left to add up, and so are those that a drawn box can't follow.
+            if is_shifted[row] and not (is_corrected and track.is_drawn):
                 track.map_to_odom = self._map_to_odom
             if is_fresh:
                 track.last_update = self._update
             pairs.append((track, matcher.seen[index]))
         return pairs
 
-    def _list(self, newcomers: Sequence[Track]) -> None:
+    def _list(self, newcomers: Sequence[Track], odom_to_map: Matrix | None) -> None:
         """List new tracks. Each takes the identity of an absent object that it may be, or a new id."""
         if not newcomers:
             return
         absent = list(self._absent)
-        returned = Matcher(newcomers, absent, None)
-        returned.match(matching.is_glimpsed, follows_odometry=False)
+        returned = Matcher(newcomers, absent, odom_to_map, self._follows_odometry)
+        returned.match(matching.is_in_place)
         former = {newcomers[index]: absent[row] for index, row in returned.matches.items()}
         taken = {track.item.id for track in (*self._listed, *self._deleted, *absent)}
         wanted = {track: integer_id(track.item.source_id) for track in newcomers}
@@ -288,30 +281,23 @@ class ObjectMemory:
             track.state, number = State.LISTED, wanted[track]
             if track in former:
                 self._absent.remove(former[track])
-                _take_identity(track, former[track])
+                track.take_identity(former[track])
             elif number is None or number in taken:
                 track.item = replace(track.item, id=self._new_id())
             else:
                 track.item = replace(track.item, id=number)
 
-    def _retire(self, gone: Sequence[Track], or_hand_over: Sequence[Track] = ()) -> None:
-        """Stop listing the `gone`. One that moved passes its identity to its new place's track.
-
-        Those in `or_hand_over` stay listed, unless they have moved and have such a successor.
-        """
-        leaving = {*gone, *or_hand_over}
-        for track in (*gone, *or_hand_over):
-            later = (t for t in self._listed if t.first_update > track.last_update)
-            free = (t for t in later if t not in leaving and not t.is_edited)
-            was_listed = track.state is State.LISTED
-            if was_listed and track.has_moved and (successor := self._nearest_alike(track, free)):
-                _take_identity(successor, track)
-            elif track not in gone:
-                continue
-            elif was_listed:
+    def _retire(self, missed: Sequence[Track], gone: set[Track]) -> None:
+        """Pass each moved object's identity to the track of its new place, and unlist the `gone`."""
+        for track in (track for track in missed if track.state is State.LISTED):
+            later = (t for t in self._tracks if t.first_update > track.last_update and t not in missed)
+            free = (t for t in later if t.state is State.LISTED and not t.is_edited)
+            if track.has_moved and (successor := self._nearest_alike(track, free)):
+                successor.take_identity(track)
+                gone.add(track)
+            elif track in gone:
                 self._absent.append(track)
-            track.state = State.ABSENT
-        self._tracks = [track for track in self._tracks if track.state is not State.ABSENT]
+        self._drop(gone)
 
     def _nearest_alike(self, track: Track, others: Iterable[Track]) -> Track | None:
         if self.source != "frames":  # a box alone says too little of how an object looks
@@ -340,39 +326,6 @@ class ObjectMemory:
             if track.last_update != self._update and track.item.source_id in claimed:
                 track.item = replace(track.item, source_id=None)
 
-    def _drop_turn_takers(self) -> None:
-        """Drop each box that a detector without a tracker only reports in turns with another."""
-        untracked = [t for t in (*self._deleted, *self._tracks) if (t.votes and not t.keeps_id) or t.is_edited]
-        duplicates = []
-        for pair in matching.within_jitter(untracked):
-            rarer, commoner = sorted(pair, key=lambda t: (t.is_edited, len(t.votes), -t.item.id))
-            other = commoner.item.id
-            if rarer.last_update == self._update:
-                rarer.turns[other] = 0
-                is_meeting = commoner.last_update == self._update
-                rarer.meetings[other] = rarer.meetings.get(other, 0) + is_meeting
-            elif commoner.last_update == self._update:
-                rarer.turns[other] = rarer.turns.get(other, 0) + 1
-            is_apart = rarer.meetings.get(other, 0) >= _MIN_MEETINGS
-            is_detected = rarer.first_update > self._last_survey  # and not a table's row
-            if rarer.turns.get(other, 0) >= _MAX_TURNS and is_detected and not (is_apart or rarer.is_edited):
-                duplicates.append(rarer)
-        self._drop(duplicates)
-
-    def _fuse_grown_twins(self) -> None:
-        """Join the tracks that have grown into one another as more of their object was seen."""
-        fused: list[Track] = []
-        growing = [t for t in self._tracks if t.views and not (t.is_searched or t.is_pinned)]
-        for pair in matching.glimpsed_twins(growing):
-            kept, other = sorted(pair, key=lambda t: (not _is_persons(t), t.state is State.TENTATIVE, t.first_update))
-            is_stale = self._update not in (kept.last_update, other.last_update)
-            if is_stale or kept in fused or other in fused or _is_persons(other):
-                continue
-            if not matching.are_side_by_side(kept, other):
-                kept.fuse(other)
-                fused.append(other)
-        self._drop(fused)
-
     def _start_views(self, cloud: Cloud) -> None:
         if not self._has_views:
             for track in (track for track in self._tracks if not track.views):
@@ -393,15 +346,6 @@ def updated(scene: Snapshot, survey: Survey, settings: SceneSettings) -> ObjectT
     memory = ObjectMemory(scene, settings)
     memory.update(survey, scene.cloud)
     return memory.objects
-
-
-def _box_of(item: SceneObject) -> object:
-    return item.center, item.size, item.yaw
-
-
-def _is_persons(track: Track) -> bool:
-    """Return whether a person named or drew it, or wrote it into a table without scores."""
-    return track.is_edited or not track.item.scores
 
 
 def _as_guess(item: SceneObject, stamp: float | None) -> SceneObject:
@@ -432,8 +376,3 @@ def _surveyed(old: SceneObject, new: SceneObject, is_table: bool) -> SceneObject
     if not old.scores:  # a person wrote its label into a table
         new = replace(new, detected_label=old.detected_label, scores=())
     return revised(old, new, old.id)
-
-
-def _take_identity(track: Track, former: Track) -> None:
-    track.item = revised(former.item, track.item, former.item.id)
-    track.first_update = former.first_update

@@ -96,13 +96,19 @@ def _neighbours(new: Columns, old: Columns) -> tuple[Indices, Indices]:
     count = len(old.labels)
     if not count or not len(new.labels):
         return np.empty(0, int), np.empty(0, int)
-    codes = np.unique(np.concatenate([old.labels, new.labels]), return_inverse=True)[1]
+    diagonals = (np.linalg.norm(each.sizes, axis=1).max() for each in (new, old))
+    reach = sum(diagonals) / 2 + MAX_JITTER
+
+    def nearest(points: Floats) -> Indices:
+        """Return the rows of old boxes, filled up with `count` where too few are within reach."""
+        tree = KDTree(points[:count], balanced_tree=False)
+        return np.asarray(tree.query(points[count:], _NEIGHBOURS, distance_upper_bound=reach)[1])
+
     centers = np.concatenate([old.centers, new.centers])
-    reach = (np.linalg.norm(new.sizes, axis=1).max() + np.linalg.norm(old.sizes, axis=1).max()) / 2
-    found = []
-    for points in (centers, np.column_stack([centers, _LABEL_GAP * codes])):
-        tree = KDTree(points[:count])
-        found.append(tree.query(points[count:], _NEIGHBOURS, distance_upper_bound=reach + MAX_JITTER)[1])
-    rows = np.sort(np.hstack(found), axis=1)
+    rows = nearest(centers)
+    if (rows[:, -1] < count).any():  # boxes of other labels may have crowded out the right one
+        codes = np.unique(np.concatenate([old.labels, new.labels]), return_inverse=True)[1]
+        rows = np.hstack([rows, nearest(np.column_stack([centers, _LABEL_GAP * codes]))])
+    rows = np.sort(rows, axis=1)
     is_first = (np.diff(rows, axis=1, prepend=-1) > 0) & (rows < count)
     return np.nonzero(is_first)[0], rows[is_first]

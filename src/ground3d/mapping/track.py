@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from math import dist
@@ -34,7 +35,6 @@ _STRUCTURE = ("wall", "floor")
 class State(Enum):
     TENTATIVE = auto()  # glimpsed, but not yet with confidence
     LISTED = auto()
-    ABSENT = auto()  # it was seen to leave, or a search did not find it again
     DELETED = auto()  # by a person; its sightings are recognised, and ignored
 
 
@@ -57,9 +57,8 @@ class Track:
     map_to_odom: Matrix | None = None  # when its box was last placed
     first_update: int = 0
     last_update: int = 0
-    shifted: SceneObject | None = None  # a drawn box, moved along with the map's corrections
     # For objects that our own detectors see in frames:
-    views: list[View] = field(default_factory=list)
+    views: Sequence[View] = ()
     quality: float = 0.0  # of its photograph
     intact: float = 1.0  # the share of its points not seen through since it was last seen
     is_searched: bool = False  # a search gave its box and label, which no glimpse may change
@@ -76,18 +75,22 @@ class Track:
         return cls(item, views=views, quality=glimpse.quality)
 
     @property
-    def box(self) -> SceneObject:
-        """Where a detector would now see it."""
-        return self.shifted or self.item
-
-    @property
     def is_pinned(self) -> bool:
         """Whether a person drew or deleted it, so that no sighting changes it."""
         return self.state is State.DELETED or self.item.is_drawn
 
     @property
+    def is_drawn(self) -> bool:
+        return self.item.is_drawn and self.state is State.LISTED
+
+    @property
     def is_edited(self) -> bool:
         return self.is_pinned or self.item.is_renamed
+
+    @property
+    def is_persons(self) -> bool:
+        """Whether a person edited it, or wrote it into a table without scores."""
+        return self.is_edited or not self.item.scores
 
     @property
     def is_structure(self) -> bool:
@@ -101,7 +104,7 @@ class Track:
     @property
     def points(self) -> Points:
         if not self.views:
-            return self.box.corners
+            return self.item.corners
         return np.concatenate([view.points for view in self.views])
 
     def start_views(self, cloud: Cloud) -> None:
@@ -116,16 +119,16 @@ class Track:
 
     def move(self, correction: Matrix) -> None:
         """Move it along with a correction of the map."""
-        box = self.box
-        center = vector(transform(correction, np.array(box.center)))
-        yaw = box.yaw + float(np.arctan2(correction[1, 0], correction[0, 0]))
-        points = None if box.points is None else transform(correction, box.points)
-        moved = replace(box, center=center, yaw=yaw, points=points)
-        if box.is_drawn and self.state is State.LISTED:
-            self.shifted = moved
-        else:
-            self.item = moved
+        item = self.item
+        center = vector(transform(correction, np.array(item.center)))
+        yaw = item.yaw + float(np.arctan2(correction[1, 0], correction[0, 0]))
+        points = None if item.points is None else transform(correction, item.points)
+        self.item = replace(item, center=center, yaw=yaw, points=points)
         self.views = [replace(v, points=transform(correction, v.points)) for v in self.views]
+
+    def take_identity(self, former: Track) -> None:
+        self.item = revised(former.item, self.item, former.item.id)
+        self.first_update = former.first_update
 
     def vote(self, new: SceneObject) -> SceneObject:
         """Return a sighting, under the present label if the latest sightings outvote its own."""
@@ -140,7 +143,7 @@ class Track:
         """Add another track's views of the same object, and fit the box and the label anew."""
         # Some old points of an object that was pushed aside are hidden, and would stretch its box.
         own = [] if self.has_moved else self.views
-        self.views = _most_diverse([*own, *other.views] or self.views)
+        self.views = _most_diverse([*own, *other.views] or [*self.views])
         is_better = other.quality >= self.quality and other.item.photograph is not None
         best = other if is_better else self
         latest = other if other.last_update >= self.last_update else self
@@ -194,7 +197,10 @@ def revised(old: SceneObject, new: SceneObject, object_id: int) -> SceneObject:
         "photograph": old.photograph if new.photograph is None else new.photograph,
         "embedding": new.embedding or old.embedding,
     }
-    return type(new)(**vars(new) | changes)  # `replace` takes twice as long
+    # `replace` would check the same box again, which is a sixth of the cost of a message.
+    item = object.__new__(type(new))
+    vars(item).update(vars(new), **changes)
+    return item
 
 
 def own_points(item: SceneObject, cloud: Cloud) -> Points:
@@ -205,7 +211,7 @@ def own_points(item: SceneObject, cloud: Cloud) -> Points:
     return points[points[:, 2] > item.center[2] - 0.45 * item.size[2]]
 
 
-def _described(views: list[View]) -> SceneObject:
+def _described(views: Sequence[View]) -> SceneObject:
     """Return the object that the views show: the box around their points, and their mean scores."""
     points = np.concatenate([view.points for view in views])
     box = fit_box(points, margin=MARGIN, trim_percent=1)

@@ -166,7 +166,7 @@ def _scene_object(
 
 def _stamps_showing(rows: Indices, viewed: ViewedRoom) -> list[float]:
     """Return the stamps of the frames that show any of these points of the surface."""
-    is_shown = np.isin(viewed.point_at, rows).any(axis=1)
+    is_shown = np.asarray(np.isin(viewed.point_at, rows).any(axis=1))
     return [frame.stamp for frame in compress(viewed.frames, is_shown)]
 
 
