@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial import KDTree
 
-from ground3d.mapping.matching import PART_SHARE, is_glimpse_of
+from ground3d.mapping.matching import PART_SHARE, glimpse_score
 from ground3d.mapping.pairs import MAX_JITTER, Columns, Pairs, are_same_size
 from ground3d.mapping.track import MARGIN, State, Track
 
@@ -18,8 +18,11 @@ _MIN_MEETINGS = 3  # times that two boxes are seen at once, after which they are
 
 def distinct_glimpses(seen: Sequence[Track], known: Sequence[Track]) -> list[Track]:
     """Leave out a second box around one object, and one box around two that a frame told apart."""
-    repeats = {second for first, second in _overlapping(seen) if is_glimpse_of(second, first)}
-    return [each for each in seen if each not in repeats and not _spans_two(each, known)]
+    kept: list[Track] = []
+    for glimpse in seen:
+        if not (any(glimpse_score(glimpse, other) for other in kept) or _spans_two(glimpse, known)):
+            kept.append(glimpse)
+    return kept
 
 
 def is_among_searched(glimpse: Track, tracks: Sequence[Track]) -> bool:
@@ -37,7 +40,7 @@ def fuse_grown_twins(tracks: Sequence[Track], update: int) -> list[Track]:
     for kept, other in _overlapping(growing):
         has_grown = update in (kept.last_update, other.last_update)
         is_free = kept not in fused and other not in fused and not other.is_persons
-        if has_grown and is_free and is_glimpse_of(kept, other) and not _are_side_by_side(kept, other):
+        if has_grown and is_free and glimpse_score(kept, other) and not _are_side_by_side(kept, other):
             kept.fuse(other)
             fused.append(other)
     return fused
@@ -75,17 +78,20 @@ def _within_jitter(tracks: Sequence[Track]) -> list[tuple[Track, Track]]:
     return [(tracks[first], tracks[second]) for first, second in alike.tolist()]
 
 
+def _were_seen_together(a: Track, b: Track) -> bool:
+    return bool({view.update for view in a.views} & {view.update for view in b.views} - {0})
+
+
 def _are_side_by_side(a: Track, b: Track) -> bool:
     """Return whether one frame showed both, like chairs at a table, and neither is a mere part."""
-    together = {view.update for view in a.views} & {view.update for view in b.views} - {0}
-    return bool(together) and max(_share_in(a, b), _share_in(b, a)) < _WHOLE_SHARE
+    return _were_seen_together(a, b) and max(_share_in(a, b), _share_in(b, a)) < _WHOLE_SHARE
 
 
 def _spans_two(glimpse: Track, tracks: Sequence[Track]) -> bool:
     label = glimpse.item.detected_label
     alike = (t for t in tracks if t.state is State.LISTED and t.item.detected_label == label)
     inside = [track for track in alike if _share_in(track, glimpse) >= PART_SHARE]
-    return any(_are_side_by_side(a, b) for a, b in combinations(inside, 2))
+    return any(_were_seen_together(a, b) for a, b in combinations(inside, 2))
 
 
 def _share_in(part: Track, whole: Track) -> float:

@@ -11,7 +11,7 @@ from ground3d.mapping.pairs import MAX_JITTER, Columns, Pairs, one_to_one
 from ground3d.mapping.track import MARGIN, Track
 from ground3d.world.objects import Area
 
-Rule = Callable[[Pairs], Mask]  # says which pairs may be one object
+Rule = Callable[[Pairs], Mask | Floats]  # says which pairs may be one object, and perhaps how likely
 
 _MIN_CONTAINMENT = 0.4  # of the smaller box in the larger; a partial view gives a small box
 _MIN_IOU = 0.25  # where labels differ
@@ -35,9 +35,10 @@ def is_surveyed(pairs: Pairs) -> Mask:
     return np.asarray(is_in_place(pairs) | (pairs.iou >= _MIN_IOU))
 
 
-def is_glimpse_of(new: Track, old: Track, correction: Matrix | None = None) -> bool:
-    """Judge by points, since the boxes around parts of neighbours often overlap.
+def glimpse_score(new: Track, old: Track, correction: Matrix | None = None) -> float:
+    """Return how well a glimpse fits a track, or 0 if they are two objects.
 
+    It goes by points, since the boxes around parts of neighbours often overlap.
     With the same label, a part need only lie in the whole. With two labels, each must fill the
     other, or a pillow would be its couch.
     """
@@ -45,10 +46,9 @@ def is_glimpse_of(new: Track, old: Track, correction: Matrix | None = None) -> b
     ours = old.item.contains(transform(np.linalg.inv(correction), new.points), MARGIN).mean()
     theirs = new.item.contains(transform(correction, old.points), MARGIN).mean()
     if new.item.detected_label == old.item.detected_label:
-        return bool(max(ours, theirs) >= _MIN_CONTAINMENT)
-    if not old.views:
-        theirs = max(new.item.size) / max(*old.item.size, MARGIN)
-    return bool(min(ours, theirs) >= PART_SHARE)
+        return float(ours + theirs + 1) if max(ours, theirs) >= _MIN_CONTAINMENT else 0.0
+    filled = theirs if old.views else max(new.item.size) / max(*old.item.size, MARGIN)
+    return float(ours + theirs) if min(ours, filled) >= PART_SHARE else 0.0
 
 
 class Matcher:
@@ -91,7 +91,7 @@ class Matcher:
         """Match what is left by a rule, trying first the places that explain more sightings."""
         if len(self.matches) == len(self.seen):
             return
-        options = [pairs.where(rule(pairs), self._affinity(pairs)) for pairs in self._places]
+        options = [self._best_first(pairs, rule(pairs)) for pairs in self._places]
         if len(options) == 1:
             self.matches |= one_to_one(options[0], self.matches)
             return
@@ -109,14 +109,14 @@ class Matcher:
             if self.is_shifted[row] and (is_nearer or (index, row) not in in_both):
                 self.corrections[row] = self._corrections[row]
 
-    def is_glimpsed(self, pairs: Pairs) -> Mask:
+    def is_glimpsed(self, pairs: Pairs) -> Floats:
         is_corrected = pairs is not self._places[0]
-        mask = pairs.iou > 0
-        for pair in np.flatnonzero(mask):
+        scores = np.zeros(len(pairs.iou))
+        for pair in np.flatnonzero(pairs.iou):
             index, row = int(pairs.new[pair]), int(pairs.old[pair])
             correction = self._corrections[row] if is_corrected else None
-            mask[pair] = is_glimpse_of(self.seen[index], self.known[row], correction)
-        return np.asarray(mask)
+            scores[pair] = glimpse_score(self.seen[index], self.known[row], correction)
+        return scores
 
     def is_relabelled(self, pairs: Pairs) -> Mask:
         """A box of any label has the object's source id and place."""
@@ -158,14 +158,14 @@ class Matcher:
         areas = {item.detected_label for item in pinned if isinstance(item, Area)}
         return [track for track in left if track.item.detected_label not in areas]
 
-    def _affinity(self, pairs: Pairs) -> Floats:
+    def _best_first(self, pairs: Pairs, scores: Mask | Floats) -> list[tuple[int, int]]:
         # Of two boxes around one object, the one that a person kept comes before the deleted one.
         overlap = pairs.iou * np.where(self._is_pinned[pairs.old], 0.5, 1)
         # A drawn box comes last, so that the detector's box that it replaced follows the object.
         overlap -= self._is_drawn[pairs.old]
         same_id = self.row_by_id[pairs.new] == pairs.old
         agreement = _BONUS * pairs.same_label + _BONUS * same_id
-        return np.asarray(overlap + agreement - pairs.distance.clip(max=_JITTER))
+        return pairs.where(scores > 0, scores + overlap + agreement - pairs.distance.clip(max=_JITTER))
 
     def _may_be_positions(self) -> bool:
         """Return whether each source id may be just its box's class, or its place in the message."""
