@@ -73,7 +73,7 @@ def _overlapping(tracks: Sequence[Track]) -> list[tuple[Track, Track]]:
 def _within_jitter(tracks: Sequence[Track]) -> list[tuple[Track, Track]]:
     centers = np.array([track.item.center for track in tracks]).reshape(-1, 3)
     rows = KDTree(centers).query_pairs(MAX_JITTER, output_type="ndarray")
-    sizes = np.array([tracks[row].item.size for row in rows.flat]).reshape(-1, 2, 3)
+    sizes = np.array([tracks[row].item.size for row in rows.ravel().tolist()]).reshape(-1, 2, 3)
     alike = rows[are_same_size(sizes[:, 0], sizes[:, 1])]
     return [(tracks[first], tracks[second]) for first, second in alike.tolist()]
 
