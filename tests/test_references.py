@@ -156,3 +156,8 @@ def test_a_reply_is_read_without_the_wording_of_the_question():
     wordless = replace(asked, open_question=replace(asked.open_question, text="?", options=options))
     assert reads_as_reply(ROOM, "the desk", wordless)
     assert destination(GROUNDER.ground(ROOM, "the desk", reply_to=wordless)) == 35
+
+
+def test_a_correction_chooses_among_the_kind_of_an_object_that_has_a_name():
+    answer = after("go to Bertha", "no, the blue one", scene=ROOM.rename(40, "Bertha"))
+    assert (answer.intent, answer.status, answer.candidates[0].id) == ("go", "found", BLUE_CHAIR)

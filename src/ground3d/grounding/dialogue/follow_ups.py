@@ -58,7 +58,7 @@ def choose_of_same_kind(context: Context, reply: ReplyText, query: Query, earlie
     """Choose among the objects of the kind that `earlier` was about."""
     last = earlier.candidates[0]
     noun = earlier.description.target.noun
-    kind = noun if noun and corefer(noun, last.label) else next(reversed(canonical_names(last.label)), "")
+    kind = noun if noun and corefer(noun, last.category) else next(reversed(canonical_names(last.category)), "")
     candidates = OpenCandidates.around(scorer_for(context.scene, context.settings, context.robot_pose), last, kind)
     if not candidates:
         return Choice(candidates, False, "There is no longer one of that kind.")
