@@ -83,7 +83,7 @@ class ObjectMemory:
         rows = [track.item for track in self._listed]
         deleted = [track.item for track in self._deleted]
         # What was computed from a table stays cached for as long as the table is the same one.
-        if list(map(id, rows + deleted)) != list(map(id, (*self.objects, *self.objects.deleted))):
+        if not (_are_same(rows, self.objects) and _are_same(deleted, self.objects.deleted)):
             self.objects = ObjectTable(rows, deleted)
 
     @property
@@ -346,6 +346,10 @@ def updated(scene: Snapshot, survey: Survey, settings: SceneSettings) -> ObjectT
     memory = ObjectMemory(scene, settings)
     memory.update(survey, scene.cloud)
     return memory.objects
+
+
+def _are_same(first: Iterable[SceneObject], second: Iterable[SceneObject]) -> bool:
+    return list(map(id, first)) == list(map(id, second))
 
 
 def _as_guess(item: SceneObject, stamp: float | None) -> SceneObject:
