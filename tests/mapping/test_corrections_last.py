@@ -12,12 +12,16 @@ from ground3d import Ground3dError, Grounder, Scene
 from ground3d.cli.app import app
 from ground3d.io.saved_scene import SceneFile, saved_frame
 from ground3d.io.tables import write_table
+from ground3d.mapping.memory import ObjectMemory
+from ground3d.mapping.observations import Boxes, Survey
+from ground3d.settings import SceneSettings
 from ground3d.world.objects import ObjectTable
 
 KINDS = ["chair", "desk", "lamp", "box", "plant", "couch"]
 ROWS = scene_of(*(thing(kind, 3 * x, 0, scores=((kind, 0.9),)) for x, kind in enumerate(KINDS))).objects
 POINTS = np.random.default_rng(0).uniform((-1, -1, 0), (17, 4, 2), (900, 3))
 PLAIN = Scene.from_arrays(POINTS, None, ROWS)
+TRACKED = Scene.from_arrays(POINTS, None, [replace(item, source_id=f"{item.label}-1") for item in ROWS])
 CORRECTED = (
     PLAIN.rename(0, "Bertha")
     .rename(1, "piano")
@@ -179,3 +183,23 @@ def test_the_inputs_names_outrank_those_of_the_scene_that_detect_replaces():
 def test_a_saved_scene_that_is_given_as_a_table_is_named_as_such():
     with pytest.raises(Ground3dError, match="a saved scene, not a table"):
         Scene.load("plain.scene", "room.scene")
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+@pytest.mark.parametrize(
+    ("edited", "label", "source_id", "is_listed"),
+    [
+        (TRACKED.move(4, center=(12, 3, 0.5)), "backpack", "other", True),
+        (TRACKED.merge([0, 4]), "backpack", "other", True),
+        (TRACKED.move(4, center=(12, 3, 0.5)), "backpack", "plant-1", False),
+        (TRACKED.move(4, center=(12, 3, 0.5)), "plant", "other", False),
+        (TRACKED.delete(4), "backpack", "other", False),
+    ],
+)
+def test_the_old_place_of_a_moved_or_merged_box_hides_only_that_object(edited, label, source_id, is_listed, is_live):
+    edited.save("room.scene")
+    memory = ObjectMemory(Scene.load("room.scene"), SceneSettings())
+    seen = ObjectTable([replace(ROWS[4], id=99, detected_label=label, scores=(), source_id=source_id)])
+    for _ in range(2):
+        memory.update(Boxes(seen, np.eye(4)) if is_live else Survey("table", seen), edited.cloud)
+        assert sum(item.center == ROWS[4].center for item in memory.objects) == is_listed

@@ -152,7 +152,7 @@ def test_bad_arrays_name_the_cause(arguments, cause):
 
 def test_arrays_without_objects_are_detected_once_at_the_first_command(monkeypatch):
     results = [ObjectTable([thing(0, "chair", 1, 1)]), ObjectTable()]
-    monkeypatch.setattr("ground3d.mapping.loading.objects_in_cloud", lambda *_: results.pop(0))
+    monkeypatch.setattr("ground3d.scene.detect_in_cloud", lambda bare, _: Scene(bare.cloud, results.pop(0)))
     scene = Scene.from_arrays(XYZ)
     assert len(results) == 2
 

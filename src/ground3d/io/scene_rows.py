@@ -32,6 +32,7 @@ class SavedRow(_Row):
     given_label: str | None = None
     name: str | None = None
     is_drawn: bool = False
+    is_replaced: bool = False
     area_id: int | None = None
     last_seen: float | None = None
 
@@ -56,7 +57,7 @@ class Format2Corrections(BaseModel):
     deleted: tuple[_Format2Deleted, ...] = ()
 
     def applied_to(self, table: Iterable[SceneObject]) -> ObjectTable:
-        deleted = (object_from_row(**row.model_dump()) for row in self.deleted)
+        deleted = (object_from_row(**row.model_dump(), is_replaced=row.id in self.drawn) for row in self.deleted)
         return ObjectTable(map(self._corrected, table), deleted)
 
     def _corrected(self, item: SceneObject) -> SceneObject:

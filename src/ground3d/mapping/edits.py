@@ -91,7 +91,8 @@ def _redrawn(scene: _Scene, old: list[SceneObject], new: SceneObject | None) -> 
     gone = [item for item in old if not item.is_drawn or item.id not in rows]
     removed = ids - rows.keys()
     kept = (replace(item, area_id=None) if item.area_id in removed else item for item in rows.values())
-    return _with_rows(scene, kept, [replace(item.without_arrays(), scores=item.scores[:1]) for item in gone])
+    hidden = (replace(item.without_arrays(), scores=item.scores[:1], is_replaced=bool(new)) for item in gone)
+    return _with_rows(scene, kept, hidden)
 
 
 def _with_rows(scene: _Scene, rows: Iterable[SceneObject], deleted: Iterable[SceneObject] = ()) -> _Scene:

@@ -74,6 +74,7 @@ class Matcher:
         self._places = [Pairs(new, old), *([Pairs(new, moved)] if self.is_shifted.any() else [])]
         self._is_pinned = np.array([track.is_pinned for track in known], bool)
         self._is_drawn = np.array([track.is_drawn for track in known], bool)
+        self._is_replaced = np.array([track.item.is_replaced for track in known], bool)
         row_of = {t.item.source_id: row for row, t in enumerate(known) if t.item.source_id}
         self.row_by_id = np.array([row_of.get(t.item.source_id or "", -1) for t in seen], int)
 
@@ -91,7 +92,7 @@ class Matcher:
         """Match what is left by a rule, trying first the places that explain more sightings."""
         if len(self.matches) == len(self.seen):
             return
-        options = [self._best_first(pairs, rule(pairs)) for pairs in self._places]
+        options = [self._best_first(pairs, rule(pairs) * self._may_pair(pairs)) for pairs in self._places]
         if len(options) == 1:
             self.matches |= one_to_one(options[0], self.matches)
             return
@@ -146,7 +147,8 @@ class Matcher:
         found = []
         for pairs in self._places:
             is_part = pairs.same_label & (pairs.share_of_new >= PART_SHARE)
-            found += pairs.where(self._is_pinned[pairs.old] & (is_part | (pairs.iou >= _MIN_IOU)))
+            is_blocking = self._is_pinned[pairs.old] & self._may_pair(pairs)
+            found += pairs.where(is_blocking & (is_part | (pairs.iou >= _MIN_IOU)))
         return found
 
     def newcomers(self) -> list[Track]:
@@ -157,6 +159,11 @@ class Matcher:
         pinned = (self.known[row].item for row in np.flatnonzero(self._is_pinned).tolist())
         areas = {item.detected_label for item in pinned if isinstance(item, Area)}
         return [track for track in left if track.item.detected_label not in areas]
+
+    def _may_pair(self, pairs: Pairs) -> Mask:
+        """The old box of a moved or merged object stands only for its own label or source id."""
+        same_id = self.row_by_id[pairs.new] == pairs.old
+        return np.asarray(~self._is_replaced[pairs.old] | pairs.same_label | same_id)
 
     def _best_first(self, pairs: Pairs, scores: Mask | Floats) -> list[tuple[int, int]]:
         # Of two boxes around one object, the one that a person kept comes before the deleted one.

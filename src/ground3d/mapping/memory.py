@@ -213,8 +213,8 @@ class ObjectMemory:
         before = {track.item.id: track for track in self._listed}
         for item in objects.deleted[len(self._deleted) :]:
             old = before.get(item.id) or Track(item)
-            hidden = Track(old.item.without_arrays(), State.DELETED, old.map_to_odom)
-            self._deleted.append(hidden)
+            hidden = replace(old.item.without_arrays(), is_replaced=item.is_replaced)
+            self._deleted.append(Track(hidden, State.DELETED, old.map_to_odom))
         listed = []
         for item in objects:
             track = before.get(item.id)

@@ -189,6 +189,7 @@ def revised(old: SceneObject, new: SceneObject, object_id: int) -> SceneObject:
         "id": object_id,
         "given_label": named.given_label,
         "name": named.name,
+        "is_replaced": old.is_replaced,
         "area_id": area_id,
         "source_id": new.source_id or old.source_id,
         "color": new.color or old.color,

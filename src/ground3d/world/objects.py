@@ -42,6 +42,7 @@ class SceneObject(Box):
     given_label: str | None = None  # what a person says that it is: "trash can"
     name: str | None = None  # what a person calls this very object: "Bertha"
     is_drawn: bool = False  # a person gave its box, so no detector may move or remove it
+    is_replaced: bool = False  # in `deleted`: the object was moved or merged, and this is its old box
     area_id: int | None = None  # the area that a table says it is in
     source_id: str | None = None  # what the detector calls it
     color: tuple[int, int, int] | None = None
@@ -96,8 +97,6 @@ class SceneObject(Box):
 
     def without_arrays(self) -> Self:
         """Return it without its points, photograph and embedding, so that it is small."""
-        if self.points is None and self.photograph is None and self.embedding is None:
-            return self
         if self.points is None and self.photograph is None and self.embedding is None:
             return self
         return replace(self, points=None, photograph=None, embedding=None)
