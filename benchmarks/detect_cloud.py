@@ -1,13 +1,13 @@
 """Measure the whole way from a bare scan to an answer: boxes, names, ScanRefer's sentences and plain orders.
 
 The figures are those of detect_frames.py, but every object counts, however few points it has. Walls, floors and
-ceilings are not sought. A small change of the voxel grid moves ScanRefer's figure by several points, so each scan is
-also turned about z before it is searched, and its boxes are turned back.
+ceilings are not sought. The weights that ship were trained on these scans, so give --weights for figures that hold
+elsewhere: each scan is then searched with the weights that held it out.
 """
 
 import argparse
-import json
 import os
+import resource
 import time
 from collections import Counter
 from dataclasses import replace
@@ -15,50 +15,90 @@ from pathlib import Path
 
 import numpy as np
 from detect_frames import measure, report
+from safetensors import safe_open
 
 from ground3d import Scene
 from ground3d.detection.cloud.classification import recognisable_labels
-from ground3d.detection.cloud.detect import objects_in_cloud
+from ground3d.detection.cloud.detect import search_cloud
+from ground3d.detection.cloud.network import load_network
 from ground3d.geometry.arrays import vector, yaw_rotation
-from ground3d.geometry.cloud import Cloud
+from ground3d.geometry.cloud import Cloud, voxel_keys
 from ground3d.world.objects import ObjectTable
 
-ROOMS = [f"scene{number:04}_00" for number in (1, 2, 3, 4, 5, 11, 50, 86, 196)]
+VERSIONS = ("given", "colourless", "thinned", "turned")
+THINNED_TO = 0.05  # metres
+TURN = np.radians(30)
 
 
-def detect(cloud, yaw, weights):
-    """Return the scene of the objects that are found when the cloud is turned by `yaw`."""
+def detect(cloud, version, network):
+    """Return the scene of the objects that are found in that version of the cloud. Turned boxes are turned back."""
+    yaw = TURN if version == "turned" else 0.0
+    if version == "colourless":
+        cloud = Cloud(cloud.xyz)
+    if version == "thinned":
+        cloud = cloud.take(np.unique(voxel_keys(cloud.xyz, THINNED_TO), return_index=True)[1])
     rotation = yaw_rotation(yaw)
-    found = objects_in_cloud(Cloud((cloud.xyz @ rotation.T).astype(np.float32), cloud.rgb), weights)
-    table = ObjectTable(replace(item, center=vector(item.center @ rotation), yaw=item.yaw - yaw) for item in found)
+    found = search_cloud(Cloud((cloud.xyz @ rotation.T).astype(np.float32), cloud.rgb), network=network).objects
+    bare = (item.without_arrays() for item in found)
+    table = ObjectTable(replace(item, center=vector(item.center @ rotation), yaw=item.yaw - yaw) for item in bare)
     return Scene(cloud, table, objects_from="cloud", known_labels=recognisable_labels())
+
+
+def networks_by_room(paths):
+    networks = {}
+    for path in paths:
+        with safe_open(path, "numpy") as stored:
+            networks |= dict.fromkeys(stored.metadata()["held out"].split(), load_network(path))
+    return networks
+
+
+def timed(function, *arguments):
+    start = time.process_time()
+    return function(*arguments), time.process_time() - start
+
+
+def measure_building(clouds):
+    """Print the time for ten rooms in two rows, against that for each alone, and for the map with one room changed."""
+    placed, ends = [], [0.0, 0.0]
+    for number, cloud in enumerate(clouds):
+        (low, high), row = cloud.bounds, number % 2
+        corner = ends[row], 0.2 if row else low[1] - high[1], -np.percentile(cloud.xyz[:, 2] - low[2], 3)
+        placed.append(Cloud((cloud.xyz - low + corner).astype(np.float32), cloud.rgb))
+        ends[row] += high[0] - low[0] + 0.2
+    alone = [timed(search_cloud, cloud)[1] for cloud in placed]
+    building = Cloud(np.concatenate([cloud.xyz for cloud in placed]), np.concatenate([cloud.rgb for cloud in placed]))
+    search, seconds = timed(search_cloud, building)
+    _, again = timed(search_cloud, building.take(np.flatnonzero(building.xyz[:, 0] > 1)), search)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"{len(clouds)} rooms side by side: {len(search.tiles)} tiles, {seconds:.1f} CPU s, peak {peak:.2f} GB.")
+    print(f"That is {seconds / np.mean(alone):.1f} times a room. With one end changed, it takes {again:.1f} s.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=os.environ.get("GROUND3D_DATA", "../shared/data"))
-    parser.add_argument("--rooms", nargs="+", default=ROOMS)
-    parser.add_argument("--yaws", nargs="+", type=float, default=[0, 0.3, 0.8, 1.3], help="In radians.")
-    parser.add_argument("--weights", type=Path, help="Use ROOM.json here, from fit_cloud_selection.py --leave-one-out.")
+    parser.add_argument("--weights", type=Path, nargs="+", help="Each fold's weights.safetensors.")
+    parser.add_argument("--versions", nargs="+", choices=VERSIONS, default=VERSIONS)
+    parser.add_argument("--building", action="store_true", help="Only time ten of the rooms side by side.")
     options = parser.parse_args()
-    by_room, by_yaw = ({key: Counter() for key in keys} for keys in (options.rooms, options.yaws))
-    seconds = []
-    for room in options.rooms:
-        cloud = Scene.load(cloud=options.data / f"scans/{room}.ply").cloud
-        weights = json.loads((options.weights / f"{room}.json").read_text()) if options.weights else None
-        for yaw in options.yaws:
-            start = time.process_time()
-            scene = detect(cloud, yaw, weights)
-            seconds.append(time.process_time() - start)
+    clouds = {path.stem: Scene.load(cloud=path).cloud for path in sorted(options.data.glob("*scans/*.ply"))}
+    search_cloud(next(iter(clouds.values())))  # numba compiles
+    if options.building:
+        return measure_building(list(clouds.values())[:10])
+    networks = networks_by_room(options.weights) if options.weights else dict.fromkeys(clouds)
+    totals, seconds = {version: Counter() for version in options.versions}, []
+    for room in (room for room in clouds if room in networks):
+        for version in options.versions:
+            scene, spent = timed(detect, clouds[room], version, networks[room])
             counts = measure(scene, room, options.data, min_points=0)
-            by_room[room].update(counts)
-            by_yaw[yaw].update(counts)
-        report(f"{room}, at all yaws", by_room[room])
-    for yaw, counts in by_yaw.items():
-        report(f"all rooms, at yaw {yaw}", counts)
-    report("all rooms, at all yaws", sum(by_yaw.values(), Counter()))
-    print(f"A search takes {min(seconds):.1f} to {max(seconds):.1f} CPU s.")
-    print("Goals: ScanRefer 38 %; 30 % named with 1.5 boxes.")
+            totals[version].update(counts)
+            if version == options.versions[0]:
+                seconds.append(spent)
+                report(f"{room}, {version}", counts)
+    for version, counts in totals.items():
+        report(f"all rooms, {version}", counts)
+    print(f"A search takes {min(seconds):.1f} to {max(seconds):.1f} CPU s, and {np.mean(seconds):.2f} on average.")
+    return print("Goals: ScanRefer 55 %; 60 % named with 1.3 boxes; 50 % of orders right, and a fifth as many wrong.")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Fit detection/frames/weights.json to two `tune` rooms, by logistic regression.
 
-    python scripts/fit_frame_weights.py  # after scripts/fit_label_prior.py and scripts/fit_cloud_weights.py
+    python scripts/fit_frame_weights.py  # after scripts/fit_label_prior.py, and after training the cloud's detector
 
 A proposal's target is how well its box fits a true one. There are weights for each choice of models, which are fitted
 with the masks of the others left out. It runs the default models on every keyframe, which takes a CPU half an hour.
@@ -13,7 +13,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from fit_cloud_weights import logistic_regression
+from scipy.special import expit
 
 from ground3d import Scene
 from ground3d.detection.frames.proposals import propose
@@ -28,7 +28,7 @@ from ground3d.settings import SceneSettings
 
 ROOMS = ("scene0050_00", "scene0378_00")
 MISNAMED = 0.6  # what a box with a wrong name is worth
-WEIGHT = 4  # of an example, against the regression's penalty
+RIDGE = 3.0
 CHOICES = [{}, {"detector": "none"}, {"segmenter": "none"}, {"detector": "none", "segmenter": "none"}]
 
 
@@ -46,7 +46,20 @@ def examples(proposals, truth, labels=None):
         fits *= [[1 if corefer(item.label, label) else MISNAMED for item in truth] for label in labels]
     for row, (best, count) in enumerate(zip(overlaps.max(axis=1), repeats, strict=True)):
         features = {name: values[row] for name, values in proposals.features.items()}
-        yield features, fits[row].max(), WEIGHT * (min(4 / count, 1) if best > 0.25 else 0.6)
+        yield features, fits[row].max(), min(4 / count, 1) if best > 0.25 else 0.6
+
+
+def logistic_regression(examples):
+    rows, targets, sample_weight = zip(*examples, strict=True)
+    features, sample_weight = np.array([list(row.values()) for row in rows], float), np.array(sample_weight)
+    ridge = RIDGE * np.diag(features.var(axis=0) + 1e-3)
+    weights = np.zeros(features.shape[1])
+    for _ in range(25):
+        probability = expit(features @ weights)
+        gradient = features.T @ (sample_weight * (probability - targets)) + ridge @ weights
+        curvature = features.T * (sample_weight * probability * (1 - probability)) @ features + ridge
+        weights -= np.linalg.solve(curvature, gradient)
+    return dict(zip(rows[0], weights.round(2).tolist(), strict=True))
 
 
 def search_job(folder, models):

@@ -2,7 +2,7 @@
 
 Boxes are jittered, cut and dropped as a detector's are. One room in ten is held out, and its accuracy is printed.
 Rooms of which the data has a scan or frames are left out, so that detection can be measured on them.
-Afterwards, run scripts/fit_label_context.py and scripts/fit_cloud_selection.py, which build on it.
+Afterwards, run scripts/fit_label_context.py and training/detector/calibrate.py, which build on it.
 """
 
 import argparse

@@ -10,3 +10,7 @@ SETS_TERMS = (
     f"{NON_COMMERCIAL} The data is that of ScanNet (Dai et al.), Multi3DRefer (Zhang et al.), "
     "which extends ScanRefer, and Beacon3D (Apache-2.0)."
 )
+DETECTOR_TERMS = (
+    "ScanNet (Dai et al.) allows only non-commercial research. "
+    "The furniture models are those of Blend Swap's contributors (CC0), from Sweet Home 3D's library."
+)

@@ -5,14 +5,12 @@
 """
 
 import math
-from collections.abc import Callable
-from typing import TypeVar, cast
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from ground3d.geometry.arrays import Colors, Floats, Image, Indices, Matrix
+from ground3d.geometry.compiling import compiled
 
 DepthMap = NDArray[np.float32]  # (H, W): metres, infinite on the background
 IndexMap = NDArray[np.int32]  # (H, W): -1 on the background
@@ -24,16 +22,6 @@ _MIN_COVERING_RADIUS = math.sqrt(0.5)  # a smaller disc could fall between pixel
 _SURFACE_THICKNESS = 2.0  # in disc radii
 _BLEND_BACKGROUND = 176, 196, 222  # on white, a white table would have no edge
 _RED, _GREEN, _BLUE, _TOTAL_WEIGHT, _MAX_WEIGHT = range(5)
-
-_Function = TypeVar("_Function", bound=Callable[..., object])
-
-
-def compiled(function: _Function) -> _Function:
-    """Compile `function` with numba. It releases the GIL, and is cached on disk where that is possible."""
-    try:
-        return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-    except RuntimeError:  # a read-only install with no writable home: compile at each start
-        return cast(_Function, numba.njit(nogil=True, error_model="numpy")(function))
 
 
 def splat(

@@ -6,9 +6,10 @@ import numpy as np
 
 from ground3d.geometry.arrays import Floats, Indices, Mask, Points
 from ground3d.geometry.camera import Camera, project
+from ground3d.geometry.compiling import compiled
 from ground3d.rendering.local_map import PREVIEW_RADIUS, LocalMap
 from ground3d.rendering.render import SegmentedView, View
-from ground3d.rendering.splat import blend, compiled, project_discs, z_buffer
+from ground3d.rendering.splat import blend, project_discs, z_buffer
 from ground3d.world.objects import ObjectTable, SceneObject
 
 _NEAR = 0.15  # metres; a nearer disc would fill the picture

@@ -3,13 +3,12 @@ import pytest
 from support.furnished import HALF_Y, block, chair, nearest_to, scan, table
 
 from ground3d import Grounder, Scene
-from ground3d.detection.cloud.classification import SHAPE_GROUPS, likely_labels
+from ground3d.detection.cloud.classification import likely_labels
 from ground3d.detection.cloud.detect import objects_in_cloud
-from ground3d.detection.label_prior import known_labels
 
 GREY, BLUE = (120, 120, 130), (40, 70, 200)
 TABLE, NEAR, FAR = table(-0.6, -0.6), chair(0.2, 1.2), chair(1.6, -1.2)
-CRATE = block((-2.0, 0.8, 0), (-1.1, 1.5, 1.25), GREY)  # of no class's usual size
+CRATE = block((-2.0, 0.8, 0), (-1.1, 1.5, 1.25), GREY)  # only a copier is of this size and colour
 WINDOW = block((-0.4, HALF_Y, 0.9), (0.8, HALF_Y, 2.0), BLUE)
 ROOM = scan([TABLE, NEAR, FAR, CRATE, WINDOW], ceiling=True)
 
@@ -23,7 +22,9 @@ def test_size_and_shape_name_plain_furniture_and_leave_the_rest_in_doubt():
 
     assert labels(objects, TABLE, NEAR, FAR) == ["table", "chair", "chair"]
     assert min(nearest_to(piece.box, objects)[0].scores[0][1] for piece in (TABLE, NEAR, FAR)) > 0.6
-    assert max(score for label, score in nearest_to(CRATE.box, objects)[0].scores if label != "object") < 0.3
+    of_crate = dict(nearest_to(CRATE.box, objects)[0].scores)
+    assert of_crate.pop("copier", 0) < 0.6
+    assert max(score for label, score in of_crate.items() if label != "object") < 0.3
     assert [item.id for item in objects] == list(range(len(objects)))
     for item in objects:
         names, scores = zip(*item.scores, strict=True)
@@ -39,19 +40,11 @@ def test_the_chair_by_the_window():
 
 
 def test_two_kinds_of_table_make_a_table():
-    probabilities = {"desk": 0.35, "coffee table": 0.3, "table": 0.1, "bed": 0.2, "piano": 0.05}
-    by_class = np.array([probabilities.get(name, 0) for name in known_labels()])
+    names, probabilities = ("desk", "coffee table", "table", "bed", "piano"), np.array([0.35, 0.3, 0.1, 0.2, 0.05])
 
-    assert likely_labels(by_class, 1.0)[:2] == (("desk", 0.35), ("coffee table", 0.3))
-    assert likely_labels(by_class, 0.4)[:2] == (("table", 0.3), ("desk", 0.14))
-    assert likely_labels(by_class, 0.2)[:2] == (("object", 0.85), ("desk", 0.07))
-
-
-def test_each_label_of_a_shape_group_is_known_and_in_no_other():
-    grouped = [label for members in SHAPE_GROUPS.values() for label in members]
-
-    assert set(grouped) <= set(known_labels())
-    assert len(set(grouped)) == len(grouped)
+    assert likely_labels(names, probabilities, 1.0)[:2] == (("desk", 0.35), ("coffee table", 0.3))
+    assert likely_labels(names, probabilities, 0.2)[:2] == (("table", 0.15), ("desk", 0.07))
+    assert likely_labels(names, probabilities, 0.1)[:2] == (("object", 0.925), ("desk", 0.035))
 
 
 def test_only_what_geometry_can_recognise_is_said_to_be_unseen():

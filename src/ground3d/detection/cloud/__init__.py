@@ -1,1 +1,1 @@
-"""Finds objects in a point cloud alone, by geometry. `detect.objects_in_cloud` is the entry point."""
+"""Finds objects in a point cloud alone, with a small network. `detect.search_cloud` is the entry point."""

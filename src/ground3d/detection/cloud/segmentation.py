@@ -6,16 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial import KDTree
 
-from ground3d.detection.box_fit import fit_box
-from ground3d.detection.cloud.features import Segments, leaf_segments
-from ground3d.detection.cloud.floor_segmentation import MIN_LEVEL_COSINE, FloorSegmentation, segment_floor
+from ground3d.detection.cloud.floor_segmentation import MIN_LEVEL_COSINE
+from ground3d.detection.cloud.room import Room, find_room
 from ground3d.detection.cloud.superpoints import MIN_AREA, TOLERANCE, Superpoints, find_superpoints
 from ground3d.detection.cloud.surface import Surface
-from ground3d.detection.cloud.wall_planes import Wall, find_walls, wall_saliency
-from ground3d.geometry.arrays import Floats, Indices, Mask, Points, yaw_rotation
+from ground3d.detection.cloud.wall_planes import wall_saliency
+from ground3d.geometry.arrays import Indices, Mask
 from ground3d.geometry.box import Box
 
-_BOX_MARGIN = 0.03  # metres; a voxel's centroid lies inside the surface's edge
 _MAX_LEG_LENGTH = 0.5  # metres; scans miss thin legs, so what ends this near the floor stands on it
 _MAX_TABLE_LEG_LENGTH, _MAX_TABLE_HEIGHT = 0.72, 1.2  # metres
 _MIN_TABLE_FOOTPRINT = 0.7  # square metres
@@ -24,29 +22,11 @@ _MIN_SUPPORT_SHARE = 0.35  # of a box's footprint
 
 
 @dataclass(frozen=True, eq=False)
-class Segmentation:
-    """Holds a room's floor, walls and superpoints, and the yaw to which the room is square."""
+class Segmentation(Room):
+    """Holds a room with its superpoints, onto which the masks of frames are lifted."""
 
-    surface: Surface
-    floor: FloorSegmentation
-    yaw: float
-    walls: list[Wall]
     superpoints: Superpoints
-    leaves: Segments  # one for each superpoint
     is_foreground: Mask  # for each superpoint: it is no floor, ceiling or bare wall
-
-    @property
-    def adjacency(self) -> tuple[Indices, Floats]:
-        """Return the pairs of foreground superpoints that touch, and their boundaries."""
-        in_foreground = self.is_foreground[self.superpoints.pairs].all(axis=1)
-        return self.superpoints.pairs[in_foreground], self.superpoints.boundaries[in_foreground]
-
-    @cached_property
-    def wall_boxes(self) -> list[Box]:
-        return [self.box_around(wall.rows) for wall in self.walls]
-
-    def box_around(self, rows: Indices, drop: float = 0.0) -> Box:
-        return fit_box(self.surface.xyz[rows], self.yaw, margin=_BOX_MARGIN, drop=drop)
 
     def object_box(self, rows: Indices) -> Box:
         """Return the box around an object's points, taken down to the floor if it seems to stand on unseen legs."""
@@ -76,29 +56,12 @@ class Segmentation:
 
 def segment_cloud(surface: Surface, tolerance: float = TOLERANCE, min_area: float = MIN_AREA) -> Segmentation:
     """Return the room's segmentation. A lower `tolerance` or `min_area` gives finer superpoints."""
-    floor = segment_floor(surface)
-    walls = find_walls(surface, floor)
-    level = floor.is_floor | floor.is_ceiling
+    room = find_room(surface)
+    level = room.floor.is_floor | room.floor.is_ceiling
     superpoints = find_superpoints(surface, ~level, tolerance, min_area)
-    vertical_cosine = np.abs(surface.normal @ floor.up)
-    yaw = _dominant_yaw(surface.normal[vertical_cosine < 0.3], surface.area[vertical_cosine < 0.3])
-    saliency, is_bare_wall = np.zeros(len(superpoints)), np.zeros(len(superpoints), bool)
-    for wall in walls:
-        in_this_wall = wall_saliency(wall, surface, superpoints)
-        saliency = np.maximum(saliency, in_this_wall)
-        is_bare_wall |= (in_this_wall > 0) & (in_this_wall < 1)
-    # Level and square to the room, so that the map's frame does not affect what is merged.
-    positions = (surface.xyz - np.outer(floor.height, floor.up)) @ yaw_rotation(yaw)
-    positions[:, 2] = floor.height
+    is_bare_wall = np.zeros(len(superpoints), bool)
+    for wall in room.walls:
+        saliency = wall_saliency(wall, surface, superpoints)
+        is_bare_wall |= (saliency > 0) & (saliency < 1)
     is_foreground = ~is_bare_wall & (superpoints.means(level[:, None])[:, 0] < 0.5)
-    leaves = leaf_segments(superpoints, positions, vertical_cosine, saliency, is_bare_wall)
-    return Segmentation(surface, floor, yaw, walls, superpoints, leaves, is_foreground)
-
-
-def _dominant_yaw(normals: Points, weights: Floats) -> float:
-    """Return the yaw, within 45 degrees of zero, to which most upright surfaces are square."""
-    directions = (normals[:, 0] + 1j * normals[:, 1]) ** 4
-    yaw = np.angle(weights @ directions) / 4
-    for _ in range(3):  # without the surfaces that stand askew
-        yaw = np.angle((weights * (np.abs(np.angle(directions * np.exp(-4j * yaw))) < 0.6)) @ directions) / 4
-    return float(yaw)
+    return Segmentation(surface, room.floor, room.yaw, room.walls, superpoints, is_foreground)

@@ -34,7 +34,7 @@ class Superpoints:
         return sum_by_group(values * self.share[:, None], self.of_point)
 
 
-def _log_opponent_colors(rgb: Floats) -> Floats:
+def log_opponent_colors(rgb: Floats) -> Floats:
     """Convert RGB to brightness and two hues. Light and shadow change the brightness, so it is scaled down."""
     red, green, blue = np.log(rgb.T + 20)
     return np.column_stack([(red + green + blue) / 6, 1.5 * (red - green), (red + green) / 2 - blue])
@@ -56,7 +56,7 @@ def find_superpoints(
     )
     linked = near & is_included[a] & is_included[b]
     a, b = a[linked], b[linked]
-    colors = _log_opponent_colors(surface.rgb)
+    colors = log_opponent_colors(surface.rgb)
     curvature = np.sqrt((1 - np.abs(np.einsum("ij,ij->i", surface.normal[a], surface.normal[b]))).clip(0))
     contrast = np.linalg.norm(colors[a] - colors[b], axis=1)
     roots = _felzenszwalb(surface, a, b, curvature + _COLOR_WEIGHT * contrast + 1e-6, tolerance, min_area)

@@ -17,6 +17,17 @@ _NEIGHBOURS = 12
 _OUTLIER_RADIUS = 0.35  # metres; a point with too few neighbours this near is noise
 
 
+class NoSurfaceError(InputError):
+    """Says that a cloud's points are too few or too far apart."""
+
+    @classmethod
+    def of(cls, cloud: Cloud) -> "NoSurfaceError":
+        return cls(
+            f"The cloud's {len(cloud):,} points form no surface to find objects in. "
+            "Give a denser cloud, or check the setting 'units'."
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Surface:
     """Holds a row for each point of the downsampled cloud."""
@@ -37,7 +48,7 @@ def estimate_surface(cloud: Cloud) -> Surface:
     distances, neighbours = _nearest_neighbours(xyz)
     dense = distances[:, _NEIGHBOURS // 2] < _OUTLIER_RADIUS
     if dense.sum() <= _NEIGHBOURS:
-        raise _too_sparse(cloud)
+        raise NoSurfaceError.of(cloud)
     if not dense.all():
         xyz, rgb = xyz[dense], rgb[dense]
         distances, neighbours = _nearest_neighbours(xyz)
@@ -69,7 +80,7 @@ def _nearest_neighbours(xyz: Points) -> tuple[Floats, Indices]:
 def _voxel_centroids(cloud: Cloud) -> tuple[Points, Floats]:
     """Return the mean position and colour in each voxel, on the finest grid that is small enough."""
     if len(cloud) <= _NEIGHBOURS:
-        raise _too_sparse(cloud)
+        raise NoSurfaceError.of(cloud)
     offsets = cloud.xyz - np.median(cloud.xyz, axis=0).astype(np.float64)
     near = (np.abs(offsets) < _MAX_RANGE).all(axis=1)
     rgb = np.zeros_like(cloud.xyz) if cloud.rgb is None else cloud.rgb
@@ -77,7 +88,7 @@ def _voxel_centroids(cloud: Cloud) -> tuple[Points, Floats]:
         keys = voxel_keys((offsets[near] + _MAX_RANGE) / size, 1.0)  # scaled here, to keep double precision
         _, voxel_of_point, counts = np.unique(keys, return_inverse=True, return_counts=True)
         if len(counts) <= _NEIGHBOURS:
-            raise _too_sparse(cloud)
+            raise NoSurfaceError.of(cloud)
         if len(counts) <= _MAX_VOXELS:
             return sum_by_group(cloud.xyz[near], voxel_of_point) / counts[:, None], sum_by_group(
                 rgb[near], voxel_of_point
@@ -85,11 +96,4 @@ def _voxel_centroids(cloud: Cloud) -> tuple[Points, Floats]:
     raise InputError(
         f"The cloud is too large to find objects in: it fills over {_MAX_VOXELS:,} cells of {_VOXEL_SIZES[-1]} m. "
         "Crop it to a few rooms, or check the setting 'units'."
-    )
-
-
-def _too_sparse(cloud: Cloud) -> InputError:
-    return InputError(
-        f"The cloud's {len(cloud):,} points form no surface to find objects in. "
-        "Give a denser cloud, or check the setting 'units'."
     )

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import ndimage
 
 from ground3d.detection.cloud.floor_segmentation import FloorSegmentation
-from ground3d.detection.cloud.superpoints import Superpoints
+from ground3d.detection.cloud.superpoints import Superpoints, log_opponent_colors
 from ground3d.detection.cloud.surface import Surface
 from ground3d.geometry.arrays import Floats, Indices, Mask, Points
 
@@ -30,7 +30,6 @@ _SALIENT_RATIO = 3.0  # times the usual difference between two bits of one wall
 _COLOR_TOLERANCE, _DEPTH_TOLERANCE = (0.06, 0.25), (0.02, 0.08)  # the range of each
 _CELL = 0.1
 _MIN_PANEL_SIDE, _MAX_PANEL_SIDE = 0.5, 3.5  # of a panel
-_DOOR_WIDTHS = 0.6, 1.2  # the widths of doors
 _NEIGHBOURHOOD = np.ones((3, 3), bool)
 
 
@@ -139,6 +138,22 @@ def wall_saliency(wall: Wall, surface: Surface, superpoints: Superpoints) -> Flo
     return np.where(within > 0.5, np.maximum(detect_by_color, by_depth) + 1e-6, 0)
 
 
+def bare_wall_points(walls: list[Wall], surface: Surface) -> Mask:
+    """Return which points lie in a wall's plane and have its colour."""
+    is_bare = np.zeros(len(surface), bool)
+    for wall in walls:
+        along, out = wall.local(surface.xyz)
+        start, end = along[wall.rows].min(), along[wall.rows].max()
+        rows = np.flatnonzero((np.abs(out) < _FLUSH) & (along > start - _THICKNESS) & (along < end + _THICKNESS))
+        colors = log_opponent_colors(surface.rgb[rows])
+        color_offset = np.linalg.norm(colors - np.median(colors, axis=0), axis=1)
+        depth_offset = np.abs(out[rows] - np.median(out[rows]))
+        is_alike = color_offset < np.clip(_SALIENT_RATIO * np.median(color_offset), *_COLOR_TOLERANCE)
+        is_flush = depth_offset < np.clip(_SALIENT_RATIO * np.median(depth_offset), *_DEPTH_TOLERANCE)
+        is_bare[rows[is_alike & is_flush]] = True
+    return is_bare
+
+
 def find_panels(wall: Wall, surface: Surface, floor: FloorSegmentation, is_foreground: Mask) -> Iterator[Indices]:
     """Yield the points of each door, window or picture: a rectangle in the wall's plane that is not bare wall.
 
@@ -146,8 +161,6 @@ def find_panels(wall: Wall, surface: Surface, floor: FloorSegmentation, is_foreg
     """
     along, out = wall.local(surface.xyz)
     start, end = along[wall.rows].min(), along[wall.rows].max()
-    if _DOOR_WIDTHS[0] < end - start < _DOOR_WIDTHS[1] and floor.height[wall.rows].min() < _MIN_PANEL_SIDE:
-        yield wall.rows  # it may be an open door
     rows = np.flatnonzero((along >= start) & (along <= end) & (out > -_MAX_RECESS) & (out < 1) & ~floor.is_floor)
     rows = rows[(floor.height[rows] > 0) & (floor.height[rows] <= floor.height[wall.rows].max())]
     if not len(rows):

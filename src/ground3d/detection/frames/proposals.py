@@ -4,19 +4,19 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logsumexp
+from scipy.special import logsumexp
 
 from ground3d.detection.box_fit import fit_box
+from ground3d.detection.cloud.candidates import find_candidates
 from ground3d.detection.cloud.features import Features
-from ground3d.detection.cloud.proposals import find_proposals
+from ground3d.detection.cloud.network import load_network
 from ground3d.detection.cloud.segmentation import Segmentation
-from ground3d.detection.cloud.size_priors import class_log_densities
 from ground3d.detection.frames.mask_consensus import LiftedMasks
+from ground3d.detection.frames.size_priors import class_log_densities
 from ground3d.geometry.arrays import Floats, Indices, Mask, yaw_rotation
 from ground3d.geometry.box import Box
 
 _MIN_AREA = 0.02  # square metres
-_MIN_GEOMETRIC_ODDS = -3.0
 _STRAY_PERCENT = 2  # of the points at each face of a box; frames whose poses drift smear a surface
 _SUPPORT_IOU = 0.7  # from this on, a mask counts as one of the whole proposal
 
@@ -38,7 +38,7 @@ class Proposals:
 def propose(room: Segmentation, masks: LiftedMasks) -> Proposals:
     """Return what the masks agree on and what geometry alone suggests, each judged by both kinds of evidence."""
     superpoints, area = room.superpoints, masks.area
-    geometric = [one for one in find_proposals(room) if one.objectness > _MIN_GEOMETRIC_ODDS]
+    geometric = find_candidates(room, load_network())
     shares = [np.bincount(superpoints.of_point[one.rows], superpoints.share[one.rows], len(area)) for one in geometric]
     from_geometry, from_masks = np.reshape(shares, (-1, len(area))) > 0.5, masks.merged_across_views()
     sets = np.unique(np.concatenate([from_masks, from_geometry]), axis=0)
@@ -47,7 +47,7 @@ def propose(room: Segmentation, masks: LiftedMasks) -> Proposals:
     boxes = [_box_without_strays(room, members) for members in rows]
     if not rows:
         return Proposals(sets, rows, boxes, {})
-    as_geometric = set_iou(sets, from_geometry, area) ** 2 * expit([one.objectness for one in geometric])
+    as_geometric = set_iou(sets, from_geometry, area) ** 2 * [one.objectness for one in geometric]
     features = {"always": np.ones(len(sets)), "geometric": as_geometric.max(axis=1, initial=0)}
     return Proposals(
         sets, rows, boxes, features | _view_features(sets, masks) | _shape_features(room, sets, rows, boxes)

@@ -1,4 +1,4 @@
-# The usual sizes of each class. Written by scripts/fit_cloud_size_priors.py from ScanNet's labels (Dai et al.).
+# The usual sizes of each class. Written by scripts/fit_frame_size_priors.py from ScanNet's labels (Dai et al.).
 # - [how many were seen, [length, width, height, top above the floor, centre to wall], the spreads of their logs]
 armchair:
 - [38, [0.89, 0.82, 0.79, 0.76, 0.27], [0.15, 0.16, 0.14, 0.12, 0.27]]

@@ -1,4 +1,4 @@
-"""Fit detection/cloud/size_priors.yaml, the usual sizes of each class of object, to true object tables."""
+"""Fit detection/frames/size_priors.yaml, the usual sizes of each class of object, to true object tables."""
 
 import argparse
 import json
@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
-from ground3d.detection.cloud.size_priors import OFFSETS, log_likelihoods, size_features
 from ground3d.detection.detector import vocabulary
+from ground3d.detection.frames.size_priors import OFFSETS, log_likelihoods, size_features
 from ground3d.io.tables import read_table
 from ground3d.language.label_match import canonical_names
 from ground3d.world.objects import UNNAMED
 
 HEADER = """\
-# The usual sizes of each class. Written by scripts/fit_cloud_size_priors.py from ScanNet's labels (Dai et al.).
+# The usual sizes of each class. Written by scripts/fit_frame_size_priors.py from ScanNet's labels (Dai et al.).
 # - [how many were seen, [length, width, height, top above the floor, centre to wall], the spreads of their logs]
 """
 STRUCTURE = {"wall", "floor", "ceiling", "doorframe"}
@@ -65,7 +65,7 @@ def main():
     lines = []
     for name, sizes in sorted(by_class.items()):
         lines += [f"{name}:\n", *(f"- {row}\n" for row in fit_mixture(np.array(sizes)))]
-    (files("ground3d.detection.cloud") / "size_priors.yaml").write_text(HEADER + "".join(lines))
+    (files("ground3d.detection.frames") / "size_priors.yaml").write_text(HEADER + "".join(lines))
     print(f"{sum(map(len, by_class.values()))} objects of {len(by_class)} classes, from {len(rooms)} rooms")
 
 

@@ -1,0 +1,1 @@
+"""Trains the network that finds objects in a bare cloud. Run `python -m training.detector --help`."""
