@@ -11,7 +11,7 @@ from ground3d.scoring.terms import Term
 
 # These are all probabilities that a cue holds.
 _FALSE_BELOW = 0.1
-_UNLIKELY_BELOW = 0.2
+_UNLIKELY_BELOW = 0.25
 _LIKELY = 0.5
 _NEAR_TIE = 0.3  # enough for a rank, or for a size that is also true in metres
 _CLEARLY = 0.6  # for a comparison with peers, in which equals have 0.5
