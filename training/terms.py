@@ -14,3 +14,9 @@ DETECTOR_TERMS = (
     "ScanNet (Dai et al.) allows only non-commercial research. "
     "The furniture models are those of Blend Swap's contributors (CC0), from Sweet Home 3D's library."
 )
+SCANNET_TERMS = "The data is that of ScanNet (Dai et al.), which allows only non-commercial research."
+
+
+def scannet_record(script, data):
+    """Return what a file records that was fitted on ScanNet alone."""
+    return {"command": f"python training/{script} --data DATA", "data": data, "terms": SCANNET_TERMS}

@@ -1,6 +1,6 @@
 """Revises `label_prior`'s probabilities by what the other objects seem to be: a small box by a toilet is its paper.
 
-scripts/fit_label_context.py trains the network on ScanNet's labels (Dai et al.) and writes label_context.npz.
+training/fit_label_context.py trains the network on ScanNet's labels (Dai et al.) and writes label_context.npz.
 """
 
 import numpy as np

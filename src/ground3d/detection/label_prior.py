@@ -1,7 +1,7 @@
 """Says how likely each label is for a box, from its size, its height, its neighbours, the walls and its colour.
 
 A small network reads each of the box's nearest neighbours, pools what it finds, and classifies the box with that.
-scripts/fit_label_prior.py trains it on ScanNet's labels (Dai et al.) and writes label_prior.npz. No feature depends on
+training/fit_label_prior.py trains it on ScanNet's labels (Dai et al.) and writes label_prior.npz. No feature depends on
 the map's origin or yaw.
 """
 

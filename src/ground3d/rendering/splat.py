@@ -140,7 +140,8 @@ def blend(discs: Floats, colors: Colors, front: DepthMap, nearest: IndexMap, foc
             for column in _pixels_within(u, radius, width):
                 falloff = slack - (np.float32(column) - u) ** 2 * radial_scale
                 weight = (falloff * falloff + rim_weight) * (front[row, column] - min_front) * depth_scale
-                # The front is infinite where the two passes round a disc's rim differently.
+                # Rounding can put a pixel at a disc's rim inside it here but not in the depth pass. Its
+                # weight is then infinite, and it is skipped.
                 if falloff >= 0 and 0 < weight < math.inf:
                     sums[row, column, _RED] += weight * red
                     sums[row, column, _GREEN] += weight * green

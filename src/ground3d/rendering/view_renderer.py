@@ -63,7 +63,7 @@ class ViewRenderer:
 
         front, nearest = z_buffer(discs, (camera.height, camera.width))
         image, seen = blend(discs, surface.rgb.take(rows, axis=0), front, nearest, float(camera.intrinsic[0, 0]))
-        # Index -1 takes what is appended, which is what the background has.
+        # Background pixels have the index -1, so their value is appended as the last entry.
         depth = np.append(discs[:, 2], np.float32(np.inf)).take(seen)
         point_index = np.append(surface.point_index.take(rows), np.int32(-1)).take(seen)
         owner = np.append(self._owner.take(rows), np.int32(-1)).take(seen)

@@ -86,8 +86,8 @@ def search_room(job: SearchJob, models: Models) -> SearchResult:
 
 @cache
 def load_weights() -> dict[str, dict[str, Weights]]:
-    """Return the "proposal" and "object" weights for each `evidence_of`. scripts/fit_frame_weights.py writes them."""
-    return dict(json.loads((files(__package__) / "weights.json").read_bytes()))
+    """Return the "proposal" and "object" weights for each `evidence_of`. training/fit_frame_weights.py writes them."""
+    return dict(json.loads((files(__package__) / "weights.json").read_bytes())["weights"])
 
 
 def evidence_of(models: Models) -> str:

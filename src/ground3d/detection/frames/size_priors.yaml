@@ -1,4 +1,7 @@
-# The usual sizes of each class. Written by scripts/fit_frame_size_priors.py from ScanNet's labels (Dai et al.).
+# command: python training/fit_frame_size_priors.py --data DATA
+# data: the true tables of ScanNet's training rooms, less those that detection is measured on
+# terms: The data is that of ScanNet (Dai et al.), which allows only non-commercial research.
+# The usual sizes of each class.
 # - [how many were seen, [length, width, height, top above the floor, centre to wall], the spreads of their logs]
 armchair:
 - [38, [0.89, 0.82, 0.79, 0.76, 0.27], [0.15, 0.16, 0.14, 0.12, 0.27]]

@@ -1,6 +1,6 @@
 """Fit detection/frames/weights.json to two `tune` rooms, by logistic regression.
 
-    python scripts/fit_frame_weights.py  # after scripts/fit_label_prior.py, and after training the cloud's detector
+    python training/fit_frame_weights.py  # after training/fit_label_prior.py, and after training the cloud's detector
 
 A proposal's target is how well its box fits a true one. There are weights for each choice of models, which are fitted
 with the masks of the others left out. It runs the default models on every keyframe, which takes a CPU half an hour.
@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.special import expit
+from terms import scannet_record
 
 from ground3d import Scene
 from ground3d.detection.frames.proposals import propose
@@ -26,6 +27,7 @@ from ground3d.mapping.builder import SceneBuilder
 from ground3d.mapping.offline_detection import OfflineDetection
 from ground3d.settings import SceneSettings
 
+RECORD = scannet_record("fit_frame_weights.py", "the frames of scene0050_00 and scene0378_00, two `tune` rooms")
 ROOMS = ("scene0050_00", "scene0378_00")
 MISNAMED = 0.6  # what a box with a wrong name is worth
 RIDGE = 3.0
@@ -96,7 +98,9 @@ def main():
         models = Models(SceneSettings(**choice))
         jobs = [search_job(data / "frames" / room, models) for room in ROOMS]
         weights[evidence_of(models)] = fit(jobs, [true_objects(data, room) for room in ROOMS], models)
-    (files("ground3d.detection.frames") / "weights.json").write_text(json.dumps(weights, indent=2) + "\n")
+    (files("ground3d.detection.frames") / "weights.json").write_text(
+        json.dumps(RECORD | {"weights": weights}, indent=2) + "\n"
+    )
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.special import softmax
+from terms import scannet_record
 
 from ground3d.detection.detector import vocabulary
 from ground3d.detection.frames.size_priors import OFFSETS, log_likelihoods, size_features
@@ -16,8 +17,11 @@ from ground3d.io.tables import read_table
 from ground3d.language.label_match import canonical_names
 from ground3d.world.objects import UNNAMED
 
+RECORD = scannet_record(
+    "fit_frame_size_priors.py", "the true tables of ScanNet's training rooms, less those that detection is measured on"
+)
 HEADER = """\
-# The usual sizes of each class. Written by scripts/fit_frame_size_priors.py from ScanNet's labels (Dai et al.).
+# The usual sizes of each class.
 # - [how many were seen, [length, width, height, top above the floor, centre to wall], the spreads of their logs]
 """
 STRUCTURE = {"wall", "floor", "ceiling", "doorframe"}
@@ -62,10 +66,10 @@ def main():
         by_class[name].append(size)
     for name in [name for name, sizes in by_class.items() if len(sizes) < MIN_EXAMPLES]:
         by_class[UNNAMED] += by_class.pop(name)
-    lines = []
+    lines = [f"# {key}: {value}\n" for key, value in RECORD.items()] + [HEADER]
     for name, sizes in sorted(by_class.items()):
         lines += [f"{name}:\n", *(f"- {row}\n" for row in fit_mixture(np.array(sizes)))]
-    (files("ground3d.detection.frames") / "size_priors.yaml").write_text(HEADER + "".join(lines))
+    (files("ground3d.detection.frames") / "size_priors.yaml").write_text("".join(lines))
     print(f"{sum(map(len, by_class.values()))} objects of {len(by_class)} classes, from {len(rooms)} rooms")
 
 

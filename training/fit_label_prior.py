@@ -2,7 +2,7 @@
 
 Boxes are jittered, cut and dropped as a detector's are. One room in ten is held out, and its accuracy is printed.
 Rooms of which the data has a scan or frames are left out, so that detection can be measured on them.
-Afterwards, run scripts/fit_label_context.py and training/detector/calibrate.py, which build on it.
+Afterwards, run training/fit_label_context.py and training/detector/calibrate.py, which build on it.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from terms import scannet_record
 from torch import nn
 
 from ground3d.detection.detector import vocabulary
@@ -22,6 +23,9 @@ from ground3d.geometry.box_array import BoxArray
 from ground3d.io.tables import read_table
 from ground3d.language.label_match import canonical_names
 
+RECORD = scannet_record(
+    "fit_label_prior.py", "the true tables of ScanNet's training rooms, less those that detection is measured on"
+)
 MIN_EXAMPLES = 8
 STRUCTURE = {"wall", "floor", "ceiling"}
 # Labels that name no kind of thing, or a part of the building or of another object.
@@ -223,6 +227,7 @@ def main():
         files("ground3d.detection") / "label_prior.npz",
         labels=labels,
         counts=np.bincount(targets, minlength=len(labels)) // VARIANTS + 1,
+        **RECORD,
         **{name: tensor.half().numpy() for name, tensor in network.state_dict().items()},
     )
 

@@ -1,6 +1,6 @@
 """Train detection/label_context.npz, which revises a box's label by its neighbours' labels, on true object tables.
 
-Run it after scripts/fit_label_prior.py, whose labels, rooms and rough boxes it uses.
+Run it after training/fit_label_prior.py, whose labels, rooms and rough boxes it uses.
 """
 
 import argparse
@@ -12,11 +12,15 @@ from pathlib import Path
 import numpy as np
 import torch
 from fit_label_prior import BATCH, EPOCHS, as_detected, read_rooms
+from terms import scannet_record
 from torch import nn
 
 from ground3d.detection.label_context import PRIOR_WEIGHT, context_features
 from ground3d.detection.label_prior import classify_boxes, known_labels
 
+RECORD = scannet_record(
+    "fit_label_context.py", "the true tables of ScanNet's training rooms, less those that detection is measured on"
+)
 VARIANTS, WIDTH = 4, 48
 MIN_RECALL = 0.15  # the share of a distinctive label's held-out objects that get it as their first label
 MIN_SIDE = 0.2  # metres; the median of a distinctive label's second longest side
@@ -79,6 +83,7 @@ def main():
     np.savez_compressed(
         files("ground3d.detection") / "label_context.npz",
         distinctive=chosen,
+        **RECORD,
         **{name: tensor.half().numpy() for name, tensor in network.state_dict().items()},
     )
 
