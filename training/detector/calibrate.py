@@ -24,6 +24,7 @@ from ground3d.detection.cloud.surface import estimate_surface
 from ground3d.geometry.box import Box, iou
 from ground3d.geometry.cloud import Cloud, voxel_keys
 from training.detector.corpus import label_of
+from training.terms import SCANNET_TERMS
 
 _MIN_IOU = 0.25
 _RIDGE = 1.0
@@ -32,6 +33,19 @@ _RIDGE = 1.0
 def held_out_by(weights: Path) -> list[str]:
     with safe_open(weights, "numpy") as stored:
         return stored.metadata()["held out"].split()
+
+
+def record(weights: Path, truth: Path) -> dict:
+    """Return the file's source, and the labels of which a fold's scans, held out or not, show no example."""
+    with safe_open(weights, "numpy") as stored:
+        scans = sorted({*stored.metadata()["scans"].split(), *held_out_by(weights)})
+    scanned = {label_of(item.label) for name in scans for item in Scene.load(objects=truth / f"{name}.json").objects}
+    return {
+        "command": "python -m training.detector.calibrate FOLDS --scans SCANS --truth TABLES",
+        "data": "ScanNet's scans, each searched by the fold that held it out",
+        "terms": SCANNET_TERMS,
+        "unscanned labels": sorted(set(load_network(weights).labels[len(STRUCTURE) :]) - scanned),
+    }
 
 
 def examples(cloud, truth, network):
@@ -85,7 +99,7 @@ def main():
                 rows += examples(version, truth, load_network(weights))
     if not rows:
         parser.error("These weights held out none of these scans.")
-    text = json.dumps(fit(rows), indent=2) + "\n"
+    text = json.dumps(record(options.weights[0], options.truth) | fit(rows), indent=2) + "\n"
     (files("ground3d.detection.cloud") / "calibration.json").write_text(text)
     print(text)
 

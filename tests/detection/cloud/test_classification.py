@@ -8,7 +8,7 @@ from ground3d.detection.cloud.detect import objects_in_cloud
 
 GREY, BLUE = (120, 120, 130), (40, 70, 200)
 TABLE, NEAR, FAR = table(-0.6, -0.6), chair(0.2, 1.2), chair(1.6, -1.2)
-CRATE = block((-2.0, 0.8, 0), (-1.1, 1.5, 1.25), GREY)  # only a copier is of this size and colour
+CRATE = block((-2.0, 0.8, 0), (-1.1, 1.5, 1.25), GREY)  # of no class's usual size
 WINDOW = block((-0.4, HALF_Y, 0.9), (0.8, HALF_Y, 2.0), BLUE)
 ROOM = scan([TABLE, NEAR, FAR, CRATE, WINDOW], ceiling=True)
 
@@ -22,13 +22,17 @@ def test_size_and_shape_name_plain_furniture_and_leave_the_rest_in_doubt():
 
     assert labels(objects, TABLE, NEAR, FAR) == ["table", "chair", "chair"]
     assert min(nearest_to(piece.box, objects)[0].scores[0][1] for piece in (TABLE, NEAR, FAR)) > 0.6
-    of_crate = dict(nearest_to(CRATE.box, objects)[0].scores)
-    assert of_crate.pop("copier", 0) < 0.6
-    assert max(score for label, score in of_crate.items() if label != "object") < 0.3
+    assert max(score for label, score in nearest_to(CRATE.box, objects)[0].scores if label != "object") < 0.3
     assert [item.id for item in objects] == list(range(len(objects)))
     for item in objects:
         names, scores = zip(*item.scores, strict=True)
         assert (names[0], scores) == (item.label, tuple(sorted(scores, reverse=True)))
+
+
+def test_a_label_that_no_real_scan_has_taught_sends_the_robot_nowhere():
+    answer = Grounder().ground(Scene.from_arrays(ROOM.xyz, ROOM.rgb), "go to the copier")
+
+    assert answer.status != "found"
 
 
 def test_the_chair_by_the_window():

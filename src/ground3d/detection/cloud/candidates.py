@@ -4,12 +4,13 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
 
 from ground3d.detection.box_fit import fit_box
-from ground3d.detection.cloud.features import Features, Weights, log_odds
+from ground3d.detection.cloud.features import Features, log_odds
 from ground3d.detection.cloud.grouping import Group, box_iou, box_volume, group_voxels, shared_volume
 from ground3d.detection.cloud.network import STRUCTURE, Network, Votes
 from ground3d.detection.cloud.room import Room
@@ -44,7 +45,7 @@ class Candidate:
 
 
 @cache
-def load_calibration() -> dict[str, Weights]:
+def load_calibration() -> dict[str, Any]:
     """Return what turns the network's outputs into probabilities. training/detector/calibrate.py fits it."""
     return dict(json.loads((files(__package__) / "calibration.json").read_bytes()))
 

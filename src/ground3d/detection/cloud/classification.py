@@ -19,6 +19,7 @@ from ground3d.world.objects import UNNAMED
 Scores: TypeAlias = tuple[tuple[str, float], ...]
 
 _MIN_SCORE = 0.08
+_MAX_UNSCANNED_SCORE = 0.15  # low enough that an order gets a question
 _MAX_LABELS = 8
 _MIN_RUNNER_UP = 0.01
 _MIN_NEIGHBOUR_OBJECTNESS = 0.3
@@ -69,6 +70,9 @@ def likely_labels(labels: tuple[str, ...], probabilities: Floats, objectness: fl
     best_first = np.argsort(-probabilities, kind="stable")[:_MAX_LABELS]
     likely = [best_first[0], *best_first[1:][probabilities[best_first[1:]] >= _MIN_RUNNER_UP]]
     scores = {labels[index]: objectness * float(probabilities[index]) for index in likely}
+    # The network knows some labels from made-up furniture alone, and no real scan has tested its confidence in them.
+    for label in scores.keys() & load_calibration()["unscanned labels"]:
+        scores[label] = min(scores[label], _MAX_UNSCANNED_SCORE)
     if max(scores.values()) < _MIN_SCORE:
         # What is either a desk or a coffee table is at least a table.
         broad = {
