@@ -5,6 +5,7 @@ from pathlib import Path
 import PIL.Image
 import pytest
 import trimesh
+from support import furnished
 from support.benchmark import cli  # noqa: F401
 from support.color_models import use_color_models
 from support.world import CHAIR, DESK, detect_by_color, export, tour
@@ -92,7 +93,8 @@ def test_a_corrected_label_outweighs_the_detectors_scores_and_a_pet_name_does_no
 
 @pytest.mark.parametrize("source", ["frames", "room.ply"])
 def test_ground_needs_no_table(run, source):
-    cloud = Scene.load("frames").cloud
+    # A bare cloud has no photographs, so its chair needs a chair's shape.
+    cloud = furnished.scan([furnished.chair(0, 0), furnished.table(-1, 1.2)])
     trimesh.PointCloud(cloud.xyz, cloud.rgb).export("room.ply")
 
     found = best(run("ground", source, "the chair", "--json", "--out", "out"))
