@@ -220,6 +220,6 @@ def test_the_robot_profile_the_guides_sum_and_the_doctor_agree():
     server = yaml.safe_load((ROOT / "config/vllm_robot.yaml").read_text())
     table = (ROOT / "docs/robot.md").read_text().split("| on the GPU |")[1].split("\n\n")[0]
     *parts, total = (float(row.split("|")[2].strip("* ")) for row in table.splitlines()[2:])
-    assert parts[0] == pytest.approx(24 * server["gpu-memory-utilization"])
+    assert sum(parts[:3]) == pytest.approx(24 * server["gpu-memory-utilization"])
     assert sum(parts) == pytest.approx(total) == ROBOT_GIB
     assert json.loads(server["limit-mm-per-prompt"]) == {"image": MAX_PICTURES, "video": 0}
