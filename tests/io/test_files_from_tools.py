@@ -111,8 +111,9 @@ def test_a_scene_whose_photographs_would_fill_the_memory_is_refused(tmp_path):
     Scene(objects=ObjectTable(thing(number, "chair") for number in range(12))).save(tmp_path / "small.scene")
     PIL.Image.new("1", (5000, 5000)).save(png := BytesIO(), "PNG")
     with ZipFile(tmp_path / "small.scene") as small, ZipFile(tmp_path / "room.scene", "w", ZIP_DEFLATED) as archive:
-        archive.writestr("scene.json", json.dumps({"ground3d_format": 1, "photographs": list(range(12))}))
-        for name in ("objects.json", "xyz.float32"):
+        manifest = json.loads(small.read("scene.json")) | {"photographs": list(range(12))}
+        archive.writestr("scene.json", json.dumps(manifest))
+        for name in small.namelist()[1:]:
             archive.writestr(name, small.read(name))
         for number in range(12):
             archive.writestr(f"photographs/{number}.png", png.getvalue())
