@@ -20,7 +20,7 @@ def truth_of_first_chair(scene, clause):
     ("gap", "truth", "as_description", "as_order"),
     [
         (0.3, Truth.TRUE, "found", "found"),
-        (1.4, Truth.UNCONFIRMED, "found", "ambiguous"),
+        (1.4, Truth.DOUBTFUL, "found", "ambiguous"),
         (1.9, Truth.UNLIKELY, "ambiguous", "ambiguous"),
         (4.0, Truth.FALSE, "not_found", "not_found"),
     ],

@@ -11,7 +11,8 @@ from ground3d.scoring.terms import Term
 
 # These are all probabilities that a cue holds.
 _FALSE_BELOW = 0.1
-_UNLIKELY_BELOW = 0.25
+_UNLIKELY_BELOW = 0.2
+_DOUBTFUL_BELOW = 0.25
 _LIKELY = 0.5
 _NEAR_TIE = 0.3  # enough for a rank, or for a size that is also true in metres
 _CLEARLY = 0.6  # for a comparison with peers, in which equals have 0.5
@@ -56,8 +57,9 @@ class Truth(IntEnum):
 
     FALSE = 0
     UNLIKELY = 1
-    UNCONFIRMED = 2  # it is a borderline case, or can't be checked
-    TRUE = 3
+    DOUBTFUL = 2  # it just fails, which counts against a member of a set, but is no reason to ask
+    UNCONFIRMED = 3  # it is a borderline case, or can't be checked
+    TRUE = 4
 
 
 def truth_of(term: Term, candidate: int) -> Truth:
@@ -71,8 +73,9 @@ def truth_of(term: Term, candidate: int) -> Truth:
     if probability < _FALSE_BELOW:
         return Truth.FALSE
     is_color = term.context.word in COLOR_TRAITS
-    is_unlikely = probability < (_LIKELY if is_color else _UNLIKELY_BELOW)
-    return Truth.UNLIKELY if is_unlikely else Truth.UNCONFIRMED
+    if probability < (_LIKELY if is_color else _UNLIKELY_BELOW):
+        return Truth.UNLIKELY
+    return Truth.DOUBTFUL if probability < _DOUBTFUL_BELOW else Truth.UNCONFIRMED
 
 
 def holds(term: Term, candidate: int) -> bool:
@@ -80,7 +83,7 @@ def holds(term: Term, candidate: int) -> bool:
 
 
 def fails(term: Term, candidate: int) -> bool:
-    return truth_of(term, candidate) <= Truth.UNLIKELY
+    return truth_of(term, candidate) <= Truth.DOUBTFUL
 
 
 def _passes(term: Term, candidate: int) -> bool | None:
