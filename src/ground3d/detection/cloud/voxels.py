@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ground3d.geometry.arrays import Floats, Indices, Points
-from ground3d.geometry.compiling import compiled
 
 VOXEL_SIZE = 0.05  # metres
 _LEVELS = 5
@@ -27,19 +26,21 @@ class Voxels:
 
 def voxelise(xyz: Points, rgb: Floats, has_color: Floats | bool, room: Indices | int = 0) -> Voxels:
     """Return the voxels of points that have the floor at zero. In training, `room` keeps a batch's clouds apart."""
+    from ground3d.detection.cloud.neighbours import find_neighbours  # numba is slow to import
+
     cells = np.floor(xyz / VOXEL_SIZE).astype(np.int64) + _ORIGIN
     keys, of_point = np.unique(_keys(cells, room), return_inverse=True)
     columns = *xyz.T, *rgb.T, np.broadcast_to(has_color, len(xyz))
     means = np.column_stack([np.bincount(of_point, column) for column in columns]) / np.bincount(of_point)[:, None]
     centroids = means[:, :3].astype(np.float32)
-    neighbours = [_neighbours(keys)]
+    neighbours = [find_neighbours(keys, _BITS)]
     slots: list[Indices] = []
     features = _features(centroids, _cells(keys), means[:, 3:6], means[:, 6], neighbours[0])
     for _ in range(_LEVELS - 1):
         cells = _cells(keys)
         keys, parent = np.unique(_keys(cells >> 1, keys >> 3 * _BITS), return_inverse=True)
         slots.append(8 * parent + (cells & 1) @ (4, 2, 1))
-        neighbours.append(_neighbours(keys))
+        neighbours.append(find_neighbours(keys, _BITS))
     return Voxels(centroids, features, of_point, neighbours, slots)
 
 
@@ -51,22 +52,6 @@ def _cells(keys: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.asarray(keys[:, None] >> np.array([2 * _BITS, _BITS, 0]) & (1 << _BITS) - 1)
 
 
-@compiled
-def _neighbours(keys: NDArray[np.int64]) -> NDArray[np.int32]:
-    """Find each voxel's neighbours. The keys are sorted, so one pass serves each direction."""
-    table = np.full((27, len(keys)), -1, np.int32)
-    for direction in range(14):
-        step = (direction // 9 - 1 << 2 * _BITS) + (direction // 3 % 3 - 1 << _BITS) + direction % 3 - 1
-        other = 0
-        for row in range(len(keys)):
-            while keys[other] < keys[row] + step:
-                other += 1
-            if keys[other] == keys[row] + step:
-                table[direction, row] = other
-                table[26 - direction, other] = row
-    return table
-
-
 def _features(
     centroids: NDArray[np.float32],
     cells: NDArray[np.int64],
@@ -75,10 +60,12 @@ def _features(
     neighbours: NDArray[np.int32],
 ) -> NDArray[np.float32]:
     """Describe each voxel by its centroid, its colour, its height and the surface around it."""
+    from ground3d.detection.cloud.neighbours import neighbourhood_sums
+
     positions = centroids / VOXEL_SIZE
     red, green, blue = np.log(rgb.T + 20)
     shades = has_color * [(red + green + blue) / 2 - 7, 5 * (red - green), 2.5 * (red + green) - 5 * blue]
-    sums = _neighbourhood_sums(np.vstack([positions.T, shades]).T.astype(np.float32, order="C"), neighbours).T
+    sums = neighbourhood_sums(np.vstack([positions.T, shades]).T.astype(np.float32, order="C"), neighbours).T
     count, means = sums[0], sums[1:] / sums[0]
     drift, contrast = means[:3], -3 * means[3:6]
     xx, yy, zz, xy, xz, yz = spread = means[6:] - drift[[0, 1, 2, 0, 0, 1]] * drift[[0, 1, 2, 1, 2, 2]]
@@ -91,23 +78,3 @@ def _features(
     offset = 2 * (positions - (cells - _ORIGIN)).T - 1
     rows = [offset, shades, has_color, drift, contrast, spread, normal, *height, count / 9 - 1]
     return np.ascontiguousarray(np.vstack(rows, dtype=np.float32).T)
-
-
-@compiled
-def _neighbourhood_sums(values: NDArray[np.float32], neighbours: NDArray[np.int32]) -> NDArray[np.float32]:
-    """Sum over each voxel's neighbours: 1, the six values' differences, and the products of the first three."""
-    sums = np.zeros((len(values), 13), np.float32)
-    for row in range(len(values)):
-        for direction in range(27):
-            other = neighbours[direction, row]
-            if other < 0:
-                continue
-            sums[row, 0] += 1
-            for column in range(6):
-                sums[row, 1 + column] += values[other, column] - values[row, column]
-            x = values[other, 0] - values[row, 0]
-            y = values[other, 1] - values[row, 1]
-            z = values[other, 2] - values[row, 2]
-            for column, product in enumerate((x * x, y * y, z * z, x * y, x * z, y * z)):
-                sums[row, 7 + column] += product
-    return sums
